@@ -1,0 +1,227 @@
+/* askdb: ask a database a question in plain language.
+ *
+ * Fill an AskdbConfig, open an Askdb, and call askdb_ask(). It reports each step
+ * as an event and returns the answer. docs/library.md is the guide.
+ *
+ * Text is UTF-8 and ends in NUL. The caller frees what a function returns through
+ * a non-const pointer; a const pointer lives as long as the object it came from.
+ * Every free function accepts NULL, and so does every `error`, `cancel` and
+ * `on_event` parameter. Enumerations gain values in later releases. */
+#ifndef ASKDB_H
+#define ASKDB_H
+
+#include <stdbool.h>
+#include <stddef.h>
+#include <stdint.h>
+
+#ifdef __cplusplus
+extern "C" {
+#endif
+
+#pragma GCC visibility push(default)
+
+typedef struct Askdb Askdb;
+typedef struct AskdbAnswer AskdbAnswer;
+typedef struct AskdbCancel AskdbCancel;
+typedef struct AskdbConfig AskdbConfig;
+typedef struct AskdbConversation AskdbConversation;
+typedef struct AskdbError AskdbError;
+typedef struct AskdbEvent AskdbEvent;
+typedef struct AskdbQuery AskdbQuery;
+typedef struct AskdbTables AskdbTables;
+typedef struct AskdbToolCall AskdbToolCall;
+
+const char *askdb_version(void);
+/* Frees a string that the library returned. */
+void askdb_free(char *text);
+
+/* Errors. None holds a password or a key. */
+
+/* For an adapter that reports its own failures in askdb's form. */
+AskdbError *askdb_error_new(const char *code, const char *message, const char *hint);
+/* "config", "refused", "query", "timeout", "connection", "provider", "context",
+ * "budget", "repeated", "cancelled" or "failed". */
+const char *askdb_error_code(const AskdbError *error);
+const char *askdb_error_message(const AskdbError *error);
+/* The remedy, as full sentences. */
+const char *askdb_error_hint(const AskdbError *error);
+/* Whether the same request may succeed later. */
+bool askdb_error_is_temporary(const AskdbError *error);
+char *askdb_error_json(const AskdbError *error);
+void askdb_error_free(AskdbError *error);
+
+/* Settings, by the names in docs/settings.md. */
+
+AskdbConfig *askdb_config_new(void);
+bool askdb_config_set(AskdbConfig *config, const char *name, const char *value, AskdbError **error);
+/* Fills what is not set yet from the environment, ./.env, and `file` or, when
+ * that is NULL, ./askdb.yaml. The library reads none of these unless asked. */
+bool askdb_config_load(AskdbConfig *config, const char *file, AskdbError **error);
+/* NULL when the setting has neither a value nor a fixed default, and for keys. */
+const char *askdb_config_get(const AskdbConfig *config, const char *name);
+void askdb_config_free(AskdbConfig *config);
+
+/* Cancellation. */
+
+AskdbCancel *askdb_cancel_new(void);
+/* Safe from any thread, from an event handler and from a signal handler. */
+void askdb_cancel_request(AskdbCancel *cancel);
+bool askdb_cancel_is_requested(const AskdbCancel *cancel);
+void askdb_cancel_reset(AskdbCancel *cancel);
+void askdb_cancel_free(AskdbCancel *cancel);
+
+/* A statement and its rows. Indexes start at 0 and must be in range. */
+
+typedef enum {
+    ASKDB_VALUE_NULL,
+    ASKDB_VALUE_INTEGER,
+    ASKDB_VALUE_REAL,
+    ASKDB_VALUE_TEXT,
+    ASKDB_VALUE_BLOB,
+} AskdbValueType;
+
+const char *askdb_query_sql(const AskdbQuery *query);
+size_t askdb_query_column_count(const AskdbQuery *query);
+const char *askdb_query_column_name(const AskdbQuery *query, size_t column);
+const char *askdb_query_column_type(const AskdbQuery *query, size_t column);
+size_t askdb_query_row_count(const AskdbQuery *query);
+AskdbValueType askdb_query_value_type(const AskdbQuery *query, size_t row, size_t column);
+/* The value as the engine's own client shows it; NULL for SQL's NULL. */
+const char *askdb_query_value_text(const AskdbQuery *query, size_t row, size_t column);
+/* The nearest double to an integer or a real; NaN for any other value. */
+double askdb_query_value_number(const AskdbQuery *query, size_t row, size_t column);
+/* NULL for a whole result; otherwise a sentence that says which limit cut it. */
+const char *askdb_query_truncation(const AskdbQuery *query);
+double askdb_query_duration_ms(const AskdbQuery *query);
+char *askdb_query_json(const AskdbQuery *query);
+void askdb_query_free(AskdbQuery *query);
+
+/* How a question ended. */
+
+typedef enum {
+    ASKDB_STATUS_ANSWERED,
+    ASKDB_STATUS_CLARIFY,
+    ASKDB_STATUS_DECLINED,
+    ASKDB_STATUS_FAILED,
+} AskdbStatus;
+
+AskdbStatus askdb_answer_status(const AskdbAnswer *answer);
+/* The answer, the clarifying question or the reason for declining; "" on failure. */
+const char *askdb_answer_text(const AskdbAnswer *answer);
+size_t askdb_answer_query_count(const AskdbAnswer *answer);
+const AskdbQuery *askdb_answer_query(const AskdbAnswer *answer, size_t index);
+/* The choices that come with a clarifying question; NULL past the last. */
+const char *askdb_answer_option(const AskdbAnswer *answer, size_t index);
+/* Both are NULL past the last warning. */
+const char *askdb_answer_warning_code(const AskdbAnswer *answer, size_t index);
+const char *askdb_answer_warning_message(const AskdbAnswer *answer, size_t index);
+/* Set on failure, and when a statement that would change data was refused. */
+const AskdbError *askdb_answer_error(const AskdbAnswer *answer);
+char *askdb_answer_json(const AskdbAnswer *answer);
+void askdb_answer_free(AskdbAnswer *answer);
+
+/* Events. Each comment names what askdb_event_text() holds. */
+
+typedef enum {
+    ASKDB_EVENT_THINKING,      /* a piece of the model's reasoning */
+    ASKDB_EVENT_TOOL_CALL,     /* the arguments, as the model wrote them */
+    ASKDB_EVENT_OBSERVATION,   /* what the model is told about that call */
+    ASKDB_EVENT_RETRY,         /* why a step is tried again */
+    ASKDB_EVENT_ROWS,          /* the SQL; see askdb_event_query() */
+    ASKDB_EVENT_ANSWER_TEXT,   /* the next piece of the answer */
+    ASKDB_EVENT_ANSWER_RESET,  /* nothing; the pieces so far were not the answer after all */
+    ASKDB_EVENT_CLARIFICATION, /* the question put to the user */
+    ASKDB_EVENT_USAGE,         /* the model's name; see askdb_event_number() */
+    ASKDB_EVENT_PROGRESS,      /* what askdb is busy with */
+    ASKDB_EVENT_NOTICE,        /* something about the set-up that the user should know */
+    ASKDB_EVENT_ERROR,         /* the message of the error that ends the run */
+    ASKDB_EVENT_END,           /* the reason; always sent, and last */
+} AskdbEventKind;
+
+/* Runs on the thread that asked. The event lives until the handler returns. */
+typedef void (*AskdbEventHandler)(const AskdbEvent *event, void *user_data);
+
+AskdbEventKind askdb_event_kind(const AskdbEvent *event);
+const char *askdb_event_text(const AskdbEvent *event);
+/* The accessors below give NULL, or 0, for an event that has no such part. */
+const char *askdb_event_tool(const AskdbEvent *event);
+/* A numeric field of the event's JSON: "attempt", "done", "total", "input_tokens",
+ * "output_tokens", "cached_tokens" or "latency_ms". */
+int64_t askdb_event_number(const AskdbEvent *event, const char *name);
+const AskdbQuery *askdb_event_query(const AskdbEvent *event);
+/* The cause of an error event, or of an observation about a call that failed. */
+const AskdbError *askdb_event_error(const AskdbEvent *event);
+/* The answer of a clarification or an end event. */
+const AskdbAnswer *askdb_event_answer(const AskdbEvent *event);
+char *askdb_event_json(const AskdbEvent *event);
+
+/* A database and a model. One handle serves many threads, and survives any error. */
+
+/* Copies `config` and opens the database. The model is not reached until a question. */
+Askdb *askdb_open(const AskdbConfig *config, AskdbError **error);
+void askdb_close(Askdb *askdb);
+
+/* Earlier questions, kept in memory for follow-ups. One question uses it at a
+ * time. A NULL `id` gets a random one. */
+AskdbConversation *askdb_conversation_new(const char *id);
+void askdb_conversation_free(AskdbConversation *conversation);
+
+/* Never NULL: a failure is an answer with that status. `conversation` may be NULL. */
+AskdbAnswer *askdb_ask(Askdb *askdb, AskdbConversation *conversation, const char *question,
+                       AskdbEventHandler on_event, void *user_data, const AskdbCancel *cancel);
+/* The answer and events of a question that failed before it could be asked. */
+AskdbAnswer *askdb_answer_from_error(const char *question, const AskdbError *error,
+                                     AskdbEventHandler on_event, void *user_data);
+
+/* Runs one statement under the guard and limits that the model's statements get. */
+AskdbQuery *askdb_run_sql(Askdb *askdb, const char *sql, const AskdbCancel *cancel,
+                          AskdbError **error);
+
+/* The tables and views, at most `limit` of them, or all when it is 0. */
+AskdbTables *askdb_list_tables(Askdb *askdb, size_t limit, const AskdbCancel *cancel,
+                               AskdbError **error);
+size_t askdb_tables_count(const AskdbTables *tables);
+const char *askdb_tables_schema(const AskdbTables *tables, size_t table);
+const char *askdb_tables_name(const AskdbTables *tables, size_t table);
+bool askdb_tables_is_view(const AskdbTables *tables, size_t table);
+size_t askdb_tables_column_count(const AskdbTables *tables, size_t table);
+const char *askdb_tables_column_name(const AskdbTables *tables, size_t table, size_t column);
+const char *askdb_tables_column_type(const AskdbTables *tables, size_t table, size_t column);
+char *askdb_tables_json(const AskdbTables *tables);
+void askdb_tables_free(AskdbTables *tables);
+
+/* The caller's own tools, which the model may call in tools mode. */
+
+/* Runs on the thread that asked, and ends by calling reply or fail. */
+typedef void (*AskdbToolHandler)(AskdbToolCall *call, void *user_data);
+
+/* `parameters` is the JSON Schema of an object, or NULL for no arguments. Add
+ * tools before the first question. */
+bool askdb_add_tool(Askdb *askdb, const char *name, const char *description, const char *parameters,
+                    AskdbToolHandler handler, void *user_data, AskdbError **error);
+/* A JSON object that has every required member. Their types are not checked. */
+const char *askdb_tool_call_arguments(const AskdbToolCall *call);
+/* A member of that object, if it is a string; otherwise NULL. */
+const char *askdb_tool_call_string(const AskdbToolCall *call, const char *name);
+void askdb_tool_call_reply(AskdbToolCall *call, const char *text);
+/* The model reads `message`, and may try again. */
+void askdb_tool_call_fail(AskdbToolCall *call, const char *message);
+
+/* Diagnosis. */
+
+/* `problem` is NULL when `subject` is in order, and `finding` then says what was seen. */
+typedef void (*AskdbFindingHandler)(const char *subject, const char *finding,
+                                    const AskdbError *problem, void *user_data);
+
+/* Checks the database and the model without starting, fetching or asking anything.
+ * Returns whether all is in order. */
+bool askdb_diagnose(const AskdbConfig *config, AskdbFindingHandler on_finding, void *user_data,
+                    const AskdbCancel *cancel);
+
+#pragma GCC visibility pop
+
+#ifdef __cplusplus
+}
+#endif
+
+#endif

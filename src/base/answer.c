@@ -1,0 +1,203 @@
+#include "base/answer.h"
+
+#include "base/json.h"
+#include "base/result.h"
+
+typedef struct {
+    const char *code;
+    char *message;
+} Warning;
+
+static void
+warning_clear(void *warning)
+{
+    g_free(((Warning *)warning)->message);
+}
+
+AskdbAnswer *
+answer_new(const char *conversation, const char *question)
+{
+    AskdbAnswer *answer = g_new0(AskdbAnswer, 1);
+
+    answer->status = ASKDB_STATUS_FAILED;
+    answer->conversation = g_strdup(conversation);
+    answer->question = g_utf8_make_valid(question ? question : "", -1);
+    answer->text = g_string_new(NULL);
+    answer->queries = g_ptr_array_new_with_free_func((GDestroyNotify)askdb_query_free);
+    answer->options = g_ptr_array_new_with_free_func(g_free);
+    answer->warnings = g_array_new(FALSE, FALSE, sizeof(Warning));
+    g_array_set_clear_func(answer->warnings, warning_clear);
+    return answer;
+}
+
+void
+answer_warn(AskdbAnswer *answer, const char *code, const char *format, ...)
+{
+    Warning warning = {code, NULL};
+    va_list arguments;
+
+    va_start(arguments, format);
+    warning.message = g_strdup_vprintf(format, arguments);
+    va_end(arguments);
+    for (size_t i = 0; i < answer->warnings->len; i++) {
+        if (g_str_equal(askdb_answer_warning_message(answer, i), warning.message)) {
+            warning_clear(&warning);
+            return;
+        }
+    }
+    g_array_append_val(answer->warnings, warning);
+}
+
+const char *
+answer_status_name(const AskdbAnswer *answer)
+{
+    static const char *const NAMES[] = {
+        [ASKDB_STATUS_ANSWERED] = "answered",
+        [ASKDB_STATUS_CLARIFY] = "clarify",
+        [ASKDB_STATUS_DECLINED] = "declined",
+        [ASKDB_STATUS_FAILED] = "failed",
+    };
+
+    return NAMES[answer->status];
+}
+
+const char *
+answer_reason(const AskdbAnswer *answer)
+{
+    return answer->status == ASKDB_STATUS_FAILED ? askdb_error_code(&answer->error)
+                                                 : answer_status_name(answer);
+}
+
+void
+answer_append_clarification_members(GString *json, const AskdbAnswer *answer)
+{
+    emit_string_member(json, "question", answer->text->str);
+    g_string_append(json, ",\"options\":[");
+    for (size_t i = 0; i < answer->options->len; i++) {
+        emit_separator(json);
+        emit_string(json, answer->options->pdata[i]);
+    }
+    g_string_append_c(json, ']');
+}
+
+void
+usage_append_members(GString *json, const Usage *usage)
+{
+    emit_integer_member(json, "input_tokens", usage->input_tokens);
+    emit_integer_member(json, "output_tokens", usage->output_tokens);
+    emit_integer_member(json, "cached_tokens", usage->cached_tokens);
+}
+
+void
+answer_append_json(GString *json, const AskdbAnswer *answer)
+{
+    g_string_append_c(json, '{');
+    emit_string_member(json, "status", answer_status_name(answer));
+    emit_string_member(json, "conversation", answer->conversation);
+    emit_string_member(json, "question", answer->question);
+    emit_string_member(json, "answer", answer->text->str);
+    g_string_append(json, ",\"queries\":[");
+    for (size_t i = 0; i < answer->queries->len; i++) {
+        emit_separator(json);
+        result_append_json(json, answer->queries->pdata[i]);
+    }
+    g_string_append(json, "],\"clarification\":");
+    if (answer->status == ASKDB_STATUS_CLARIFY) {
+        g_string_append_c(json, '{');
+        answer_append_clarification_members(json, answer);
+        g_string_append_c(json, '}');
+    } else {
+        g_string_append(json, "null");
+    }
+    g_string_append(json, ",\"chart\":null,\"metrics\":[],\"warnings\":[");
+    for (size_t i = 0; i < answer->warnings->len; i++) {
+        emit_separator(json);
+        g_string_append_c(json, '{');
+        emit_string_member(json, "code", askdb_answer_warning_code(answer, i));
+        emit_string_member(json, "message", askdb_answer_warning_message(answer, i));
+        g_string_append_c(json, '}');
+    }
+    g_string_append(json, "],\"error\":");
+    if (answer->error.cause != NULL)
+        error_append_json(json, answer->error.cause);
+    else
+        g_string_append(json, "null");
+    g_string_append(json, ",\"usage\":{");
+    emit_integer_member(json, "model_calls", answer->model_calls);
+    usage_append_members(json, &answer->usage);
+    g_string_append(json, "}}");
+}
+
+AskdbStatus
+askdb_answer_status(const AskdbAnswer *answer)
+{
+    return answer->status;
+}
+
+const char *
+askdb_answer_text(const AskdbAnswer *answer)
+{
+    return answer->text->str;
+}
+
+size_t
+askdb_answer_query_count(const AskdbAnswer *answer)
+{
+    return answer->queries->len;
+}
+
+const AskdbQuery *
+askdb_answer_query(const AskdbAnswer *answer, size_t index)
+{
+    return answer->queries->pdata[index];
+}
+
+const char *
+askdb_answer_option(const AskdbAnswer *answer, size_t index)
+{
+    return index < answer->options->len ? answer->options->pdata[index] : NULL;
+}
+
+const char *
+askdb_answer_warning_code(const AskdbAnswer *answer, size_t index)
+{
+    return index < answer->warnings->len ? g_array_index(answer->warnings, Warning, index).code
+                                         : NULL;
+}
+
+const char *
+askdb_answer_warning_message(const AskdbAnswer *answer, size_t index)
+{
+    return index < answer->warnings->len ? g_array_index(answer->warnings, Warning, index).message
+                                         : NULL;
+}
+
+const AskdbError *
+askdb_answer_error(const AskdbAnswer *answer)
+{
+    return answer->error.cause != NULL ? &answer->error : NULL;
+}
+
+char *
+askdb_answer_json(const AskdbAnswer *answer)
+{
+    GString *json = g_string_new(NULL);
+
+    answer_append_json(json, answer);
+    return g_string_free(json, FALSE);
+}
+
+void
+askdb_answer_free(AskdbAnswer *answer)
+{
+    if (answer == NULL)
+        return;
+    g_free(answer->conversation);
+    g_free(answer->question);
+    g_string_free(answer->text, TRUE);
+    g_ptr_array_unref(answer->queries);
+    g_ptr_array_unref(answer->options);
+    g_array_unref(answer->warnings);
+    g_clear_error(&answer->error.cause);
+    g_free(answer);
+}

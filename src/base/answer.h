@@ -1,0 +1,35 @@
+/* answer.h: the record of one question, and its JSON. */
+#pragma once
+
+#include "base/error.h"
+
+typedef struct {
+    gint64 input_tokens; /* cached ones included */
+    gint64 output_tokens;
+    gint64 cached_tokens;
+} Usage;
+
+struct AskdbAnswer {
+    AskdbStatus status;
+    char *conversation;
+    char *question;
+    GString *text;
+    GPtrArray *queries; /* of AskdbQuery */
+    GPtrArray *options; /* of strings */
+    GArray *warnings;
+    AskdbError error; /* its cause is NULL when there is none */
+    gint64 model_calls;
+    Usage usage;
+};
+
+/* Starts as a failure, so that only a run that gets there can call it answered. */
+AskdbAnswer *answer_new(const char *conversation, const char *question);
+/* @code is a literal. The same warning is kept once. */
+void answer_warn(AskdbAnswer *answer, const char *code, const char *format, ...)
+    G_GNUC_PRINTF(3, 4);
+/* The status, or for a failure the error's code. */
+const char *answer_reason(const AskdbAnswer *answer);
+const char *answer_status_name(const AskdbAnswer *answer);
+void answer_append_clarification_members(GString *json, const AskdbAnswer *answer);
+void usage_append_members(GString *json, const Usage *usage);
+void answer_append_json(GString *json, const AskdbAnswer *answer);

@@ -1,0 +1,49 @@
+/* result.h: a statement's rows, as engines fill them and everything else reads them. */
+#pragma once
+
+#include <askdb.h>
+#include <glib.h>
+
+typedef struct {
+    const char *text; /* valid UTF-8; NULL for SQL's NULL */
+    double number;    /* integers and reals only */
+    AskdbValueType type;
+} Value;
+
+typedef struct {
+    const char *name;
+    const char *type; /* "" when neither the schema nor a value tells */
+} ResultColumn;
+
+typedef struct {
+    size_t max_rows;
+    size_t max_bytes;
+    double timeout_seconds;
+} QueryLimits;
+
+struct AskdbQuery {
+    char *sql;
+    GArray *columns;       /* of ResultColumn */
+    GArray *values;        /* of Value, row after row */
+    GStringChunk *strings; /* owns the text of both */
+    size_t bytes;          /* counted against max_bytes */
+    char *truncation;
+    double duration_ms;
+};
+
+G_DEFINE_AUTOPTR_CLEANUP_FUNC(AskdbQuery, askdb_query_free)
+
+AskdbQuery *result_new(const char *sql);
+void result_add_column(AskdbQuery *result, const char *name, const char *type);
+
+/* Call before each row, with the size of its values as text. FALSE means that the
+ * row is past a limit: the result is marked as cut, and the engine stops fetching. */
+gboolean result_admit_row(AskdbQuery *result, size_t text_bytes, const QueryLimits *limits);
+/* Bytes that are not UTF-8 text, NUL among them, become U+FFFD. */
+void result_add_value(AskdbQuery *result, AskdbValueType type, const char *text, size_t length,
+                      double number);
+
+const Value *result_value(const AskdbQuery *result, size_t row, size_t column);
+/* No rows, and not because a limit cut them off. */
+gboolean result_is_empty(const AskdbQuery *result);
+void result_append_json(GString *json, const AskdbQuery *result);

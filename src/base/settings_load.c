@@ -1,0 +1,148 @@
+/* settings_load.c: gather settings from the environment, .env and the settings file, in
+ * that order of precedence. The process's own environment is never changed. */
+#include "base/dotenv.h"
+#include "base/error.h"
+#include "base/file.h"
+#include "base/settings_yaml.h"
+#include "base/text.h"
+
+#include <errno.h>
+
+#define MAX_FILE_BYTES 1000000
+#define VARIABLE_PREFIX "ASKDB_"
+#define DOTENV_FILE ".env"
+#define SETTINGS_FILE "askdb.yaml"
+
+static GString *
+read_file(const char *path, GError **error)
+{
+    g_autoptr(FILE) file = fopen(path, "rbe");
+    g_autoptr(GString) content = g_string_sized_new(MAX_FILE_BYTES + 1);
+
+    if (file != NULL)
+        g_string_set_size(content, fread(content->str, 1, MAX_FILE_BYTES + 1, file));
+    if (file == NULL || ferror(file)) {
+        fail(error, ERROR_CONFIG, "Check the path and its permissions.",
+             "could not read \"%s\": %s", path, g_strerror(errno));
+        return NULL;
+    }
+    if (content->len > MAX_FILE_BYTES) {
+        fail(error, ERROR_CONFIG, "Check that it is a settings file.",
+             "\"%s\" is larger than %d bytes", path, MAX_FILE_BYTES);
+        return NULL;
+    }
+    return g_steal_pointer(&content);
+}
+
+/* Scripts keep ASKDB_ names of their own, so only a slip of a real one is an error. */
+static gboolean
+read_variable(AskdbConfig *config, const char *name, const char *value, SettingSource source,
+              GError **error)
+{
+    const char *names[SETTING_COUNT + 1] = {NULL};
+    const char *nearest;
+
+    for (Setting setting = 0; setting < SETTING_COUNT; setting++) {
+        names[setting] = setting_name(setting);
+        if (!g_str_equal(name, setting_variable(setting)))
+            continue;
+        if (value == NULL)
+            return fail(error, ERROR_CONFIG, "Close the quote.", "%s has an open quote", name);
+        if (config_fill(config, setting, value, source, error))
+            return TRUE;
+        g_prefix_error(error, "%s: ", name);
+        return FALSE;
+    }
+    if (!g_str_has_prefix(name, VARIABLE_PREFIX) || !g_str_is_ascii(name))
+        return TRUE;
+    nearest = name_nearest(name + strlen(VARIABLE_PREFIX), names);
+    for (Setting setting = 0; setting < SETTING_COUNT; setting++) {
+        if (names[setting] == nearest) {
+            fail(error, ERROR_CONFIG, NULL, "unknown variable \"%s\"", name);
+            error_set_hint(error, "Did you mean %s?", setting_variable(setting));
+            return FALSE;
+        }
+    }
+    return TRUE;
+}
+
+static gboolean
+read_environment(AskdbConfig *config, char **environment, GError **error)
+{
+    for (; *environment != NULL; environment++) {
+        const size_t length = strcspn(*environment, "=");
+        g_autofree char *name = g_strndup(*environment, length);
+
+        if ((*environment)[length] == '=' &&
+            !read_variable(config, name, *environment + length + 1, SOURCE_USER, error))
+            return FALSE;
+    }
+    return TRUE;
+}
+
+/* Also adds the file's variables to @environment, for ${NAME} in the settings file. */
+static gboolean
+read_dotenv(AskdbConfig *config, char ***environment, GError **error)
+{
+    g_autoptr(GString) content = read_file(DOTENV_FILE, error);
+    g_autoptr(GArray) assignments = NULL;
+
+    if (content == NULL)
+        return FALSE;
+    if (strlen(content->str) != content->len)
+        return fail(error, ERROR_CONFIG, "Save it as UTF-8.", DOTENV_FILE " is not UTF-8 text");
+    assignments = dotenv_parse(content->str);
+    /* Backwards, because the last assignment wins and filling keeps the first. */
+    for (guint i = assignments->len; i-- > 0;) {
+        const Assignment *entry = &g_array_index(assignments, Assignment, i);
+        g_autofree char *name = g_ascii_strup(entry->name, -1);
+
+        if (!read_variable(config, name, entry->value, SOURCE_FOUND_FILE, error)) {
+            g_prefix_error(error, DOTENV_FILE ":%u: ", entry->line);
+            return FALSE;
+        }
+        if (entry->value != NULL)
+            *environment = g_environ_setenv(*environment, entry->name, entry->value, FALSE);
+    }
+    return TRUE;
+}
+
+static gboolean
+read_settings_file(AskdbConfig *config, const char *path, SettingSource source, char **environment,
+                   GError **error)
+{
+    g_autoptr(GString) content = read_file(path, error);
+    g_autofree char *shown = g_filename_display_name(path);
+
+    if (content == NULL)
+        return FALSE;
+    if (settings_read_yaml(config, content, source, environment, error))
+        return TRUE;
+    g_prefix_error(error, "%s:", shown);
+    return FALSE;
+}
+
+static gboolean
+load(AskdbConfig *config, const char *file, GError **error)
+{
+    g_auto(GStrv) environment = g_get_environ();
+
+    if (!read_environment(config, environment, error))
+        return FALSE;
+    /* A folder named .env is a Python environment. */
+    if (g_file_test(DOTENV_FILE, G_FILE_TEST_IS_REGULAR) &&
+        !read_dotenv(config, &environment, error))
+        return FALSE;
+    if (file != NULL)
+        return read_settings_file(config, file, SOURCE_USER, environment, error);
+    return !g_file_test(SETTINGS_FILE, G_FILE_TEST_IS_REGULAR) ||
+           read_settings_file(config, SETTINGS_FILE, SOURCE_FOUND_FILE, environment, error);
+}
+
+bool
+askdb_config_load(AskdbConfig *config, const char *file, AskdbError **error)
+{
+    g_autoptr(GError) cause = NULL;
+
+    return load(config, file, &cause) || error_export(cause, error);
+}

@@ -1,0 +1,137 @@
+#include "base/text.h"
+
+#include <askdb.h>
+
+#define MAX_COMPARED_CHARACTERS 64
+#define MAX_SLIP_DISTANCE 2
+
+void
+askdb_free(char *text)
+{
+    g_free(text);
+}
+
+gboolean
+text_is_blank(const char *text)
+{
+    return text == NULL || text[strspn(text, " \t\r\n\f\v")] == '\0';
+}
+
+gboolean
+text_contains_ignoring_case(const char *text, const char *part)
+{
+    return strcasestr(text, part) != NULL;
+}
+
+gboolean
+text_contains_any(const char *text, const char *const *parts)
+{
+    while (*parts != NULL && !text_contains_ignoring_case(text, *parts))
+        parts++;
+    return *parts != NULL;
+}
+
+char *
+text_clip(const char *text, size_t max_characters)
+{
+    const char *end = text;
+
+    for (size_t count = 0; *end != '\0' && count < max_characters; count++)
+        end = g_utf8_next_char(end);
+    return g_strdup_printf("%.*s%s", (int)(end - text), text, *end != '\0' ? "…" : "");
+}
+
+char *
+text_clip_line(const char *text, size_t max_characters)
+{
+    char *clipped = text_clip(text, max_characters);
+
+    for (char *at = clipped; *at != '\0'; at++) {
+        if (g_ascii_iscntrl(*at))
+            *at = ' ';
+    }
+    return clipped;
+}
+
+char *
+text_fill(const char *template, ...)
+{
+    GString *text = g_string_new(NULL);
+
+    for (const char *at = template; *at != '\0'; at++) {
+        const char *value = NULL;
+        va_list pairs;
+
+        if (*at == '{') {
+            va_start(pairs, template);
+            for (const char *name; value == NULL && (name = va_arg(pairs, const char *));) {
+                const char *candidate = va_arg(pairs, const char *);
+
+                if (g_str_has_prefix(at + 1, name) && at[1 + strlen(name)] == '}') {
+                    value = candidate;
+                    at += strlen(name) + 1;
+                }
+            }
+            va_end(pairs);
+        }
+        if (value != NULL)
+            g_string_append(text, value);
+        else
+            g_string_append_c(text, *at);
+    }
+    return g_strchomp(g_string_free(text, FALSE));
+}
+
+static guint
+fold_name(const char *name, gunichar folded[MAX_COMPARED_CHARACTERS])
+{
+    guint length = 0;
+
+    for (; *name != '\0' && length < MAX_COMPARED_CHARACTERS; name = g_utf8_next_char(name)) {
+        if (strchr(" _-", *name) == NULL)
+            folded[length++] = g_unichar_tolower(g_utf8_get_char(name));
+    }
+    return length;
+}
+
+guint
+name_distance(const char *first, const char *second)
+{
+    gunichar a[MAX_COMPARED_CHARACTERS];
+    gunichar b[MAX_COMPARED_CHARACTERS];
+    guint8 cost[MAX_COMPARED_CHARACTERS + 1][MAX_COMPARED_CHARACTERS + 1];
+    const guint a_length = fold_name(first, a);
+    const guint b_length = fold_name(second, b);
+    guint best = 0;
+
+    for (guint i = 0; i <= a_length; i++) {
+        for (guint j = 0; j <= b_length; j++) {
+            best = i + j;
+            if (i > 0 && j > 0) {
+                best = MIN(cost[i - 1][j], cost[i][j - 1]) + 1U;
+                best = MIN(best, cost[i - 1][j - 1] + (a[i - 1] == b[j - 1] ? 0U : 1U));
+            }
+            if (i > 1 && j > 1 && a[i - 1] == b[j - 2] && a[i - 2] == b[j - 1])
+                best = MIN(best, cost[i - 2][j - 2] + 1U);
+            cost[i][j] = (guint8)best;
+        }
+    }
+    return best;
+}
+
+const char *
+name_nearest(const char *word, const char *const *names)
+{
+    const char *nearest = NULL;
+    guint limit = strlen(word) > 4 ? MAX_SLIP_DISTANCE + 1 : MAX_SLIP_DISTANCE;
+
+    for (; *names != NULL; names++) {
+        guint distance = name_distance(word, *names);
+
+        if (distance < limit) {
+            nearest = *names;
+            limit = distance;
+        }
+    }
+    return nearest;
+}

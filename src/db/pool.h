@@ -1,0 +1,15 @@
+/* pool.h: connections to one database, lent for a statement at a time. Any thread. */
+#pragma once
+
+#include "db/engine.h"
+
+typedef struct Pool Pool;
+
+/* Opens a first connection, so that a wrong @url fails here. */
+Pool *pool_open(const char *url, const AskdbCancel *cancel, GError **error);
+void pool_free(Pool *pool);
+
+const Engine *pool_engine(const Pool *pool);
+/* Never waits for another thread: opens a connection when none is idle. */
+Connection *pool_take(Pool *pool, const AskdbCancel *cancel, GError **error);
+void pool_give_back(Pool *pool, Connection *connection);

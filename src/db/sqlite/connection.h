@@ -1,0 +1,33 @@
+/* connection.h: what the files of the SQLite engine share. */
+#pragma once
+
+#include "db/engine.h"
+#include "db/sqlite/watchdog.h"
+
+G_DEFINE_AUTOPTR_CLEANUP_FUNC(sqlite3_stmt, sqlite3_finalize)
+
+typedef struct {
+    sqlite3 *db;
+    char *name; /* for messages */
+    Watchdog *watchdog;
+    const AskdbCancel *cancel; /* of the work in hand */
+    gboolean is_reading;       /* the statement in hand has shown itself to be a read */
+    char *denied;              /* what the authorizer last refused, such as "call f()" */
+} SqliteConnection;
+
+extern const Dialect SQLITE_DIALECT;
+
+/* open.c */
+Connection *sqlite_open(const char *url, const AskdbCancel *cancel, GError **error);
+void sqlite_close(Connection *handle);
+
+/* guard.c */
+void sqlite_install_guard(SqliteConnection *connection);
+/* Compiles @sql if it is exactly one statement, and one that only reads. */
+sqlite3_stmt *sqlite_prepare_guarded(SqliteConnection *connection, const char *sql, GError **error);
+
+/* errors.c: turns the connection's last error into ours. Returns FALSE. */
+gboolean sqlite_fail(const SqliteConnection *connection, GError **error);
+
+/* catalog.c */
+Schema *sqlite_read_schema(Connection *handle, const AskdbCancel *cancel, GError **error);

@@ -1,0 +1,142 @@
+/* sqlite.c: the SQLite engine's table, its dialect, and the fetching of rows within limits. */
+#include "base/cancel.h"
+#include "base/error.h"
+#include "db/sqlite/connection.h"
+
+/* A statement may work on a value larger than any that it returns. */
+#define MIN_VALUE_LIMIT_BYTES 64000000
+
+static const struct {
+    AskdbValueType type;
+    const char *name;
+} STORAGE_CLASSES[] = {
+    [SQLITE_INTEGER] = {ASKDB_VALUE_INTEGER, "INTEGER"},
+    [SQLITE_FLOAT] = {ASKDB_VALUE_REAL, "REAL"},
+    [SQLITE_TEXT] = {ASKDB_VALUE_TEXT, "TEXT"},
+    [SQLITE_BLOB] = {ASKDB_VALUE_BLOB, "BLOB"},
+    [SQLITE_NULL] = {ASKDB_VALUE_NULL, ""},
+};
+
+/* sqlite3_column_type() is undefined once a value was read as text, so it is noted first. */
+static size_t
+measure_row(sqlite3_stmt *statement, int *classes, int count)
+{
+    size_t bytes = 0;
+
+    for (int i = 0; i < count; i++) {
+        classes[i] = sqlite3_column_type(statement, i);
+        bytes += (size_t)sqlite3_column_bytes(statement, i) * (classes[i] == SQLITE_BLOB ? 2 : 1);
+    }
+    return bytes;
+}
+
+static void
+add_blob(AskdbQuery *result, sqlite3_stmt *statement, int column)
+{
+    static const char DIGITS[] = "0123456789ABCDEF";
+    const guchar *bytes = sqlite3_column_blob(statement, column);
+    const int size = sqlite3_column_bytes(statement, column);
+    g_autoptr(GString) literal = g_string_new("X'");
+
+    for (int i = 0; i < size; i++) {
+        g_string_append_c(literal, DIGITS[bytes[i] >> 4]);
+        g_string_append_c(literal, DIGITS[bytes[i] & 0xf]);
+    }
+    g_string_append_c(literal, '\'');
+    result_add_value(result, ASKDB_VALUE_BLOB, literal->str, literal->len, 0);
+}
+
+static void
+add_value(AskdbQuery *result, sqlite3_stmt *statement, int column, int class)
+{
+    ResultColumn *heading = &g_array_index(result->columns, ResultColumn, column);
+
+    /* An expression has no declared type, so its first value speaks for it. */
+    if (*heading->type == '\0')
+        heading->type = STORAGE_CLASSES[class].name;
+    if (class == SQLITE_BLOB) {
+        add_blob(result, statement, column);
+    } else {
+        const double number = class == SQLITE_TEXT ? 0 : sqlite3_column_double(statement, column);
+        const char *text = (const char *)sqlite3_column_text(statement, column);
+
+        result_add_value(result, STORAGE_CLASSES[class].type, text,
+                         (size_t)sqlite3_column_bytes(statement, column), number);
+    }
+}
+
+static AskdbQuery *
+fetch(SqliteConnection *connection, sqlite3_stmt *statement, const char *sql,
+      const QueryLimits *limits, GError **error)
+{
+    g_autoptr(AskdbQuery) result = result_new(sql);
+    /* The first step recompiles after a change of schema, which can change the columns. */
+    int status = sqlite3_step(statement);
+    const int count = sqlite3_column_count(statement);
+    g_autofree int *classes = g_new(int, (gsize)count);
+
+    for (int i = 0; i < count; i++) {
+        const char *declared = sqlite3_column_decltype(statement, i);
+
+        result_add_column(result, sqlite3_column_name(statement, i), declared ? declared : "");
+    }
+    for (; status == SQLITE_ROW; status = sqlite3_step(statement)) {
+        if (!result_admit_row(result, measure_row(statement, classes, count), limits))
+            return g_steal_pointer(&result);
+        for (int i = 0; i < count; i++)
+            add_value(result, statement, i, classes[i]);
+    }
+    if (status == SQLITE_DONE)
+        return g_steal_pointer(&result);
+    sqlite_fail(connection, error);
+    return NULL;
+}
+
+static AskdbQuery *
+query(Connection *handle, const char *sql, const QueryLimits *limits, const AskdbCancel *cancel,
+      GError **error)
+{
+    SqliteConnection *connection = handle;
+    g_autoptr(sqlite3_stmt) statement = NULL;
+    AskdbQuery *result;
+
+    connection->cancel = cancel;
+    sqlite3_limit(connection->db, SQLITE_LIMIT_LENGTH,
+                  (int)MAX(limits->max_bytes, MIN_VALUE_LIMIT_BYTES));
+    watchdog_arm(connection->watchdog, deadline_after(limits->timeout_seconds), cancel);
+    statement = sqlite_prepare_guarded(connection, sql, error);
+    result = statement ? fetch(connection, statement, sql, limits, error) : NULL;
+    watchdog_disarm(connection->watchdog);
+    if (result == NULL && sqlite3_errcode(connection->db) == SQLITE_INTERRUPT &&
+        !askdb_cancel_is_requested(cancel)) {
+        g_clear_error(error);
+        fail(error, ERROR_TIMEOUT,
+             "Check that every join has a condition, filter earlier, or raise --timeout.",
+             "the statement was stopped at the time limit of %g s", limits->timeout_seconds);
+    }
+    return result;
+}
+
+static gboolean
+is_keyword(const char *word, size_t length)
+{
+    return sqlite3_keyword_check(word, (int)MIN(length, G_MAXINT));
+}
+
+const Dialect SQLITE_DIALECT = {
+    .name = "SQLite",
+    .has_backtick_names = TRUE,
+    .has_bracket_names = TRUE,
+    .is_keyword = is_keyword,
+    .idioms = "Dates are text: use strftime('%Y', d), strftime('%Y-%m', d) and "
+              "date(d, '-1 month'). Join text with ||. Multiply by 1.0 before dividing integers.",
+};
+
+const Engine SQLITE_ENGINE = {
+    .scheme = "sqlite",
+    .dialect = &SQLITE_DIALECT,
+    .open = sqlite_open,
+    .query = query,
+    .read_schema = sqlite_read_schema,
+    .close = sqlite_close,
+};

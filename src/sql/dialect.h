@@ -1,0 +1,16 @@
+/* dialect.h: how one engine's SQL differs, as settings that shared code reads. */
+#pragma once
+
+#include <glib.h>
+
+typedef struct {
+    const char *name; /* as people know it */
+    gboolean has_backtick_names;
+    gboolean has_bracket_names;
+    gboolean (*is_keyword)(const char *word, size_t length);
+    const char *idioms; /* what a model most often gets wrong here, as sentences */
+} Dialect;
+
+/* Both quote so that the text stays a name, or a string, whatever it holds. */
+void sql_append_name(GString *sql, const Dialect *dialect, const char *name);
+void sql_append_string(GString *sql, const char *text);
