@@ -1,0 +1,75 @@
+# Short names for what Meson and the scripts do. docs/development.md describes each.
+
+PREFIX ?= /usr/local
+QUESTION ?= How many orders came from each sales channel?
+C_FILES = $(shell find include src tools examples tests -name '*.[ch]')
+PYTEST = .venv/bin/pytest -q -rs
+SANITIZED = -Dtests=true -Dwerror=true -Db_lundef=false
+
+.PHONY: all demo install test test-sanitized lint format bench clean
+.NOTPARALLEL:
+
+all:
+	@scripts/dependencies.sh check build
+	@test -f build/build.ninja || meson setup build >/dev/null || meson setup --wipe build
+	@ninja -C build
+
+demo:
+	@scripts/dependencies.sh install build demo
+	@scripts/install-ollama.sh
+	@$(MAKE) --no-print-directory all >&2
+	build/askdb ask --db demo --provider local "$$QUESTION"
+export QUESTION
+
+install: all
+	meson configure build --prefix='$(abspath $(PREFIX))' --libdir=lib
+	meson install -C build
+
+.venv/ready: requirements-dev.txt
+	@scripts/dependencies.sh install demo
+	python3 -m venv .venv
+	.venv/bin/pip install --quiet -r requirements-dev.txt
+	@touch $@
+
+.PHONY: test-build
+test-build:
+	@scripts/dependencies.sh install build test
+	@test -f build/build.ninja || meson setup build >/dev/null || meson setup --wipe build
+	@meson configure build -Dtests=true
+	@ninja -C build
+
+test: test-build .venv/ready
+	@scripts/install-ollama.sh
+	$(PYTEST) -n 4 --dist loadgroup --junitxml=build/results.xml
+
+test-sanitized: .venv/ready
+	@scripts/dependencies.sh install build test
+	@test -f build-asan/build.ninja || \
+	    meson setup build-asan $(SANITIZED) -Db_sanitize=address,undefined >/dev/null
+	@test -f build-tsan/build.ninja || \
+	    meson setup build-tsan $(SANITIZED) -Db_sanitize=thread >/dev/null
+	ninja -C build-asan
+	$(PYTEST) -n 3 --build=build-asan -m 'not plain_build' --junitxml=build-asan/results.xml
+	ninja -C build-tsan
+	$(PYTEST) -n 3 --build=build-tsan -m threads --junitxml=build-tsan/results.xml
+
+lint: test-build .venv/ready
+	@scripts/dependencies.sh install lint
+	@clang-format --dry-run --Werror $(C_FILES)
+	@printf '%s\n' $(filter %.c,$(C_FILES)) | xargs -P "$$(nproc)" -n 4 clang-tidy -p build --quiet
+	scripts/check-layers.sh
+	shellcheck scripts/*.sh .ci/run
+	.venv/bin/ruff format --check .
+	.venv/bin/ruff check .
+	.venv/bin/mypy
+
+format: .venv/ready
+	@clang-format -i $(C_FILES)
+	.venv/bin/ruff format .
+
+bench: all
+	@scripts/dependencies.sh install bench
+	python3 -m bench.startup
+
+clean:
+	rm -rf build build-asan build-tsan

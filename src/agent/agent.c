@@ -1,0 +1,83 @@
+#include "agent/agent.h"
+
+#include "agent/run.h"
+#include "base/text.h"
+
+static void
+run_clear(Run *run)
+{
+    model_free(run->model);
+    g_clear_pointer(&run->http, http_free);
+    message_free(run->system);
+    g_ptr_array_unref(run->turn);
+    g_clear_pointer(&run->served, g_hash_table_unref);
+    g_clear_error(&run->setback);
+    g_clear_error(&run->refused_write);
+}
+
+G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(Run, run_clear)
+
+static gboolean
+check_question(const char *question, GError **error)
+{
+    if (text_is_blank(question))
+        return fail(error, ERROR_CONFIG, "Ask something, such as \"How many orders are there?\"",
+                    "the question is empty");
+    if (strlen(question) > MAX_QUESTION_BYTES)
+        return fail(error, ERROR_CONFIG, "Shorten it.", "the question is longer than %d bytes",
+                    MAX_QUESTION_BYTES);
+    return g_utf8_validate(question, -1, NULL) ||
+           fail(error, ERROR_CONFIG, "Set the terminal's encoding to UTF-8.",
+                "the question is not UTF-8 text");
+}
+
+/* The database comes first, so that its faults show before a model is downloaded. */
+static gboolean
+prepare(Run *run, GError **error)
+{
+    event_send_progress(run->caller, "Reading the schema", 0, 0);
+    if (executor_sampled_schema(run->askdb->executor, run->caller->cancel, error) == NULL)
+        return FALSE;
+    run->model = model_new(run->askdb->config, error);
+    if (run->model == NULL)
+        return FALSE;
+    run->http = http_new(run->caller);
+    return run->model->provider->prepare == NULL ||
+           run->model->provider->prepare(run->model, run->http, error);
+}
+
+static gboolean
+drive(Run *run, GError **error)
+{
+    const char *mode = config_text(run->askdb->config, SETTING_MODE);
+
+    return (mode ? g_str_equal(mode, "tools") : run->model->can_use_tools)
+               ? run_with_tools(run, error)
+               : run_directly(run, error);
+}
+
+AskdbAnswer *
+agent_ask(const Askdb *askdb, AskdbConversation *conversation, const char *question,
+          const Caller *caller)
+{
+    AskdbAnswer *answer = answer_new(conversation->id, question);
+    g_autofree char *trimmed = g_strstrip(g_strdup(answer->question));
+    GError *cause = NULL;
+    g_auto(Run) run = {
+        .askdb = askdb,
+        .caller = caller,
+        .dialect = executor_dialect(askdb->executor),
+        .conversation = conversation,
+        .question = conversation_resolve_reply(conversation, trimmed),
+        .answer = answer,
+        .speaker = {caller, answer->text},
+        .budget = {askdb->config},
+        .turn = message_list_new(),
+    };
+
+    if (!check_question(question, &cause) || !prepare(&run, &cause) || !drive(&run, &cause))
+        run_fail(&run, cause);
+    conversation_remember(conversation, run.turn, answer);
+    event_send_ending(caller, answer);
+    return answer;
+}

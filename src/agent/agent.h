@@ -1,0 +1,19 @@
+/* agent.h: take one question from its text to its end. */
+#pragma once
+
+#include "agent/conversation.h"
+#include "agent/toolbox.h"
+#include "base/event.h"
+#include "query/executor.h"
+
+#define MAX_QUESTION_BYTES 20000
+
+/* What every question of a handle shares. */
+struct Askdb {
+    AskdbConfig *config;
+    Executor *executor;
+    Toolbox *toolbox;
+};
+
+AskdbAnswer *agent_ask(const Askdb *askdb, AskdbConversation *conversation, const char *question,
+                       const Caller *caller);

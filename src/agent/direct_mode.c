@@ -1,0 +1,113 @@
+/* direct_mode.c: ask for one statement, then for repairs, then for the prose.
+ *
+ * The mark for declining is named only once a reply holds no SQL: a small model that
+ * is shown it from the start declines ordinary questions. */
+#include "agent/prompts.h"
+#include "agent/run.h"
+#include "base/text.h"
+#include "sql/extract.h"
+
+#define DECLINE_MARK "CANNOT:"
+
+static void
+tell(Run *run, const char *template, const char *name, const char *value)
+{
+    g_autofree char *text = text_fill(template, "dialect", run->dialect->name, "question",
+                                      run->question, name, value, NULL);
+
+    run_tell_model(run, text);
+}
+
+/* The request extends the one that got the SQL, so the model reads only what is new. */
+static gboolean
+write_prose(Run *run, const char *digest, GError **error)
+{
+    g_autofree char *sql = NULL;
+    Finish finish = FINISH_NONE;
+    const Message *reply;
+
+    tell(run, embedded_direct_prose, "digest", digest);
+    if (!run_has_values(run)) {
+        run_answer(run, NULL);
+        return TRUE;
+    }
+    run->is_repeating = FALSE;
+    reply = run_ask_model(run, PACE_PIECES, &finish, error);
+    if (reply == NULL)
+        return FALSE;
+    g_ptr_array_set_size(reply->calls, 0);
+    sql = sql_extract(run->dialect, reply->text->str);
+    run_answer(run, finish == FINISH_STOP && sql == NULL ? reply->text->str : NULL);
+    return TRUE;
+}
+
+static gboolean
+try_sql(Run *run, const char *sql, GError **error)
+{
+    g_autofree char *observation = NULL;
+    const size_t earlier_successes = run->successes;
+
+    observation = run_serve_sql(run, sql, error);
+    if (observation == NULL)
+        return FALSE;
+    if (run->successes > earlier_successes)
+        return write_prose(run, observation, error);
+    tell(run, embedded_direct_repair, "observation", observation);
+    return run_begin_repair(run, error);
+}
+
+static gboolean
+take_words(Run *run, const char *text, Finish finish, GError **error)
+{
+    const gboolean is_marked = g_str_has_prefix(text, DECLINE_MARK);
+    GError *cause = NULL;
+
+    if (is_marked || finish == FINISH_REFUSED || run->refused_write != NULL) {
+        g_autofree char *reason =
+            g_strstrip(g_strdup(text + (is_marked ? strlen(DECLINE_MARK) : 0)));
+
+        run_decline(run, *reason != '\0' ? reason : "This database cannot answer that.");
+        return TRUE;
+    }
+    if (finish == FINISH_STOP && (g_str_has_suffix(text, "?") || g_str_has_suffix(text, "？"))) {
+        run_clarify(run, text, NULL);
+        return TRUE;
+    }
+    if (*text != '\0')
+        event_send_text(run->caller, ASKDB_EVENT_THINKING, text);
+    fail(&cause, ERROR_MODEL_SLIP, "Ask again, or use another model.", "%s",
+         finish == FINISH_LENGTH ? "the model's reply hit its length limit"
+                                 : "the model's reply holds no SQL");
+    run_set_back(run, cause);
+    tell(run, embedded_direct_no_sql, NULL, NULL);
+    return run_begin_repair(run, error);
+}
+
+static gboolean
+take_step(Run *run, GError **error)
+{
+    Finish finish = FINISH_NONE;
+    const Message *reply = run_ask_model(run, PACE_SILENT, &finish, error);
+    g_autofree char *sql = NULL;
+
+    if (reply == NULL)
+        return FALSE;
+    g_ptr_array_set_size(reply->calls, 0);
+    /* A statement that was cut short may still run, and be wrong. */
+    if (finish == FINISH_STOP && !g_str_has_prefix(reply->text->str, DECLINE_MARK))
+        sql = sql_extract(run->dialect, reply->text->str);
+    return sql ? try_sql(run, sql, error) : take_words(run, reply->text->str, finish, error);
+}
+
+gboolean
+run_directly(Run *run, GError **error)
+{
+    if (!run_write_system_prompt(run, embedded_direct_system, error))
+        return FALSE;
+    tell(run, embedded_direct_question, NULL, NULL);
+    while (!run->is_over) {
+        if (!take_step(run, error))
+            return FALSE;
+    }
+    return TRUE;
+}

@@ -1,0 +1,145 @@
+/* prompt.c: put together what the model reads, within its context, and send it.
+ *
+ * What never changes comes first, then the date, the earlier questions and this one.
+ * So each call extends the one before, and the provider's cache holds the rest. */
+#include "agent/run.h"
+#include "base/text.h"
+#include "catalog/layout.h"
+#include "llm/faults.h"
+
+#define MAX_OBSERVATION_BYTES 6000
+#define MAX_REPLY_TOKENS 1024
+
+/* Room for a reply, and as much again for a question and its results. */
+static size_t
+reply_tokens(const Run *run)
+{
+    return MIN(run->model->context_tokens / 8, MAX_REPLY_TOKENS);
+}
+
+size_t
+run_observation_bytes(const Run *run)
+{
+    return MIN(run->model->context_tokens / 4, MAX_OBSERVATION_BYTES);
+}
+
+static size_t
+fixed_tokens(const Run *run, const char *system)
+{
+    return estimate_tokens(strlen(system) +
+                           (run->tools ? json_dumpb(run->tools, NULL, 0, JSON_COMPACT) : 0));
+}
+
+gboolean
+run_write_system_prompt(Run *run, const char *template, GError **error)
+{
+    const Schema *schema =
+        executor_sampled_schema(run->askdb->executor, run->caller->cancel, error);
+    const size_t room = run->model->context_tokens - 2 * reply_tokens(run);
+    const time_t now = time(NULL);
+    g_autofree char *detail = NULL;
+    size_t tokens = 0;
+    struct tm local;
+    char today[64];
+
+    if (schema == NULL)
+        return FALSE;
+    strftime(today, sizeof today, "%Y-%m-%d (%Z)", localtime_r(&now, &local));
+    for (int has_samples = TRUE; has_samples >= FALSE; has_samples--) {
+        g_autofree char *layout = layout_schema(schema, run->dialect, has_samples);
+        g_autofree char *text =
+            text_fill(template, "dialect", run->dialect->name, "version", schema->version, "idioms",
+                      run->dialect->idioms, "schema", layout, "today", today, NULL);
+
+        tokens = fixed_tokens(run, text);
+        if (tokens <= room) {
+            run->system = message_new(ROLE_SYSTEM, text);
+            return TRUE;
+        }
+    }
+    detail = g_strdup_printf("the schema's %u tables take about %zu tokens, and %zu are free",
+                             schema->tables->len, tokens, room);
+    return fault_context(detail, error);
+}
+
+void
+run_tell_model(Run *run, const char *text)
+{
+    g_ptr_array_add(run->turn, message_new(ROLE_USER, text));
+}
+
+static void
+forget_beyond(Run *run, size_t max_tokens)
+{
+    if (conversation_trim(run->conversation, max_tokens))
+        answer_warn(run->answer, "history_cut",
+                    "The oldest questions of this conversation no longer fit the model's context, "
+                    "and were left out.");
+}
+
+static Reply *
+call_model(Run *run, GError **error)
+{
+    const size_t room = run->model->context_tokens - reply_tokens(run);
+    const size_t needed =
+        fixed_tokens(run, run->system->text->str) + messages_estimate_tokens(run->turn);
+    g_autoptr(GPtrArray) messages = g_ptr_array_new();
+    const ModelRequest request = {messages,          run->tools,     (int)reply_tokens(run),
+                                  run->is_repeating, speaker_follow, &run->speaker};
+
+    if (needed > room) {
+        g_autofree char *detail = g_strdup_printf("it takes about %zu tokens of %zu", needed, room);
+
+        fault_context(detail, error);
+        return NULL;
+    }
+    forget_beyond(run, room - needed);
+    g_ptr_array_add(messages, run->system);
+    for (guint i = 0; i < run->conversation->turns->len; i++)
+        g_ptr_array_extend(messages, run->conversation->turns->pdata[i], NULL, NULL);
+    g_ptr_array_extend(messages, run->turn, NULL, NULL);
+    return model_call(run->model, run->http, &request, error);
+}
+
+static void
+count_usage(Run *run, const Usage *usage, gint64 start)
+{
+    run->answer->model_calls++;
+    run->answer->usage.input_tokens += usage->input_tokens;
+    run->answer->usage.output_tokens += usage->output_tokens;
+    run->answer->usage.cached_tokens += usage->cached_tokens;
+    event_send(run->caller, &(AskdbEvent){ASKDB_EVENT_USAGE, run->model->name, .usage = *usage,
+                                          .latency_ms = (g_get_monotonic_time() - start) /
+                                                        G_TIME_SPAN_MILLISECOND});
+}
+
+const Message *
+run_ask_model(Run *run, Pace pace, Finish *finish, GError **error)
+{
+    const gint64 start = g_get_monotonic_time();
+    g_autoptr(GError) cause = NULL;
+    g_autoptr(Reply) reply = NULL;
+
+    event_send_progress(run->caller, run->successes > 0 ? "Reading the rows" : "Writing the query",
+                        0, 0);
+    run->speaker.pace = pace;
+    reply = call_model(run, &cause);
+    /* The server knows its context better than our estimate does. */
+    if (error_is(cause, ERROR_CONTEXT) && run->conversation->turns->len > 0) {
+        g_clear_error(&cause);
+        forget_beyond(run, 0);
+        reply = call_model(run, &cause);
+    }
+    if (reply != NULL || error_is(cause, ERROR_MODEL_SLIP))
+        count_usage(run, reply ? &reply->usage : &(Usage){0}, start);
+    if (reply != NULL && reply->finish == FINISH_FILTERED)
+        fail(&cause, ERROR_PROVIDER, "Put the question another way, or use another model.",
+             "the provider's content filter stopped the reply");
+    if (reply == NULL || cause != NULL) {
+        fail_with(error, &cause);
+        return NULL;
+    }
+    *finish = reply->finish;
+    g_ptr_array_add(run->turn, g_steal_pointer(&reply->message));
+    return run->turn->pdata[run->turn->len - 1];
+}

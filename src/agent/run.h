@@ -1,0 +1,67 @@
+/* run.h: the state of one question, and the steps that both modes are made of.
+ *
+ * A step that fails ends the run. What the model can repair is not a failure of the
+ * step: it is the run's `setback`, until a later call succeeds. */
+#pragma once
+
+#include "agent/agent.h"
+#include "agent/budget.h"
+#include "agent/speaker.h"
+#include "llm/model.h"
+
+typedef struct {
+    const Askdb *askdb;
+    const Caller *caller;
+    const Dialect *dialect;
+    AskdbConversation *conversation;
+    const char *question;
+    AskdbAnswer *answer;
+    Speaker speaker;
+    Budget budget;
+
+    Model *model;
+    Http *http;
+    const json_t *tools; /* NULL in direct mode */
+    Message *system;
+    GPtrArray *turn; /* this question's messages */
+
+    GHashTable *served; /* calls so far, to notice a repeat */
+    GError *setback;
+    GError *refused_write;
+    size_t successes;          /* of tool calls */
+    gboolean is_repeating;     /* the last call had been made before */
+    gboolean is_partly_served; /* the setback came with a success, in one reply */
+    gboolean is_over;
+} Run;
+
+/* prompt.c */
+gboolean run_write_system_prompt(Run *run, const char *template, GError **error);
+/* How long one observation may be. */
+size_t run_observation_bytes(const Run *run);
+void run_tell_model(Run *run, const char *text);
+/* Sends the conversation, and adds the reply to it. The run owns the message. */
+const Message *run_ask_model(Run *run, Pace pace, Finish *finish, GError **error);
+
+/* calls.c */
+/* Serves @call, and returns what the model is told. A call that fails sets the setback. */
+char *run_serve_call(Run *run, const ToolCall *call, GError **error);
+/* The same, for SQL that was found in text. */
+char *run_serve_sql(Run *run, const char *sql, GError **error);
+/* Takes @cause as the setback. */
+void run_set_back(Run *run, GError *cause);
+/* Spends a repair on the setback. */
+gboolean run_begin_repair(Run *run, GError **error);
+
+/* ending.c: each ends the run. */
+/* Whether the results give the model anything to write about. */
+gboolean run_has_values(const Run *run);
+/* With NULL @prose, or with nothing in the results, code words the answer. */
+void run_answer(Run *run, const char *prose);
+void run_clarify(Run *run, const char *question, const json_t *options);
+void run_decline(Run *run, const char *reason);
+/* Takes @cause. */
+void run_fail(Run *run, GError *cause);
+
+/* tools_mode.c and direct_mode.c */
+gboolean run_with_tools(Run *run, GError **error);
+gboolean run_directly(Run *run, GError **error);

@@ -1,0 +1,62 @@
+#include "agent/speaker.h"
+
+static void
+say_up_to(Speaker *speaker, const char *text, size_t end)
+{
+    const size_t start = speaker->spoken->len;
+
+    if (end <= start)
+        return;
+    g_string_append_len(speaker->spoken, text + start, (gssize)(end - start));
+    event_send_text(speaker->caller, ASKDB_EVENT_ANSWER_TEXT, speaker->spoken->str + start);
+}
+
+/* Never after white space, which the end of the answer loses. */
+static gboolean
+may_pause_at(const Speaker *speaker, const char *text, size_t end)
+{
+    if (g_ascii_isspace(text[end - 1]))
+        return FALSE;
+    return speaker->pace == PACE_PIECES ||
+           (strchr(".!?", text[end - 1]) != NULL && g_ascii_isspace(text[end])) ||
+           (end >= strlen("。") && text[end] != '\0' &&
+            g_str_has_prefix(text + end - strlen("。"), "。"));
+}
+
+/* A small model that is asked for prose sometimes writes the query again. */
+static gboolean
+may_be_sql(const GString *text)
+{
+    return text->str[0] == '`' ||
+           strncmp(text->str, "SELECT", MIN(text->len, strlen("SELECT"))) == 0;
+}
+
+void
+speaker_follow(const GString *text, void *data)
+{
+    Speaker *speaker = data;
+    size_t end = text->len;
+
+    if (text->len == 0) {
+        speaker_finish(speaker, "");
+        return;
+    }
+    if (speaker->pace == PACE_SILENT || may_be_sql(text))
+        return;
+    while (end > speaker->scanned && !may_pause_at(speaker, text->str, end))
+        end--;
+    if (end > speaker->scanned)
+        say_up_to(speaker, text->str, end);
+    speaker->scanned = text->len - 1;
+}
+
+void
+speaker_finish(Speaker *speaker, const char *text)
+{
+    if (!g_str_has_prefix(text, speaker->spoken->str)) {
+        g_string_truncate(speaker->spoken, 0);
+        event_send_text(speaker->caller, ASKDB_EVENT_ANSWER_RESET, NULL);
+    }
+    say_up_to(speaker, text, strlen(text));
+    speaker->scanned = 0;
+}

@@ -1,0 +1,77 @@
+/* askdb.c: the public handle, and what is done with it. */
+#include "agent/agent.h"
+
+const char *
+askdb_version(void)
+{
+    return ASKDB_VERSION;
+}
+
+Askdb *
+askdb_open(const AskdbConfig *config, AskdbError **error)
+{
+    g_autoptr(GError) cause = NULL;
+    Executor *executor = executor_open(config, NULL, &cause);
+    Askdb *askdb;
+
+    if (executor == NULL) {
+        error_export(cause, error);
+        return NULL;
+    }
+    askdb = g_new(Askdb, 1);
+    *askdb = (Askdb){config_copy(config), executor, toolbox_new()};
+    return askdb;
+}
+
+void
+askdb_close(Askdb *askdb)
+{
+    if (askdb == NULL)
+        return;
+    askdb_config_free(askdb->config);
+    executor_free(askdb->executor);
+    toolbox_free(askdb->toolbox);
+    g_free(askdb);
+}
+
+bool
+askdb_add_tool(Askdb *askdb, const char *name, const char *description, const char *parameters,
+               AskdbToolHandler handler, void *user_data, AskdbError **error)
+{
+    g_autoptr(GError) cause = NULL;
+
+    return toolbox_add(askdb->toolbox, name, description, parameters, handler, user_data, &cause) ||
+           error_export(cause, error);
+}
+
+AskdbAnswer *
+askdb_ask(Askdb *askdb, AskdbConversation *conversation, const char *question,
+          AskdbEventHandler on_event, void *user_data, const AskdbCancel *cancel)
+{
+    g_autoptr(AskdbConversation) own = conversation ? NULL : askdb_conversation_new(NULL);
+
+    return agent_ask(askdb, conversation ? conversation : own, question,
+                     &(Caller){on_event, user_data, cancel});
+}
+
+AskdbAnswer *
+askdb_answer_from_error(const char *question, const AskdbError *error, AskdbEventHandler on_event,
+                        void *user_data)
+{
+    AskdbAnswer *answer = answer_new("", question);
+
+    answer->error.cause = g_error_copy(error->cause);
+    event_send_ending(&(Caller){on_event, user_data, NULL}, answer);
+    return answer;
+}
+
+AskdbQuery *
+askdb_run_sql(Askdb *askdb, const char *sql, const AskdbCancel *cancel, AskdbError **error)
+{
+    g_autoptr(GError) cause = NULL;
+    AskdbQuery *result = executor_run(askdb->executor, sql, cancel, &cause);
+
+    if (result == NULL)
+        error_export(cause, error);
+    return result;
+}

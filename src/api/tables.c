@@ -1,0 +1,119 @@
+/* tables.c: the public list of tables: a copy, so that it outlives its handle. */
+#include "agent/agent.h"
+
+struct AskdbTables {
+    Schema *schema;
+};
+
+AskdbTables *
+askdb_list_tables(Askdb *askdb, size_t limit, const AskdbCancel *cancel, AskdbError **error)
+{
+    g_autoptr(GError) cause = NULL;
+    const Schema *schema = executor_schema(askdb->executor, cancel, &cause);
+    AskdbTables *tables;
+
+    if (schema == NULL) {
+        error_export(cause, error);
+        return NULL;
+    }
+    tables = g_new(AskdbTables, 1);
+    tables->schema = schema_new(schema->version);
+    for (guint i = 0; i < schema->tables->len && (limit == 0 || i < limit); i++) {
+        const Table *table = schema->tables->pdata[i];
+        Table *copy = schema_add_table(tables->schema, table->schema, table->name);
+
+        copy->is_view = table->is_view;
+        for (guint j = 0; j < table->columns->len; j++) {
+            const Column *column = table->columns->pdata[j];
+
+            table_add_column(copy, column->name, column->type);
+        }
+    }
+    return tables;
+}
+
+static const Table *
+table_at(const AskdbTables *tables, size_t table)
+{
+    return tables->schema->tables->pdata[table];
+}
+
+static const Column *
+column_at(const AskdbTables *tables, size_t table, size_t column)
+{
+    return table_at(tables, table)->columns->pdata[column];
+}
+
+size_t
+askdb_tables_count(const AskdbTables *tables)
+{
+    return tables->schema->tables->len;
+}
+
+const char *
+askdb_tables_schema(const AskdbTables *tables, size_t table)
+{
+    return table_at(tables, table)->schema;
+}
+
+const char *
+askdb_tables_name(const AskdbTables *tables, size_t table)
+{
+    return table_at(tables, table)->name;
+}
+
+bool
+askdb_tables_is_view(const AskdbTables *tables, size_t table)
+{
+    return table_at(tables, table)->is_view;
+}
+
+size_t
+askdb_tables_column_count(const AskdbTables *tables, size_t table)
+{
+    return table_at(tables, table)->columns->len;
+}
+
+const char *
+askdb_tables_column_name(const AskdbTables *tables, size_t table, size_t column)
+{
+    return column_at(tables, table, column)->name;
+}
+
+const char *
+askdb_tables_column_type(const AskdbTables *tables, size_t table, size_t column)
+{
+    return column_at(tables, table, column)->type;
+}
+
+char *
+askdb_tables_json(const AskdbTables *tables)
+{
+    GString *json = g_string_new("{\"tables\":[");
+
+    for (size_t table = 0; table < askdb_tables_count(tables); table++) {
+        emit_separator(json);
+        g_string_append_c(json, '{');
+        emit_string_member(json, "schema", table_at(tables, table)->schema);
+        emit_string_member(json, "name", table_at(tables, table)->name);
+        emit_string_member(json, "kind", table_at(tables, table)->is_view ? "view" : "table");
+        g_string_append(json, ",\"columns\":[");
+        for (size_t column = 0; column < askdb_tables_column_count(tables, table); column++) {
+            emit_separator(json);
+            g_string_append_c(json, '{');
+            emit_string_member(json, "name", column_at(tables, table, column)->name);
+            emit_string_member(json, "type", column_at(tables, table, column)->type);
+            g_string_append_c(json, '}');
+        }
+        g_string_append(json, "]}");
+    }
+    return g_string_free(g_string_append(json, "]}"), FALSE);
+}
+
+void
+askdb_tables_free(AskdbTables *tables)
+{
+    if (tables != NULL)
+        schema_free(tables->schema);
+    g_free(tables);
+}

@@ -1,0 +1,21 @@
+/* nearest.h: the real names that an unknown one most likely meant. */
+#pragma once
+
+#include "db/schema.h"
+
+#define MAX_NEAREST 3
+
+typedef struct {
+    const Table *table;
+    const Column *column; /* NULL when tables were sought */
+    guint distance;
+} Candidate;
+
+typedef struct {
+    Candidate best[MAX_NEAREST]; /* nearest first */
+    size_t count;
+} Nearest;
+
+Nearest nearest_tables(const Schema *schema, const char *name);
+/* A column of one of @preferred, an array of Table, wins a tie. */
+Nearest nearest_columns(const Schema *schema, const char *name, GPtrArray *preferred);

@@ -1,0 +1,298 @@
+/* arguments.c: from the command line to an invocation. */
+#include "cli/cli.h"
+
+#include <unistd.h>
+
+#define HELP_HINT "\"askdb --help\" lists the commands and flags."
+#define MAX_LIMIT 100000000
+
+/* Flags that set the library's setting of the same name. */
+static const char *const SETTING_FLAGS[] = {"db",   "provider", "model",   "base-url",
+                                            "mode", "max-rows", "timeout", "store"};
+
+static const char *const COMMANDS[] = {
+    [COMMAND_ASK] = "ask",        [COMMAND_CHAT] = "chat",     [COMMAND_SQL] = "sql",
+    [COMMAND_TABLES] = "tables",  [COMMAND_DOCTOR] = "doctor", [COMMAND_HELP] = "help",
+    [COMMAND_VERSION] = "version"};
+/* Never questions, so that they can become commands without breaking a script. */
+static const char *const RESERVED[] = {"serve",  "mcp",     "eval", "check",
+                                       "replay", "history", "init", NULL};
+
+typedef struct {
+    char *settings[G_N_ELEMENTS(SETTING_FLAGS)];
+    char *config;
+    char *format;
+    char *limit;
+    char *metrics;
+    char *search;
+    gboolean json;
+    gboolean events;
+    gboolean interactive;
+    gboolean help;
+    gboolean version;
+} Flags;
+
+static void
+flags_clear(Flags *flags)
+{
+    for (size_t i = 0; i < G_N_ELEMENTS(flags->settings); i++)
+        g_free(flags->settings[i]);
+    g_free(flags->config);
+    g_free(flags->format);
+    g_free(flags->limit);
+    g_free(flags->metrics);
+    g_free(flags->search);
+}
+
+G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(Flags, flags_clear)
+
+void
+invocation_clear(Invocation *invocation)
+{
+    g_free(invocation->operand);
+    g_free(invocation->conversation);
+    askdb_config_free(invocation->config);
+}
+
+AskdbError *
+usage_error(const char *hint, const char *format, ...)
+{
+    g_autofree char *message = NULL;
+    va_list arguments;
+
+    va_start(arguments, format);
+    message = g_strdup_vprintf(format, arguments);
+    va_end(arguments);
+    return askdb_error_new("config", message, hint);
+}
+
+/* One letter added, dropped or changed, or two swapped, with the first one right. */
+static gboolean
+is_slip_of(const char *typed, const char *name)
+{
+    size_t same = 0;
+
+    while (name[same] != '\0' && g_ascii_tolower(typed[same]) == name[same])
+        same++;
+    typed += same;
+    name += same;
+    if (same == 0 || *typed == '\0' || *name == '\0')
+        return same > 0 && strlen(typed) + strlen(name) <= 1;
+    return g_str_equal(typed + 1, name + 1) || g_str_equal(typed + 1, name) ||
+           g_str_equal(typed, name + 1) ||
+           (typed[0] == name[1] && typed[1] == name[0] && g_str_equal(typed + 2, name + 2));
+}
+
+static AskdbError *
+unknown_flag(const char *argument, const GArray *entries)
+{
+    /* What follows "=" may be a key. */
+    g_autofree char *flag = g_strndup(argument, strcspn(argument, "="));
+    g_autofree char *hint = NULL;
+
+    for (guint i = 0; i < entries->len && hint == NULL; i++) {
+        const char *name = g_array_index(entries, GOptionEntry, i).long_name;
+
+        if (is_slip_of(flag + strspn(flag, "-"), name))
+            hint = g_strdup_printf("Did you mean --%s?", name);
+    }
+    return usage_error(hint ? hint : HELP_HINT, "unknown flag \"%s\"", flag);
+}
+
+/* Leaves the program's name and the operands in @arguments. Values are read as file
+ * names, which GLib passes on untouched whatever the locale. */
+static AskdbError *
+read_flags(Invocation *invocation, Flags *flags, char ***arguments)
+{
+    const GOptionEntry own[] = {
+        {"config", 0, 0, G_OPTION_ARG_FILENAME, &flags->config},
+        {"format", 0, 0, G_OPTION_ARG_FILENAME, &flags->format},
+        {"limit", 0, 0, G_OPTION_ARG_FILENAME, &flags->limit},
+        {"metrics", 0, 0, G_OPTION_ARG_FILENAME, &flags->metrics},
+        {"search", 0, 0, G_OPTION_ARG_FILENAME, &flags->search},
+        {"conversation", 0, 0, G_OPTION_ARG_FILENAME, &invocation->conversation},
+        {"json", 0, 0, G_OPTION_ARG_NONE, &flags->json},
+        {"events", 0, 0, G_OPTION_ARG_NONE, &flags->events},
+        {"verbose", 'v', 0, G_OPTION_ARG_NONE, &invocation->is_verbose},
+        {"interactive", 'i', 0, G_OPTION_ARG_NONE, &flags->interactive},
+        {"help", 'h', 0, G_OPTION_ARG_NONE, &flags->help},
+        {"version", 0, 0, G_OPTION_ARG_NONE, &flags->version},
+    };
+    g_autoptr(GArray) entries = g_array_new(TRUE, TRUE, sizeof(GOptionEntry));
+    g_autoptr(GOptionContext) context = g_option_context_new(NULL);
+    g_autoptr(GError) error = NULL;
+
+    g_array_append_vals(entries, own, G_N_ELEMENTS(own));
+    for (size_t i = 0; i < G_N_ELEMENTS(SETTING_FLAGS); i++)
+        g_array_append_vals(
+            entries,
+            &(GOptionEntry){SETTING_FLAGS[i], 0, 0, G_OPTION_ARG_FILENAME, &flags->settings[i]}, 1);
+    g_option_context_add_main_entries(context, (GOptionEntry *)entries->data, NULL);
+    g_option_context_set_help_enabled(context, FALSE);
+    g_option_context_set_ignore_unknown_options(context, TRUE);
+    if (!g_option_context_parse_strv(context, arguments, &error))
+        return usage_error(HELP_HINT, "%s", error->message);
+    /* No flag has a blank in its name, so "-- a comment" can start a statement. */
+    for (char **left = *arguments + 1; *left != NULL; left++) {
+        if ((*left)[0] == '-' && (*left)[1] != '\0' && strcspn(*left, " \n") >= strcspn(*left, "="))
+            return unknown_flag(*left, entries);
+    }
+    return NULL;
+}
+
+static gboolean
+is_one_word(const char *text)
+{
+    return *text != '\0' &&
+           text[strspn(text, G_CSET_A_2_Z G_CSET_a_2_z G_CSET_DIGITS "_-")] == '\0';
+}
+
+/* A question is a phrase, quoted or not. A lone word, or one before a phrase, is a command. */
+static AskdbError *
+check_not_mistyped(char **words)
+{
+    if (!is_one_word(words[0]))
+        return NULL;
+    if (g_strv_contains(RESERVED, words[0]))
+        return usage_error(HELP_HINT, "this version has no command \"%s\"", words[0]);
+    for (size_t i = 0; i < G_N_ELEMENTS(COMMANDS); i++) {
+        g_autofree char *hint = g_strdup_printf(
+            "Did you mean \"%s\"? If it is a question, start with \"askdb ask\".", COMMANDS[i]);
+
+        if (is_slip_of(words[0], COMMANDS[i]))
+            return usage_error(hint, "unknown command \"%s\"", words[0]);
+    }
+    if (words[1] == NULL || (words[2] == NULL && strchr(words[1], ' ') != NULL))
+        return usage_error(HELP_HINT " If it is a question, start with \"askdb ask\".",
+                           "unknown command \"%s\"", words[0]);
+    return NULL;
+}
+
+/* @words came before "--", and @rest after it, where nothing is a command. */
+static AskdbError *
+read_command(Invocation *invocation, const Flags *flags, char **words, char **rest)
+{
+    g_autoptr(GStrvBuilder) builder = g_strv_builder_new();
+    g_auto(GStrv) operands = NULL;
+    gboolean is_named = FALSE;
+
+    for (Command command = 0; words[0] != NULL && command < G_N_ELEMENTS(COMMANDS); command++) {
+        if (g_str_equal(words[0], COMMANDS[command])) {
+            invocation->command = command;
+            is_named = TRUE;
+        }
+    }
+    g_strv_builder_addv(builder, (const char **)words + is_named);
+    g_strv_builder_addv(builder, (const char **)rest);
+    operands = g_strv_builder_end(builder);
+    invocation->operand = operands[0] ? g_strjoinv(" ", operands) : NULL;
+    if (flags->help || flags->version)
+        invocation->command = flags->help ? COMMAND_HELP : COMMAND_VERSION;
+    else if (is_named)
+        return NULL;
+    else if (flags->interactive || (!operands[0] && isatty(STDIN_FILENO) && isatty(STDOUT_FILENO)))
+        invocation->command = COMMAND_CHAT;
+    else if (words[0] != NULL)
+        return check_not_mistyped(words);
+    return NULL;
+}
+
+static AskdbError *
+check_operand(const Invocation *invocation)
+{
+    const Command command = invocation->command;
+
+    if (invocation->operand == NULL && command == COMMAND_ASK)
+        return usage_error("Try: askdb --db demo \"How many orders were cancelled?\" " HELP_HINT,
+                           "no question was given");
+    if (invocation->operand == NULL && command == COMMAND_SQL)
+        return usage_error("Give it in quotes, or \"-\" to read standard input.",
+                           "no statement was given");
+    if (invocation->operand != NULL && (command == COMMAND_TABLES || command == COMMAND_DOCTOR))
+        return usage_error("Name the database with --db.", "\"%s\" takes no argument",
+                           COMMANDS[command]);
+    if (invocation->format == FORMAT_EVENTS && command != COMMAND_ASK && command != COMMAND_CHAT)
+        return usage_error("Use --json.", "\"%s\" has no events", COMMANDS[command]);
+    return NULL;
+}
+
+static AskdbError *
+read_output_flags(Invocation *invocation, const Flags *flags)
+{
+    static const char *const FORMATS[] = {
+        [FORMAT_TABLE] = "table", [FORMAT_CSV] = "csv", [FORMAT_MARKDOWN] = "markdown"};
+    Format format = FORMAT_TABLE;
+    guint64 limit = 0;
+
+    while (flags->format != NULL && format < G_N_ELEMENTS(FORMATS) &&
+           g_ascii_strcasecmp(flags->format, FORMATS[format]) != 0)
+        format++;
+    if (format == G_N_ELEMENTS(FORMATS))
+        return usage_error("Use table, csv or markdown; for JSON, use --json.",
+                           "unknown format \"%s\"", flags->format);
+    if (flags->json && flags->events)
+        return usage_error("Choose one. The last event holds the whole answer.",
+                           "cannot print both --json and --events");
+    if (!flags->json && !flags->events)
+        invocation->format = format;
+    if (flags->limit != NULL && invocation->command != COMMAND_TABLES)
+        return usage_error("To cut a result, use --max-rows.", "--limit is only for \"tables\"");
+    if (flags->limit != NULL &&
+        !g_ascii_string_to_unsigned(flags->limit, 10, 1, MAX_LIMIT, &limit, NULL))
+        return usage_error("Give a whole number, 1 or more.", "--limit cannot be \"%s\"",
+                           flags->limit);
+    invocation->limit = limit;
+    return NULL;
+}
+
+static AskdbError *
+read_settings(Invocation *invocation, const Flags *flags)
+{
+    AskdbError *error = NULL;
+
+    if (flags->metrics != NULL || flags->search != NULL)
+        return usage_error("Leave it out.", "this version cannot use %s",
+                           flags->metrics ? "--metrics" : "--search");
+    invocation->config = askdb_config_new();
+    for (size_t i = 0; i < G_N_ELEMENTS(SETTING_FLAGS) && error == NULL; i++) {
+        /* An unset shell variable must not quietly select another database. */
+        if (flags->settings[i] != NULL && *g_strstrip(flags->settings[i]) == '\0')
+            return usage_error("Give it a value, or leave it out.", "--%s is empty",
+                               SETTING_FLAGS[i]);
+        askdb_config_set(invocation->config, SETTING_FLAGS[i], flags->settings[i], &error);
+    }
+    if (error == NULL)
+        askdb_config_load(invocation->config, flags->config, &error);
+    return error;
+}
+
+AskdbError *
+read_arguments(Invocation *invocation, char **arguments)
+{
+    g_autoptr(GStrvBuilder) builder = g_strv_builder_new();
+    g_auto(GStrv) words = NULL;
+    g_auto(Flags) flags = {0};
+    g_autoptr(AskdbError) command_error = NULL;
+    AskdbError *error;
+
+    for (; *arguments != NULL && !g_str_equal(*arguments, "--"); arguments++)
+        g_strv_builder_add(builder, *arguments);
+    words = g_strv_builder_end(builder);
+    /* Looked for by hand, since GLib forgets the flags of a line that it rejects. */
+    if (g_strv_contains((const char *const *)words, "--json"))
+        invocation->format = FORMAT_JSON;
+    else if (g_strv_contains((const char *const *)words, "--events"))
+        invocation->format = FORMAT_EVENTS;
+    error = read_flags(invocation, &flags, &words);
+    command_error = read_command(invocation, &flags, words + 1, arguments + (*arguments != NULL));
+    if (error != NULL || command_error != NULL) {
+        /* It may hold an unknown flag's value, and that may be a key. */
+        g_clear_pointer(&invocation->operand, g_free);
+        return error ? error : g_steal_pointer(&command_error);
+    }
+    if (invocation->command == COMMAND_HELP || invocation->command == COMMAND_VERSION)
+        return NULL;
+    error = read_output_flags(invocation, &flags);
+    error = error ? error : check_operand(invocation);
+    return error ? error : read_settings(invocation, &flags);
+}

@@ -1,0 +1,73 @@
+/* cli.h: what the commands share. They reach the library through askdb.h alone. */
+#pragma once
+
+#include <askdb.h>
+#include <glib.h>
+
+G_DEFINE_AUTOPTR_CLEANUP_FUNC(Askdb, askdb_close)
+G_DEFINE_AUTOPTR_CLEANUP_FUNC(AskdbAnswer, askdb_answer_free)
+G_DEFINE_AUTOPTR_CLEANUP_FUNC(AskdbConversation, askdb_conversation_free)
+G_DEFINE_AUTOPTR_CLEANUP_FUNC(AskdbError, askdb_error_free)
+G_DEFINE_AUTOPTR_CLEANUP_FUNC(AskdbQuery, askdb_query_free)
+G_DEFINE_AUTOPTR_CLEANUP_FUNC(AskdbTables, askdb_tables_free)
+
+typedef enum {
+    EXIT_ANSWERED = 0,
+    EXIT_FAILED = 1,
+    EXIT_USAGE = 2,
+    EXIT_CLARIFY = 4,
+    EXIT_RETRY_LATER = 75,
+    EXIT_INTERRUPTED = 130,
+} ExitStatus;
+
+typedef enum {
+    COMMAND_ASK,
+    COMMAND_CHAT,
+    COMMAND_SQL,
+    COMMAND_TABLES,
+    COMMAND_DOCTOR,
+    COMMAND_HELP,
+    COMMAND_VERSION,
+} Command;
+
+typedef enum {
+    FORMAT_TABLE,
+    FORMAT_CSV,
+    FORMAT_MARKDOWN,
+    FORMAT_JSON,
+    FORMAT_EVENTS,
+} Format;
+
+typedef struct {
+    Command command;
+    char *operand; /* the question or the statement */
+    Format format;
+    gboolean is_verbose;
+    char *conversation;
+    size_t limit;
+    AskdbConfig *config;
+    AskdbCancel *cancel;
+} Invocation;
+
+/* arguments.c. Even on failure it fills what it could, so that the error has the right form. */
+AskdbError *read_arguments(Invocation *invocation, char **arguments);
+void invocation_clear(Invocation *invocation);
+G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(Invocation, invocation_clear)
+AskdbError *usage_error(const char *hint, const char *format, ...) G_GNUC_PRINTF(2, 3);
+
+/* failure.c */
+ExitStatus exit_status_of(const AskdbError *error);
+void print_error(const AskdbError *error);
+/* Prints @error in the form of the command's output too. */
+ExitStatus report_failure(const Invocation *invocation, const AskdbError *error);
+
+ExitStatus command_ask(const Invocation *invocation, Askdb *askdb);
+ExitStatus command_chat(const Invocation *invocation, Askdb *askdb);
+ExitStatus command_sql(const Invocation *invocation, Askdb *askdb);
+ExitStatus command_tables(const Invocation *invocation, Askdb *askdb);
+ExitStatus command_doctor(const Invocation *invocation);
+
+/* ask.c: one question, shown as it goes. */
+ExitStatus ask_and_show(const Invocation *invocation, Askdb *askdb, AskdbConversation *conversation,
+                        const char *question);
+AskdbConversation *start_conversation(const Invocation *invocation);

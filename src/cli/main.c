@@ -1,0 +1,90 @@
+/* main.c: read the arguments, set up signals, and run the command. */
+#include "cli/cli.h"
+#include "cli/terminal.h"
+
+#include <signal.h>
+#include <time.h>
+
+/* Ctrl-C again after this long means that the first one was not enough. */
+#define INSIST_SECONDS 2
+
+extern const char embedded_help[];
+
+/* Never freed, since a signal can come at any time. */
+static AskdbCancel *interruption;
+
+static void
+interrupt(int signal_number G_GNUC_UNUSED)
+{
+    static time_t first;
+
+    if (!askdb_cancel_is_requested(interruption))
+        first = time(NULL);
+    else if (time(NULL) - first >= INSIST_SECONDS)
+        _exit(EXIT_INTERRUPTED);
+    askdb_cancel_request(interruption);
+}
+
+static ExitStatus
+run_on_database(const Invocation *invocation)
+{
+    g_autoptr(AskdbError) error = NULL;
+    g_autoptr(Askdb) askdb = askdb_open(invocation->config, &error);
+
+    if (askdb == NULL)
+        return report_failure(invocation, error);
+    switch (invocation->command) {
+    case COMMAND_CHAT:
+        return command_chat(invocation, askdb);
+    case COMMAND_SQL:
+        return command_sql(invocation, askdb);
+    case COMMAND_TABLES:
+        return command_tables(invocation, askdb);
+    default:
+        return command_ask(invocation, askdb);
+    }
+}
+
+static ExitStatus
+run(char **arguments)
+{
+    g_auto(Invocation) invocation = {.cancel = interruption};
+    g_autoptr(AskdbError) error = read_arguments(&invocation, arguments);
+
+    if (error != NULL)
+        return report_failure(&invocation, error);
+    switch (invocation.command) {
+    case COMMAND_HELP:
+        write_raw(OUT, embedded_help);
+        return EXIT_ANSWERED;
+    case COMMAND_VERSION:
+        write_raw(OUT, "askdb ");
+        say(OUT, STYLE_PLAIN, askdb_version(), "\n");
+        return EXIT_ANSWERED;
+    case COMMAND_DOCTOR:
+        return command_doctor(&invocation);
+    default:
+        return run_on_database(&invocation);
+    }
+}
+
+int
+main(int count G_GNUC_UNUSED, char **arguments)
+{
+    g_autofree char *message = NULL;
+    g_autoptr(AskdbError) error = NULL;
+    ExitStatus status;
+
+    interruption = askdb_cancel_new();
+    /* Without SA_RESTART, so that Ctrl-C also ends a wait for input. */
+    sigaction(SIGINT, &(struct sigaction){.sa_handler = interrupt}, NULL);
+    sigaction(SIGPIPE, &(struct sigaction){.sa_handler = SIG_IGN}, NULL);
+    status = run(arguments);
+    if (output_problem() == 0)
+        return (int)status;
+    message = g_strconcat("could not write the output: ", g_strerror(output_problem()), NULL);
+    error = askdb_error_new("failed", message,
+                            "Let the next program read to the end, or write to a file with room.");
+    print_error(error);
+    return EXIT_FAILED;
+}

@@ -1,0 +1,225 @@
+#include "cli/view.h"
+
+#include "cli/grid.h"
+#include "cli/status.h"
+#include "cli/terminal.h"
+
+#include <inttypes.h>
+
+static gboolean
+is_for_programs(const View *view)
+{
+    return view->invocation->format == FORMAT_JSON || view->invocation->format == FORMAT_EVENTS;
+}
+
+/* A pipe gets the answer once it is final, since it cannot be told to take words back. */
+static gboolean
+streams_answer(const View *view)
+{
+    return view->invocation->format == FORMAT_TABLE && isatty(OUT);
+}
+
+static void
+close_lines(View *view)
+{
+    status_hide();
+    if (view->is_thinking)
+        write_raw(ERR, "\n");
+    if (view->is_speaking)
+        write_raw(OUT, "\n");
+    view->is_thinking = view->is_speaking = FALSE;
+}
+
+static void
+remark(View *view, Style style, const char *label, const char *text)
+{
+    close_lines(view);
+    say(ERR, style, label, "");
+    say(ERR, style == STYLE_DIM ? STYLE_DIM : STYLE_PLAIN, text, "\n");
+}
+
+static void
+show_trace(View *view, const AskdbEvent *event)
+{
+    const char *text = askdb_event_text(event);
+    g_autofree char *line = NULL;
+
+    switch (askdb_event_kind(event)) {
+    case ASKDB_EVENT_THINKING:
+        if (!view->is_thinking) {
+            close_lines(view);
+            say(ERR, STYLE_BOLD, "THINK   ", "");
+        }
+        view->is_thinking = TRUE;
+        say(ERR, STYLE_DIM, text, "");
+        break;
+    case ASKDB_EVENT_TOOL_CALL:
+        line = g_strconcat(askdb_event_tool(event), " ", text, NULL);
+        remark(view, STYLE_BOLD, "ACT     ", line);
+        break;
+    case ASKDB_EVENT_OBSERVATION:
+        remark(view, STYLE_BOLD, "OBSERVE ", text);
+        break;
+    case ASKDB_EVENT_RETRY:
+        remark(view, STYLE_BOLD, "RETRY   ", text);
+        break;
+    case ASKDB_EVENT_USAGE:
+        line = g_strdup_printf("(%" PRId64 " tokens read, %" PRId64 " written, %" PRId64 " ms)",
+                               askdb_event_number(event, "input_tokens"),
+                               askdb_event_number(event, "output_tokens"),
+                               askdb_event_number(event, "latency_ms"));
+        if (!view->is_speaking)
+            remark(view, STYLE_BOLD, "THINK   ", line);
+        break;
+    default:
+        break;
+    }
+}
+
+static void
+show_sql(const View *view, const char *sql)
+{
+    g_autoptr(GString) fence = g_string_new("```");
+
+    if (g_str_equal(askdb_config_get(view->invocation->config, "show_sql"), "false"))
+        return;
+    if (view->invocation->format != FORMAT_MARKDOWN) {
+        say(view->invocation->format == FORMAT_CSV ? ERR : OUT, STYLE_SQL, sql, "\n\n");
+        return;
+    }
+    for (const char *at = sql; *at != '\0'; at += MAX(strspn(at, "`"), 1)) {
+        while (strspn(at, "`") >= fence->len)
+            g_string_append_len(fence, at, (gssize)strspn(at, "`"));
+    }
+    say(OUT, STYLE_PLAIN, fence->str, "sql\n");
+    say(OUT, STYLE_PLAIN, sql, "\n");
+    say(OUT, STYLE_PLAIN, fence->str, "\n\n");
+}
+
+static void
+show_query(const View *view, const AskdbQuery *query)
+{
+    g_autoptr(GString) rows = g_string_new(NULL);
+
+    show_sql(view, askdb_query_sql(query));
+    append_query_rows(rows, query, view->invocation->format);
+    write_raw(OUT, g_string_append(rows, view->invocation->format == FORMAT_CSV ? "" : "\n")->str);
+}
+
+/* A CSV file holds one table. */
+static void
+show_last_query(View *view, const AskdbAnswer *answer)
+{
+    const size_t count = askdb_answer_query_count(answer);
+
+    if (count > 0)
+        show_query(view, askdb_answer_query(answer, count - 1));
+    if (count > 1)
+        remark(view, STYLE_WARNING, "warning: ",
+               "The CSV holds the last of several results. Use --json to get them all.");
+}
+
+static void
+show_words(const View *view, const AskdbAnswer *answer)
+{
+    const AskdbStatus status = askdb_answer_status(answer);
+    const int fd = view->invocation->format == FORMAT_CSV ? ERR : OUT;
+    g_autoptr(GString) text = g_string_new(askdb_answer_text(answer));
+    g_autoptr(GString) escaped = g_string_new(NULL);
+
+    if (status == ASKDB_STATUS_FAILED || (streams_answer(view) && status != ASKDB_STATUS_CLARIFY))
+        return;
+    for (size_t i = 0; askdb_answer_option(answer, i) != NULL; i++)
+        g_string_append_printf(text, "\n  %zu. %s", i + 1, askdb_answer_option(answer, i));
+    if (view->invocation->format == FORMAT_MARKDOWN)
+        append_markdown_text(escaped, text->str, FALSE);
+    say(fd, STYLE_PLAIN, view->invocation->format == FORMAT_MARKDOWN ? escaped->str : text->str,
+        "\n");
+}
+
+static void
+show_end(View *view, const AskdbAnswer *answer)
+{
+    const gboolean has_failed = askdb_answer_status(answer) == ASKDB_STATUS_FAILED;
+
+    close_lines(view);
+    if (view->invocation->format == FORMAT_JSON)
+        write_json_line(askdb_answer_json(answer));
+    if (view->invocation->format == FORMAT_CSV &&
+        askdb_answer_status(answer) == ASKDB_STATUS_ANSWERED)
+        show_last_query(view, answer);
+    if (!is_for_programs(view))
+        show_words(view, answer);
+    for (size_t i = 0; !is_for_programs(view) && askdb_answer_warning_code(answer, i) != NULL;
+         i++) {
+        const char *warning = askdb_answer_warning_message(answer, i);
+
+        if (strstr(askdb_answer_text(answer), warning) == NULL)
+            remark(view, STYLE_WARNING, "warning: ", warning);
+    }
+    if (has_failed && output_problem() == 0)
+        print_error(askdb_answer_error(answer));
+}
+
+static void
+show_step(View *view, const AskdbEvent *event)
+{
+    const char *text = askdb_event_text(event);
+
+    switch (askdb_event_kind(event)) {
+    case ASKDB_EVENT_PROGRESS:
+        if (view->is_thinking || view->is_speaking)
+            close_lines(view);
+        status_show(text, askdb_event_number(event, "done"), askdb_event_number(event, "total"));
+        break;
+    case ASKDB_EVENT_NOTICE:
+        remark(view, STYLE_WARNING, "note: ", text);
+        break;
+    case ASKDB_EVENT_RETRY:
+        if (!view->invocation->is_verbose && isatty(ERR))
+            remark(view, STYLE_DIM, "trying again: ", text);
+        status_show("Trying again", 0, 0);
+        break;
+    case ASKDB_EVENT_ROWS:
+        close_lines(view);
+        if (view->invocation->format == FORMAT_TABLE || view->invocation->format == FORMAT_MARKDOWN)
+            show_query(view, askdb_event_query(event));
+        break;
+    case ASKDB_EVENT_ANSWER_TEXT:
+        if (!streams_answer(view))
+            break;
+        if (!view->is_speaking)
+            close_lines(view);
+        view->is_speaking = TRUE;
+        say(OUT, STYLE_PLAIN, text, "");
+        break;
+    case ASKDB_EVENT_ANSWER_RESET:
+        if (streams_answer(view))
+            remark(view, STYLE_DIM, "", "(Disregard that: it was not the answer.)");
+        break;
+    case ASKDB_EVENT_END:
+        show_end(view, askdb_event_answer(event));
+        break;
+    default:
+        break;
+    }
+}
+
+void
+view_show_event(const AskdbEvent *event, void *data)
+{
+    View *view = data;
+
+    if (view->invocation->is_verbose)
+        show_trace(view, event);
+    if (view->invocation->format == FORMAT_EVENTS) {
+        write_json_line(askdb_event_json(event));
+        if (askdb_event_kind(event) == ASKDB_EVENT_END)
+            show_end(view, askdb_event_answer(event));
+    } else {
+        show_step(view, event);
+    }
+    /* Nobody is reading, so no more time or tokens are spent. */
+    if (output_problem() != 0)
+        askdb_cancel_request(view->invocation->cancel);
+}

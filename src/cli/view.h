@@ -1,0 +1,16 @@
+/* view.h: show a question's events to a person or a pipe.
+ *
+ * Standard output gets the result. Progress, reasoning, warnings and errors go to
+ * standard error, and with CSV so does everything that is not a row. */
+#pragma once
+
+#include "cli/cli.h"
+
+typedef struct {
+    const Invocation *invocation;
+    gboolean is_thinking; /* a THINK line is open */
+    gboolean is_speaking; /* a line of the answer is open */
+} View;
+
+/* An AskdbEventHandler, whose data is a View. */
+void view_show_event(const AskdbEvent *event, void *data);

@@ -1,0 +1,130 @@
+/* call.c: one model call: send, read the stream to its end marker, and try again where
+ * that may help. */
+#include "base/cancel.h"
+#include "base/text.h"
+#include "llm/faults.h"
+
+#define MAX_RETRIES 2
+#define FIRST_WAIT_SECONDS 0.5
+#define MAX_WAIT_SECONDS 60
+
+typedef struct {
+    const Model *model;
+    Reply *reply;
+    StreamReader *reader;
+} Attempt;
+
+static gboolean
+take_message(const char *message, void *data, GError **error)
+{
+    Attempt *attempt = data;
+    Reply *reply = attempt->reply;
+
+    if (reply->is_complete)
+        return TRUE;
+    if (!attempt->model->protocol->read_message(attempt->model, message, reply, error))
+        return FALSE;
+    return (reply->bytes <= MAX_REPLY_BYTES && reply->message->calls->len <= MAX_REPLY_CALLS) ||
+           fail(error, ERROR_PROVIDER, "The model is running on; ask again, or try another.",
+                "the model's reply is longer than %d bytes or %d tool calls", MAX_REPLY_BYTES,
+                MAX_REPLY_CALLS);
+}
+
+static gboolean
+take_bytes(Exchange *exchange, const char *bytes, size_t size, GError **error)
+{
+    Attempt *attempt = exchange->data;
+
+    if (!stream_reader_feed(attempt->reader, bytes, size, error))
+        return FALSE;
+    exchange->is_complete = attempt->reply->is_complete;
+    return TRUE;
+}
+
+static gboolean
+try_once(const Model *model, Http *http, Exchange *exchange, Reply *reply, GError **error)
+{
+    Attempt attempt = {model, reply};
+    g_autoptr(StreamReader) reader =
+        stream_reader_new(model->protocol->framing, take_message, &attempt);
+    const char *type;
+    gboolean is_received;
+
+    attempt.reader = reader;
+    exchange->on_body = take_bytes;
+    exchange->data = &attempt;
+    is_received = http_send(http, exchange, error);
+    exchange->data = NULL;
+    if (!is_received)
+        return FALSE;
+    if (!exchange_succeeded(exchange))
+        return fault_from_reply(model, exchange, error);
+    if (!stream_reader_finish(reader, error))
+        return FALSE;
+    if (reply->is_complete && reply->finish != FINISH_NONE)
+        return TRUE;
+    type = exchange_header(exchange, "content-type");
+    if (type != NULL && g_str_has_prefix(type, "text/html"))
+        return fail(error, ERROR_CONFIG, "Check the base URL; it often ends in /v1.",
+                    "%s sent a web page instead of a model's reply", model->origin);
+    return fault_cut_off(model, error);
+}
+
+/* Seconds until the next try, or a negative number for none. */
+static double
+plan_retry(const Exchange *exchange, const GError *cause, int retries)
+{
+    const char *advice = exchange_header(exchange, "x-should-retry");
+    const double asked = http_retry_after(exchange);
+    const gboolean may_help = advice != NULL && !exchange_succeeded(exchange)
+                                  ? g_str_equal(advice, "true")
+                                  : error_is(cause, ERROR_PROVIDER_AWAY);
+
+    if (!may_help || retries >= MAX_RETRIES || exchange->is_timed_out || asked > MAX_WAIT_SECONDS)
+        return -1;
+    return asked >= 0 ? asked
+                      : FIRST_WAIT_SECONDS * (1 << retries) * g_random_double_range(0.75, 1);
+}
+
+/* Usage is asked for through an option that some servers do not know. */
+static gboolean
+drop_rejected_option(Model *model, const Exchange *exchange)
+{
+    if (model->omits_stream_options || (exchange->status != 400 && exchange->status != 422) ||
+        strstr(exchange->body->str, "stream_options") == NULL)
+        return FALSE;
+    model->omits_stream_options = TRUE;
+    return TRUE;
+}
+
+Reply *
+model_call(Model *model, Http *http, const ModelRequest *request, GError **error)
+{
+    const Caller *caller = http_caller(http);
+    g_autofree char *url = model_url(model, model->protocol->path);
+
+    for (int retries = 0;; retries++) {
+        g_autoptr(json_t) body = model->protocol->write_request(model, request);
+        g_autofree char *json = dump_json(body);
+        g_auto(Exchange) exchange = {url, model->key, .json = json,
+                                     .timeout_seconds = model->timeout_seconds};
+        g_autoptr(Reply) reply = reply_new(caller, request->watcher, request->watcher_data);
+        g_autoptr(GError) cause = NULL;
+        double wait;
+
+        if (try_once(model, http, &exchange, reply, &cause)) {
+            reply_end(reply);
+            return g_steal_pointer(&reply);
+        }
+        reply_discard_text(reply);
+        wait = drop_rejected_option(model, &exchange) ? 0 : plan_retry(&exchange, cause, retries);
+        if (wait < 0) {
+            fail_with(error, &cause);
+            return NULL;
+        }
+        event_send(caller,
+                   &(AskdbEvent){ASKDB_EVENT_RETRY, cause->message, .attempt = retries + 1});
+        if (!cancel_sleep(caller->cancel, wait, error))
+            return NULL;
+    }
+}

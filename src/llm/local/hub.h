@@ -1,0 +1,9 @@
+/* hub.h: download a model's files from Hugging Face, or from the mirror in HF_ENDPOINT. */
+#pragma once
+
+#include "llm/http.h"
+
+char *hub_endpoint(GError **error);
+/* Fetches what Ollama needs to import @repository into @folder. Files that are
+ * there are kept, and a partial one is resumed. */
+gboolean hub_download_model(Http *http, const char *repository, const char *folder, GError **error);

@@ -1,0 +1,10 @@
+/* import.h: hand a folder of model files to Ollama, through its API. */
+#pragma once
+
+#include "llm/model.h"
+
+/* The names of the files that an import sends, sorted. */
+GPtrArray *import_list_files(const char *folder);
+/* Creates the Ollama model @name from @folder's safetensors, quantized, or its GGUF file. */
+gboolean import_folder(const Model *model, Http *http, const char *folder, const char *name,
+                       GError **error);

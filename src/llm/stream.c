@@ -1,0 +1,100 @@
+#include "llm/stream.h"
+
+#include "base/error.h"
+#include "base/text.h"
+
+#define DATA_FIELD "data:"
+
+struct StreamReader {
+    Framing framing;
+    StreamHandler handler;
+    void *data;
+    GString *line;
+    GString *message;
+    gboolean has_started;
+    gboolean is_one_body;
+};
+
+StreamReader *
+stream_reader_new(Framing framing, StreamHandler handler, void *data)
+{
+    StreamReader *reader = g_new(StreamReader, 1);
+
+    *reader = (StreamReader){framing, handler, data, g_string_new(NULL), g_string_new(NULL)};
+    return reader;
+}
+
+void
+stream_reader_free(StreamReader *reader)
+{
+    g_string_free(reader->line, TRUE);
+    g_string_free(reader->message, TRUE);
+    g_free(reader);
+}
+
+static gboolean
+deliver(StreamReader *reader, GError **error)
+{
+    const gboolean is_taken = text_is_blank(reader->message->str) ||
+                              reader->handler(reader->message->str, reader->data, error);
+
+    g_string_truncate(reader->message, 0);
+    return is_taken;
+}
+
+static void
+add_to_message(StreamReader *reader, const char *text)
+{
+    if (reader->message->len > 0)
+        g_string_append_c(reader->message, '\n');
+    g_string_append(reader->message, text);
+}
+
+static gboolean
+end_line(StreamReader *reader, GError **error)
+{
+    GString *line = reader->line;
+    gboolean ends_message;
+
+    if (line->len > 0 && line->str[line->len - 1] == '\r')
+        g_string_truncate(line, line->len - 1);
+    if (!reader->has_started && !text_is_blank(line->str)) {
+        reader->has_started = TRUE;
+        reader->is_one_body = reader->framing == FRAMING_EVENTS && line->str[0] == '{';
+    }
+    if (reader->framing == FRAMING_LINES || reader->is_one_body)
+        add_to_message(reader, line->str);
+    else if (g_str_has_prefix(line->str, DATA_FIELD))
+        add_to_message(reader,
+                       line->str + strlen(DATA_FIELD) + (line->str[strlen(DATA_FIELD)] == ' '));
+    ends_message = reader->framing == FRAMING_LINES || (line->len == 0 && !reader->is_one_body);
+    g_string_truncate(line, 0);
+    return !ends_message || deliver(reader, error);
+}
+
+gboolean
+stream_reader_feed(StreamReader *reader, const char *bytes, size_t size, GError **error)
+{
+    for (const char *end = bytes + size; bytes < end;) {
+        const char *newline = memchr(bytes, '\n', (size_t)(end - bytes));
+        const size_t length = (size_t)((newline ? newline : end) - bytes);
+
+        if (reader->message->len + reader->line->len + length > MAX_STREAM_MESSAGE_BYTES)
+            return fail(error, ERROR_PROVIDER, "Check that the address is a model server's.",
+                        "the server sent a message of more than %d bytes",
+                        MAX_STREAM_MESSAGE_BYTES);
+        g_string_append_len(reader->line, bytes, (gssize)length);
+        if (newline == NULL)
+            break;
+        bytes = newline + 1;
+        if (!end_line(reader, error))
+            return FALSE;
+    }
+    return TRUE;
+}
+
+gboolean
+stream_reader_finish(StreamReader *reader, GError **error)
+{
+    return end_line(reader, error) && deliver(reader, error);
+}

@@ -1,0 +1,167 @@
+#include "query/executor.h"
+
+#include "base/cancel.h"
+#include "base/error.h"
+#include "db/pool.h"
+#include "query/hints.h"
+#include "query/samples.h"
+
+#include <pthread.h>
+
+/* More tables than this leave no room for samples in any prompt. */
+#define MAX_SAMPLED_TABLES 500
+
+struct Executor {
+    Pool *pool;
+    QueryLimits limits;
+    pthread_mutex_t lock; /* held while the schema is read or sampled */
+    Schema *schema;
+    guint sampled_count; /* of its tables */
+};
+
+Executor *
+executor_open(const AskdbConfig *config, const AskdbCancel *cancel, GError **error)
+{
+    const char *url = config_text(config, SETTING_DB);
+    Pool *pool = url ? pool_open(url, cancel, error) : NULL;
+    Executor *executor;
+
+    if (url == NULL)
+        fail(error, ERROR_CONFIG,
+             "Pass --db FILE or set ASKDB_DB. To try the built-in shop, use --db demo.",
+             "no database was named");
+    if (pool == NULL)
+        return NULL;
+    executor = g_new0(Executor, 1);
+    executor->pool = pool;
+    executor->limits = (QueryLimits){config_count(config, SETTING_MAX_ROWS),
+                                     config_count(config, SETTING_MAX_RESULT_BYTES),
+                                     config_number(config, SETTING_TIMEOUT)};
+    pthread_mutex_init(&executor->lock, NULL);
+    return executor;
+}
+
+void
+executor_free(Executor *executor)
+{
+    pool_free(executor->pool);
+    schema_free(executor->schema);
+    pthread_mutex_destroy(&executor->lock);
+    g_free(executor);
+}
+
+const Dialect *
+executor_dialect(const Executor *executor)
+{
+    return pool_engine(executor->pool)->dialect;
+}
+
+static gboolean
+check_text(const char *sql, GError **error)
+{
+    if (strnlen(sql, MAX_SQL_BYTES + 1) > MAX_SQL_BYTES)
+        return fail(error, ERROR_REFUSED, "Shorten it.",
+                    "cannot run a statement of more than %d bytes", MAX_SQL_BYTES);
+    return g_utf8_validate(sql, -1, NULL) || fail(error, ERROR_REFUSED, "Convert it to UTF-8.",
+                                                  "cannot run a statement that is not UTF-8 text");
+}
+
+static AskdbQuery *
+run_within(Executor *executor, const char *sql, const QueryLimits *limits,
+           const AskdbCancel *cancel, GError **error)
+{
+    const gint64 start = g_get_monotonic_time();
+    Connection *connection;
+    AskdbQuery *result;
+
+    if (!cancel_check(cancel, error) || !check_text(sql, error))
+        return NULL;
+    connection = pool_take(executor->pool, cancel, error);
+    if (connection == NULL)
+        return NULL;
+    result = pool_engine(executor->pool)->query(connection, sql, limits, cancel, error);
+    pool_give_back(executor->pool, connection);
+    if (result != NULL)
+        result->duration_ms = (double)(g_get_monotonic_time() - start) / G_TIME_SPAN_MILLISECOND;
+    return result;
+}
+
+AskdbQuery *
+executor_run(Executor *executor, const char *sql, const AskdbCancel *cancel, GError **error)
+{
+    g_autoptr(GError) cause = NULL;
+    AskdbQuery *result = run_within(executor, sql, &executor->limits, cancel, &cause);
+    const Schema *schema;
+
+    if (result != NULL)
+        return result;
+    schema = error_is(cause, ERROR_QUERY) ? executor_schema(executor, cancel, NULL) : NULL;
+    if (schema != NULL)
+        hint_for_fault(&cause, schema, executor_dialect(executor), sql);
+    fail_with(error, &cause);
+    return NULL;
+}
+
+static Schema *
+read_schema(Executor *executor, const AskdbCancel *cancel, GError **error)
+{
+    Connection *connection = pool_take(executor->pool, cancel, error);
+    g_autoptr(Schema) schema = NULL;
+
+    if (connection == NULL)
+        return NULL;
+    schema = pool_engine(executor->pool)->read_schema(connection, cancel, error);
+    pool_give_back(executor->pool, connection);
+    if (schema != NULL && schema->tables->len == 0) {
+        fail(error, ERROR_CONFIG, "Check that it is the right one, or try --db demo.",
+             "the database is empty: it has no tables");
+        return NULL;
+    }
+    return g_steal_pointer(&schema);
+}
+
+const Schema *
+executor_schema(Executor *executor, const AskdbCancel *cancel, GError **error)
+{
+    const Schema *schema;
+
+    pthread_mutex_lock(&executor->lock);
+    if (executor->schema == NULL)
+        executor->schema = read_schema(executor, cancel, error);
+    schema = executor->schema;
+    pthread_mutex_unlock(&executor->lock);
+    return schema;
+}
+
+static gboolean
+sample_table(Executor *executor, Table *table, const AskdbCancel *cancel, GError **error)
+{
+    g_autofree char *sql = samples_sql(table, executor_dialect(executor));
+    g_autoptr(GError) cause = NULL;
+    g_autoptr(AskdbQuery) rows =
+        sql ? run_within(executor, sql, &SAMPLE_LIMITS, cancel, &cause) : NULL;
+
+    if (rows != NULL)
+        samples_take(table, rows);
+    /* Samples only help: a table that cannot give them is still listed. */
+    return !(error_is(cause, ERROR_CANCELLED) || error_is(cause, ERROR_CONNECTION)) ||
+           fail_with(error, &cause);
+}
+
+const Schema *
+executor_sampled_schema(Executor *executor, const AskdbCancel *cancel, GError **error)
+{
+    const Schema *schema = executor_schema(executor, cancel, error);
+
+    if (schema == NULL || schema->tables->len > MAX_SAMPLED_TABLES)
+        return schema;
+    pthread_mutex_lock(&executor->lock);
+    while (schema != NULL && executor->sampled_count < schema->tables->len) {
+        if (sample_table(executor, schema->tables->pdata[executor->sampled_count], cancel, error))
+            executor->sampled_count++;
+        else
+            schema = NULL;
+    }
+    pthread_mutex_unlock(&executor->lock);
+    return schema;
+}

@@ -1,0 +1,26 @@
+/* executor.h: the one door to the data. Every statement, whoever wrote it, passes the
+ * engine's guard and the limits here. Any thread. */
+#pragma once
+
+#include "base/settings.h"
+#include "db/engine.h"
+
+#define MAX_SQL_BYTES 1000000
+
+typedef struct Executor Executor;
+
+Executor *executor_open(const AskdbConfig *config, const AskdbCancel *cancel, GError **error);
+void executor_free(Executor *executor);
+G_DEFINE_AUTOPTR_CLEANUP_FUNC(Executor, executor_free)
+
+const Dialect *executor_dialect(const Executor *executor);
+
+/* A mistake in @sql comes back with a hint that fits its kind. */
+AskdbQuery *executor_run(Executor *executor, const char *sql, const AskdbCancel *cancel,
+                         GError **error);
+
+/* Read at the first call, and kept. Fails for a database without tables. */
+const Schema *executor_schema(Executor *executor, const AskdbCancel *cancel, GError **error);
+/* The same schema, once its sample values are filled in. */
+const Schema *executor_sampled_schema(Executor *executor, const AskdbCancel *cancel,
+                                      GError **error);

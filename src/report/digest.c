@@ -1,0 +1,146 @@
+#include "report/digest.h"
+
+#include "base/json.h"
+#include "base/text.h"
+
+#include <math.h>
+
+#define MAX_ROWS_SHOWN_WHOLE 50
+#define ROWS_IN_PREVIEW 15
+#define MAX_CELL_CHARACTERS 200
+#define MIN_CELL_CHARACTERS 20
+#define MAX_NAME_CHARACTERS 60
+/* What a column needs for its name, its figures and one value. */
+#define BYTES_PER_COLUMN 150
+/* Past this a double's sum may have lost digits. */
+#define MAX_EXACT_SUM 1e15
+
+/* Models garble exponents. */
+static void
+append_number(GString *text, const char *shown, double number)
+{
+    char plain[64];
+
+    if (strchr(shown, 'e') != NULL && fabs(number) > 1e-15 && fabs(number) < 1e30) {
+        g_autofree char *format = g_strdup_printf("%%.%df", fabs(number) < 1 ? 20 : 1);
+        char *end = g_ascii_formatd(plain, sizeof plain, format, number) + strlen(plain);
+
+        while (end[-1] == '0' && end[-2] != '.')
+            *--end = '\0';
+        shown = plain;
+    }
+    g_string_append(text, shown);
+}
+
+static void
+append_value(GString *text, const Value *value, size_t max_characters)
+{
+    g_autofree char *clipped = value->text ? text_clip(value->text, max_characters) : NULL;
+
+    if (value->type == ASKDB_VALUE_TEXT)
+        emit_string(text, clipped);
+    else if (value->type == ASKDB_VALUE_REAL)
+        append_number(text, value->text, value->number);
+    else
+        g_string_append(text, clipped ? clipped : "NULL");
+}
+
+static void
+append_name(GString *text, const AskdbQuery *result, size_t column)
+{
+    g_autofree char *name =
+        text_clip_line(askdb_query_column_name(result, column), MAX_NAME_CHARACTERS);
+
+    g_string_append(text, name);
+}
+
+static void
+append_column_figures(GString *text, const AskdbQuery *result, size_t column)
+{
+    g_autoptr(GHashTable) distinct = g_hash_table_new(g_str_hash, g_str_equal);
+    const Value *lowest = NULL;
+    const Value *highest = NULL;
+    gboolean is_numeric = TRUE;
+    long double sum = 0;
+    size_t nulls = 0;
+    char digits[G_ASCII_DTOSTR_BUF_SIZE];
+
+    for (size_t row = 0; row < askdb_query_row_count(result); row++) {
+        const Value *value = result_value(result, row, column);
+
+        if (value->type == ASKDB_VALUE_NULL) {
+            nulls++;
+            continue;
+        }
+        g_hash_table_add(distinct, (char *)value->text);
+        is_numeric &= value->type == ASKDB_VALUE_INTEGER || value->type == ASKDB_VALUE_REAL;
+        lowest = lowest == NULL || value->number < lowest->number ? value : lowest;
+        highest = highest == NULL || value->number > highest->number ? value : highest;
+        sum += value->number;
+    }
+    append_name(g_string_append_c(text, '\n'), result, column);
+    g_string_append_printf(text, ": %u distinct, %zu NULL", g_hash_table_size(distinct), nulls);
+    if (!is_numeric || lowest == NULL)
+        return;
+    append_value(g_string_append(text, ", min "), lowest, MAX_CELL_CHARACTERS);
+    append_value(g_string_append(text, ", max "), highest, MAX_CELL_CHARACTERS);
+    if (fabsl(sum) < MAX_EXACT_SUM)
+        append_number(g_string_append(text, ", sum "),
+                      g_ascii_formatd(digits, sizeof digits, "%.15g", (double)sum), (double)sum);
+}
+
+/* Returns how many rows were written: at least one, at most @max_rows. */
+static size_t
+append_rows(GString *text, const AskdbQuery *result, size_t columns, size_t max_rows,
+            size_t max_bytes)
+{
+    const size_t cell = CLAMP(max_bytes / columns / 4, MIN_CELL_CHARACTERS, MAX_CELL_CHARACTERS);
+    size_t row = 0;
+
+    for (size_t column = 0; column < columns; column++)
+        append_name(g_string_append(text, column == 0 ? "\n" : " | "), result, column);
+    for (; row < MIN(askdb_query_row_count(result), max_rows); row++) {
+        const size_t kept = text->len;
+
+        for (size_t column = 0; column < columns; column++)
+            append_value(g_string_append(text, column == 0 ? "\n" : " | "),
+                         result_value(result, row, column), cell);
+        if (row > 0 && text->len > max_bytes) {
+            g_string_truncate(text, kept);
+            break;
+        }
+    }
+    return row;
+}
+
+char *
+digest_result(const AskdbQuery *result, size_t max_bytes)
+{
+    const size_t rows = askdb_query_row_count(result);
+    const size_t columns = MIN(result->columns->len, MAX(max_bytes / BYTES_PER_COLUMN, 1));
+    GString *text = g_string_new(NULL);
+    size_t lead;
+
+    if (result_is_empty(result))
+        return g_string_free(g_string_append(text, "The result is empty: 0 rows."), FALSE);
+    if (result->truncation != NULL)
+        g_string_append_printf(text, "%s The true number of rows is unknown.", result->truncation);
+    else
+        g_string_append_printf(text, "The result has %zu row%s.", rows, text_plural(rows));
+    if (columns < result->columns->len)
+        g_string_append_printf(text, " Only %zu of its %u columns are shown here.", columns,
+                               result->columns->len);
+    lead = text->len;
+    if (append_rows(text, result, columns, MAX_ROWS_SHOWN_WHOLE, max_bytes) < rows) {
+        size_t shown;
+
+        shown = append_rows(g_string_truncate(text, lead), result, columns, ROWS_IN_PREVIEW,
+                            max_bytes / 2);
+        g_string_append_printf(
+            text, "\n(Only the first %zu are shown here.) Over all %zu %s:", shown, rows,
+            result->truncation ? "fetched rows, which are a part" : "rows");
+        for (size_t column = 0; column < columns; column++)
+            append_column_figures(text, result, column);
+    }
+    return g_string_free(text, FALSE);
+}
