@@ -132,9 +132,8 @@ read_flags(Invocation *invocation, Flags *flags, char ***arguments)
     g_option_context_set_ignore_unknown_options(context, TRUE);
     if (!g_option_context_parse_strv(context, arguments, &error))
         return usage_error(HELP_HINT, "%s", error->message);
-    /* No flag has a blank in its name, so "-- a comment" can start a statement. */
     for (char **left = *arguments + 1; *left != NULL; left++) {
-        if ((*left)[0] == '-' && (*left)[1] != '\0' && strcspn(*left, " \n") >= strcspn(*left, "="))
+        if ((*left)[0] == '-' && (*left)[1] != '\0')
             return unknown_flag(*left, entries);
     }
     return NULL;
@@ -185,7 +184,7 @@ read_command(Invocation *invocation, const Flags *flags, char **words, char **re
     g_strv_builder_addv(builder, (const char **)words + is_named);
     g_strv_builder_addv(builder, (const char **)rest);
     operands = g_strv_builder_end(builder);
-    invocation->operand = operands[0] ? g_strjoinv(" ", operands) : NULL;
+    invocation->operand = operands[0] ? g_strchug(g_strjoinv(" ", operands)) : NULL;
     if (flags->help || flags->version)
         invocation->command = flags->help ? COMMAND_HELP : COMMAND_VERSION;
     else if (is_named)
@@ -275,8 +274,14 @@ read_arguments(Invocation *invocation, char **arguments)
     g_autoptr(AskdbError) command_error = NULL;
     AskdbError *error;
 
-    for (; *arguments != NULL && !g_str_equal(*arguments, "--"); arguments++)
-        g_strv_builder_add(builder, *arguments);
+    for (; *arguments != NULL && !g_str_equal(*arguments, "--"); arguments++) {
+        /* No flag has a blank in its name, so "-- a comment" can start a statement. */
+        const gboolean is_text =
+            **arguments == '-' && strcspn(*arguments, " \n") < strcspn(*arguments, "=");
+        g_autofree char *word = g_strconcat(is_text ? " " : "", *arguments, NULL);
+
+        g_strv_builder_add(builder, word);
+    }
     words = g_strv_builder_end(builder);
     /* Looked for by hand, since GLib forgets the flags of a line that it rejects. */
     if (g_strv_contains((const char *const *)words, "--json"))

@@ -2,6 +2,16 @@
 
 #include "cli/terminal.h"
 
+static gboolean
+has_control_character(const char *text)
+{
+    for (; *text != '\0'; text = g_utf8_next_char(text)) {
+        if (g_unichar_iscntrl(g_utf8_get_char(text)) && strchr("\t\r\n", *text) == NULL)
+            return TRUE;
+    }
+    return FALSE;
+}
+
 static void
 append_csv_field(GString *text, const Cell *cell)
 {
@@ -14,7 +24,7 @@ append_csv_field(GString *text, const Cell *cell)
     first = cell->text + strspn(cell->text, " ");
     if (!cell->is_number && *first != '\0' && strchr("=+-@\t\r\n", *first) != NULL)
         g_string_append_c(field, '\'');
-    if (terminal_width(OUT) > 0 || strchr(cell->text, '\033') != NULL)
+    if (has_control_character(cell->text))
         append_inert(field, cell->text, TRUE);
     else
         g_string_append(field, cell->text);

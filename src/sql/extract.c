@@ -6,7 +6,7 @@
 /* Bounds the work on text that is nothing but false starts. */
 #define MAX_FALSE_STARTS 64
 #define MAX_JSON_DEPTH 8
-/* SQL puts at most a name and its alias side by side. */
+/* Outside brackets, SQL puts at most a name and its alias side by side. */
 #define WORDS_THAT_MAKE_PROSE 3
 
 static gboolean
@@ -34,6 +34,7 @@ is_prose(const Dialect *dialect, const char *text)
     Token token = lex_token(dialect, text);
     Token last = token;
     int plain_words = 0;
+    int depth = 0;
 
     for (; token.kind != TOKEN_END && !is_fence(token.start);
          last = token, token = lex_token(dialect, token.end)) {
@@ -41,7 +42,8 @@ is_prose(const Dialect *dialect, const char *text)
             break;
         if (token_is_symbol(token, ';'))
             return FALSE;
-        if (token.kind != TOKEN_WORD ||
+        depth += token_is_symbol(token, '(') - token_is_symbol(token, ')');
+        if (token.kind != TOKEN_WORD || depth > 0 ||
             dialect->is_keyword(token.start, (size_t)(token.end - token.start)))
             plain_words = 0;
         else if (++plain_words == WORDS_THAT_MAKE_PROSE)
@@ -90,7 +92,7 @@ find_bare_end(const Dialect *dialect, const char *start)
 
     for (Token token = lex_token(dialect, start); token.kind != TOKEN_END;
          token = lex_token(dialect, end)) {
-        if (is_fence(token.start) ||
+        if (is_fence(token.start) || strncmp(token.start, "</", 2) == 0 ||
             (depth <= 0 && has_line_break(end, token.start) &&
              !continues_statement(dialect, token) && is_prose(dialect, token.start)))
             break;
@@ -164,6 +166,9 @@ from_verb(const Dialect *dialect, const char *text, const char *verb)
     } else {
         end = find_bare_end(dialect, start);
     }
+    /* A query can be the end of a sentence. */
+    if (end[-1] == '.' && g_strstr_len(start, end - start, " FROM ") != NULL)
+        end--;
     sql = copy_trimmed(start, end);
     return starts_statement(dialect, sql) ? g_steal_pointer(&sql) : NULL;
 }
@@ -229,16 +234,26 @@ from_fence(const Dialect *dialect, const char **cursor)
     return is_sql && *content != '\0' ? g_steal_pointer(&content) : from_prose(dialect, content);
 }
 
+static gboolean
+has_fence_in_string(const Dialect *dialect, const char *sql)
+{
+    Token token = lex_token(dialect, sql);
+
+    while (token.kind != TOKEN_END && !(token.kind == TOKEN_STRING &&
+                                        g_strstr_len(token.start, token.end - token.start, FENCE)))
+        token = lex_token(dialect, token.end);
+    return token.kind != TOKEN_END;
+}
+
 char *
 sql_extract(const Dialect *dialect, const char *text)
 {
+    g_autofree char *bare = from_prose(dialect, text);
     g_autofree char *best = NULL;
     const char *cursor = strstr(text, FENCE);
 
-    if (cursor == NULL || starts_statement(dialect, text) || text[strspn(text, " \r\n")] == '{')
-        best = from_prose(dialect, text);
-    if (best != NULL)
-        return g_steal_pointer(&best);
+    if (bare != NULL && has_fence_in_string(dialect, bare))
+        return g_steal_pointer(&bare);
     for (int fences = 0; cursor != NULL && fences < MAX_FALSE_STARTS; fences++) {
         g_autofree char *sql = from_fence(dialect, &cursor);
 
@@ -248,5 +263,5 @@ sql_extract(const Dialect *dialect, const char *text)
         }
         cursor = strstr(cursor, FENCE);
     }
-    return best ? g_steal_pointer(&best) : from_prose(dialect, text);
+    return best ? g_steal_pointer(&best) : g_steal_pointer(&bare);
 }

@@ -82,6 +82,9 @@ check_file(const char *path, GError **error)
                     "\"%s\" is not a file", path);
     if (status.st_size == 0)
         return fail(error, ERROR_CONFIG, hint, "database file \"%s\" is empty", path);
+    /* SQLite would take a single byte for a database that is yet to be written. */
+    if (status.st_size == 1)
+        return fail(error, ERROR_CONFIG, hint, "file \"%s\" is not a SQLite database", path);
     return TRUE;
 }
 

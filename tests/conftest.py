@@ -1,0 +1,47 @@
+import pytest
+
+from tests.support.model import Model
+from tests.support.program import ROOT, Program, make_database
+
+CHINOOK = ROOT.parent / "shared/data/chinook/Chinook_Sqlite.sqlite"
+
+
+def pytest_addoption(parser):
+    parser.addoption("--build", default="build", help="the build folder to test")
+
+
+@pytest.fixture(scope="session")
+def build(request):
+    return ROOT / request.config.getoption("--build")
+
+
+@pytest.fixture
+def askdb(build, tmp_path):
+    return Program(build / "askdb", tmp_path)
+
+
+@pytest.fixture
+def model(askdb):
+    """A scripted model that the program is pointed at, with the demo shop as its data."""
+    with Model() as server:
+        askdb.env |= {"ASKDB_BASE_URL": server.url, "ASKDB_MODEL": "scripted", "ASKDB_DB": "demo"}
+        yield server
+
+
+@pytest.fixture
+def database(tmp_path):
+    """A small database, alone in its folder, which must both be unchanged afterwards."""
+    folder = tmp_path / "data"
+    folder.mkdir()
+    path = make_database(folder / "small.db", (ROOT / "tests/guard/fixture.sql").read_text())
+    before = path.read_bytes()
+    yield path
+    assert path.read_bytes() == before
+    assert list(folder.iterdir()) == [path]
+
+
+@pytest.fixture
+def chinook():
+    if not CHINOOK.exists():
+        pytest.skip("the Chinook database is not in ../shared/data")
+    return CHINOOK
