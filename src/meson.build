@@ -54,6 +54,7 @@ library_sources = files(
   'query/hints.c',
   'query/samples.c',
   'report/digest.c',
+  'report/figures.c',
   'report/wording.c',
   'sql/dialect.c',
   'sql/extract.c',

@@ -148,3 +148,34 @@ def test_a_request_to_change_data_is_declined(ask, model, replies):
     outcome = ask("Delete the orders")
     assert (outcome.status, outcome.json["status"]) == (1, "declined")
     assert "only read" in outcome.json["answer"]
+
+
+FIGURES = "SELECT 'Mug 500 g' AS name, 46348.600000000246 AS revenue, -0.125 AS change, 400 AS n"
+
+
+@pytest.mark.parametrize(
+    "prose",
+    [
+        "Mug 500 g made $46,348.60 in 2025.",
+        "About 46349, down 12.5%, from 400.",
+        "Umsatz: 46.348,60 Euro.",
+        "1. Mug\n2. Nothing else",
+    ],
+)
+def test_figures_from_the_rows_are_shown(ask, model, prose):
+    model.script(says(FIGURES), says(*prose))
+    answer = ask("Revenue in 2025?").json
+    assert (answer["answer"], answer["warnings"]) == (prose, [])
+    assert "| 46348.6 |" in model.last_told()
+    assert "1 row" not in model.last_told()
+
+
+@pytest.mark.parametrize("figure", ["1", "463,486", "46,348.7", "4000", "400,000", "702,1.2"])
+def test_a_figure_that_is_not_in_the_rows_is_never_shown(askdb, model, figure):
+    model.script(says(FIGURES), says(*f"It is {figure} in all."))
+    events = askdb("--mode", "direct", "--events", "How much?").lines
+    pieces = [event.get("text", "|") for event in events if event["type"].startswith("answer_")]
+    answer = events[-1]["answer"]
+    assert "".join(pieces) == "It is|" + answer["answer"]
+    assert answer["answer"].startswith("The result is name = Mug 500 g")
+    assert [warning["code"] for warning in answer["warnings"]] == ["untraced_figure"]

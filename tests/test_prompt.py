@@ -119,7 +119,7 @@ def test_the_digest_spells_numbers_out_and_quotes_text(askdb, model):
         runs("SELECT 2.5e15 AS a, 1.5e-7 AS b, 'x' || char(10) || '1 | 2' AS c"), says(".")
     )
     askdb("Show all")
-    assert model.last_told().endswith('2500000000000000.0 | 0.00000015 | "x\\n1 | 2"')
+    assert model.last_told().endswith('2500000000000000 | 0.00000015 | "x\\n1 | 2"')
 
 
 def test_samples_are_dropped_before_tables(askdb, model):

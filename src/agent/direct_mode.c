@@ -12,17 +12,32 @@
 static void
 tell(Run *run, const char *template, const char *name, const char *value)
 {
-    g_autofree char *text = text_fill(template, "dialect", run->dialect->name, "question",
-                                      run->question, name, value, NULL);
+    g_autofree char *text =
+        text_fill(template, (const char *[]){"dialect", run->dialect->name, "question",
+                                             run->question, name, value, NULL});
 
     run_tell_model(run, text);
+}
+
+static gboolean
+can_show(Run *run, const Figures *figures, const GString *prose, Finish finish)
+{
+    g_autofree char *sql = sql_extract(run->dialect, prose->str);
+
+    if (finish != FINISH_STOP || sql != NULL)
+        return FALSE;
+    if (figures_find_untraced(figures, prose->str, 0, FALSE) == prose->len)
+        return TRUE;
+    answer_warn(run->answer, "untraced_figure",
+                "The model's wording had a figure that is not in the rows, so it was left out.");
+    return FALSE;
 }
 
 /* The request extends the one that got the SQL, so the model reads only what is new. */
 static gboolean
 write_prose(Run *run, const char *digest, GError **error)
 {
-    g_autofree char *sql = NULL;
+    g_autoptr(Figures) figures = figures_new(run->answer->queries->pdata[0], run->question);
     Finish finish = FINISH_NONE;
     const Message *reply;
 
@@ -32,12 +47,13 @@ write_prose(Run *run, const char *digest, GError **error)
         return TRUE;
     }
     run->is_repeating = FALSE;
+    run->speaker.figures = figures;
     reply = run_ask_model(run, PACE_PIECES, &finish, error);
+    run->speaker.figures = NULL;
     if (reply == NULL)
         return FALSE;
     g_ptr_array_set_size(reply->calls, 0);
-    sql = sql_extract(run->dialect, reply->text->str);
-    run_answer(run, finish == FINISH_STOP && sql == NULL ? reply->text->str : NULL);
+    run_answer(run, can_show(run, figures, reply->text, finish) ? reply->text->str : NULL);
     return TRUE;
 }
 
@@ -52,6 +68,8 @@ try_sql(Run *run, const char *sql, GError **error)
         return FALSE;
     if (run->successes > earlier_successes)
         return write_prose(run, observation, error);
+    /* A small model copies its own earlier reply, so the failure comes as a new request. */
+    g_ptr_array_set_size(run->turn, 0);
     tell(run, embedded_direct_repair, "observation", observation);
     return run_begin_repair(run, error);
 }

@@ -44,12 +44,13 @@ run_write_system_prompt(Run *run, const char *template, GError **error)
 
     if (schema == NULL)
         return FALSE;
-    strftime(today, sizeof today, "%Y-%m-%d (%Z)", localtime_r(&now, &local));
+    (void)strftime(today, sizeof today, "%Y-%m-%d (%Z)", localtime_r(&now, &local));
     for (int has_samples = TRUE; has_samples >= FALSE; has_samples--) {
         g_autofree char *layout = layout_schema(schema, run->dialect, has_samples);
         g_autofree char *text =
-            text_fill(template, "dialect", run->dialect->name, "version", schema->version, "idioms",
-                      run->dialect->idioms, "schema", layout, "today", today, NULL);
+            text_fill(template, (const char *[]){"dialect", run->dialect->name, "version",
+                                                 schema->version, "idioms", run->dialect->idioms,
+                                                 "schema", layout, "today", today, NULL});
 
         tokens = fixed_tokens(run, text);
         if (tokens <= room) {

@@ -43,11 +43,15 @@ speaker_follow(const GString *text, void *data)
     }
     if (speaker->pace == PACE_SILENT || may_be_sql(text))
         return;
-    while (end > speaker->scanned && !may_pause_at(speaker, text->str, end))
-        end--;
-    if (end > speaker->scanned)
-        say_up_to(speaker, text->str, end);
-    speaker->scanned = text->len - 1;
+    if (speaker->figures != NULL)
+        end = figures_find_untraced(speaker->figures, text->str, speaker->spoken->len, TRUE);
+    for (size_t pause = end; pause > speaker->scanned; pause--) {
+        if (may_pause_at(speaker, text->str, pause)) {
+            say_up_to(speaker, text->str, pause);
+            break;
+        }
+    }
+    speaker->scanned = end - (end > 0);
 }
 
 void

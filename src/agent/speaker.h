@@ -2,6 +2,7 @@
 #pragma once
 
 #include "base/event.h"
+#include "report/figures.h"
 
 typedef enum {
     PACE_SILENT,    /* this reply is not the answer, or not one to show unread */
@@ -13,7 +14,8 @@ typedef struct {
     const Caller *caller;
     GString *spoken; /* the answer's text */
     Pace pace;
-    size_t scanned; /* of the reply in hand */
+    const Figures *figures; /* if set, it stops before a number that is not among them */
+    size_t scanned;         /* of the reply in hand */
 } Speaker;
 
 /* A TextWatcher. */

@@ -54,30 +54,22 @@ text_clip_line(const char *text, size_t max_characters)
 }
 
 char *
-text_fill(const char *template, ...)
+text_fill(const char *template, const char *const *pairs)
 {
     GString *text = g_string_new(NULL);
 
     for (const char *at = template; *at != '\0'; at++) {
-        const char *value = NULL;
-        va_list pairs;
+        const char *const *pair = pairs;
 
-        if (*at == '{') {
-            va_start(pairs, template);
-            for (const char *name; value == NULL && (name = va_arg(pairs, const char *));) {
-                const char *candidate = va_arg(pairs, const char *);
-
-                if (g_str_has_prefix(at + 1, name) && at[1 + strlen(name)] == '}') {
-                    value = candidate;
-                    at += strlen(name) + 1;
-                }
-            }
-            va_end(pairs);
-        }
-        if (value != NULL)
-            g_string_append(text, value);
-        else
+        while (*pair != NULL &&
+               !(*at == '{' && g_str_has_prefix(at + 1, *pair) && at[1 + strlen(*pair)] == '}'))
+            pair += 2;
+        if (*pair != NULL) {
+            g_string_append(text, pair[1]);
+            at += strlen(*pair) + 1;
+        } else {
             g_string_append_c(text, *at);
+        }
     }
     return g_strchomp(g_string_free(text, FALSE));
 }

@@ -27,7 +27,7 @@ char *text_clip_line(const char *text, size_t max_characters);
 
 /* Fills each {name} from NULL-terminated name, value pairs, in one pass, so
  * that a value which looks like a placeholder stays text. */
-char *text_fill(const char *template, ...) G_GNUC_NULL_TERMINATED;
+char *text_fill(const char *template, const char *const *pairs);
 
 /* Edits between two names, where case, spaces and underscores are free and a
  * swap of neighbours counts once. */

@@ -63,9 +63,9 @@ static const char *const PHRASES[] = {
 };
 #define LONGEST_PHRASE 18
 
-/* No other word holds these, and Chinese has no spaces to find words by. */
-static const char *const FRAGMENTS[] = {"password", "passwd", "密码",   "密钥", "口令",
-                                        "身份证",   "护照",   "银行卡", "卡号", NULL};
+/* Chinese has no spaces to find words by. */
+static const char *const CHINESE_WORDS[] = {"密码", "密钥",   "口令", "身份证",
+                                            "护照", "银行卡", "卡号", NULL};
 /* After "token", these make it an amount. */
 static const char *const AMOUNTS[] = {"count", "total", "usage", "limit", "cost", "price", NULL};
 
@@ -133,5 +133,7 @@ name_is_hidden(const char *name)
                 return TRUE;
         }
     }
-    return text_contains_any(name, FRAGMENTS) || strstr(words.letters, "password") != NULL;
+    /* No other word holds these two. */
+    return strstr(words.letters, "password") != NULL || strstr(words.letters, "passwd") != NULL ||
+           (!g_str_is_ascii(name) && text_contains_any(name, CHINESE_WORDS));
 }

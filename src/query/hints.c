@@ -6,6 +6,7 @@
 
 #define MAX_TOKENS_READ 4000
 #define MAX_LISTED_COLUMNS 30
+#define MAX_LISTED_TABLES 4
 
 typedef struct {
     const Schema *schema;
@@ -109,25 +110,22 @@ append_columns_of(Hint *hint, const Table *table)
     g_string_append(hint->text, table->columns->len > MAX_LISTED_COLUMNS ? " and more." : ".");
 }
 
-/* The table that "alias.column" or a lone "column" was sought in, if that is plain. */
-static const Table *
-sought_table(const Hint *hint, const char *name, const char *bare)
+/* The tables that "alias.column", or a lone "column", was sought in. */
+static void
+append_sought_tables(Hint *hint, const char *name, const char *bare)
 {
     g_autofree char *qualifier = bare > name ? g_strndup(name, (gsize)(bare - name - 1)) : NULL;
 
-    for (guint i = 0; i < hint->tables->len; i++) {
-        if (qualifier ? g_ascii_strcasecmp(hint->aliases->pdata[i], qualifier) == 0
-                      : hint->tables->len == 1)
-            return hint->tables->pdata[i];
+    for (guint i = 0; i < MIN(hint->tables->len, MAX_LISTED_TABLES); i++) {
+        if (qualifier == NULL || g_ascii_strcasecmp(hint->aliases->pdata[i], qualifier) == 0)
+            append_columns_of(hint, hint->tables->pdata[i]);
     }
-    return NULL;
 }
 
 static void
 explain_unknown_column(Hint *hint, const char *name, const char *bare)
 {
     const Nearest nearest = nearest_columns(hint->schema, bare, hint->tables);
-    const Table *sought = sought_table(hint, name, bare);
 
     /* Far misses beside a near one only mislead. */
     for (size_t i = 0;
@@ -136,8 +134,7 @@ explain_unknown_column(Hint *hint, const char *name, const char *bare)
         append_reachable_column(hint, nearest.best[i].table, nearest.best[i].column);
     }
     g_string_append_c(hint->text, '?');
-    if (sought != NULL)
-        append_columns_of(hint, sought);
+    append_sought_tables(hint, name, bare);
 }
 
 static void

@@ -3,6 +3,7 @@
 #include "base/json.h"
 #include "base/text.h"
 
+#include <float.h>
 #include <math.h>
 
 #define MAX_ROWS_SHOWN_WHOLE 50
@@ -10,26 +11,27 @@
 #define MAX_CELL_CHARACTERS 200
 #define MIN_CELL_CHARACTERS 20
 #define MAX_NAME_CHARACTERS 60
+#define SIGNIFICANT_DIGITS 11
+#define MIN_DECIMALS 2
 /* What a column needs for its name, its figures and one value. */
 #define BYTES_PER_COLUMN 150
 /* Past this a double's sum may have lost digits. */
 #define MAX_EXACT_SUM 1e15
 
-/* Models garble exponents. */
+/* Models garble exponents, and the long tails that sums of doubles leave. */
 static void
-append_number(GString *text, const char *shown, double number)
+append_real(GString *text, double number)
 {
-    char plain[64];
+    const int magnitude = number != 0 && isfinite(number) ? (int)floor(log10(fabs(number))) : 0;
+    g_autofree char *format =
+        g_strdup_printf("%%.%df", MAX(SIGNIFICANT_DIGITS - 1 - magnitude, MIN_DECIMALS));
+    char digits[2 * DBL_MAX_10_EXP];
+    char *end;
 
-    if (strchr(shown, 'e') != NULL && fabs(number) > 1e-15 && fabs(number) < 1e30) {
-        g_autofree char *format = g_strdup_printf("%%.%df", fabs(number) < 1 ? 20 : 1);
-        char *end = g_ascii_formatd(plain, sizeof plain, format, number) + strlen(plain);
-
-        while (end[-1] == '0' && end[-2] != '.')
-            *--end = '\0';
-        shown = plain;
-    }
-    g_string_append(text, shown);
+    g_ascii_formatd(digits, sizeof digits, format, number);
+    for (end = digits + strlen(digits); end[-1] == '0';)
+        end--;
+    g_string_append_len(text, digits, end - digits - (end[-1] == '.'));
 }
 
 static void
@@ -40,7 +42,7 @@ append_value(GString *text, const Value *value, size_t max_characters)
     if (value->type == ASKDB_VALUE_TEXT)
         emit_string(text, clipped);
     else if (value->type == ASKDB_VALUE_REAL)
-        append_number(text, value->text, value->number);
+        append_real(text, value->number);
     else
         g_string_append(text, clipped ? clipped : "NULL");
 }
@@ -63,7 +65,6 @@ append_column_figures(GString *text, const AskdbQuery *result, size_t column)
     gboolean is_numeric = TRUE;
     long double sum = 0;
     size_t nulls = 0;
-    char digits[G_ASCII_DTOSTR_BUF_SIZE];
 
     for (size_t row = 0; row < askdb_query_row_count(result); row++) {
         const Value *value = result_value(result, row, column);
@@ -85,8 +86,7 @@ append_column_figures(GString *text, const AskdbQuery *result, size_t column)
     append_value(g_string_append(text, ", min "), lowest, MAX_CELL_CHARACTERS);
     append_value(g_string_append(text, ", max "), highest, MAX_CELL_CHARACTERS);
     if (fabsl(sum) < MAX_EXACT_SUM)
-        append_number(g_string_append(text, ", sum "),
-                      g_ascii_formatd(digits, sizeof digits, "%.15g", (double)sum), (double)sum);
+        append_real(g_string_append(text, ", sum "), (double)sum);
 }
 
 /* Returns how many rows were written: at least one, at most @max_rows. */
@@ -125,8 +125,10 @@ digest_result(const AskdbQuery *result, size_t max_bytes)
         return g_string_free(g_string_append(text, "The result is empty: 0 rows."), FALSE);
     if (result->truncation != NULL)
         g_string_append_printf(text, "%s The true number of rows is unknown.", result->truncation);
-    else
-        g_string_append_printf(text, "The result has %zu row%s.", rows, text_plural(rows));
+    else if (rows > 1)
+        g_string_append_printf(text, "The result has %zu rows.", rows);
+    else /* Told of "1 row" that holds a count, a small model answers "1". */
+        g_string_append(text, "The result is:");
     if (columns < result->columns->len)
         g_string_append_printf(text, " Only %zu of its %u columns are shown here.", columns,
                                result->columns->len);

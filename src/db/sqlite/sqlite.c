@@ -128,8 +128,8 @@ const Dialect SQLITE_DIALECT = {
     .has_backtick_names = TRUE,
     .has_bracket_names = TRUE,
     .is_keyword = is_keyword,
-    .idioms = "Dates are text: use strftime('%Y', d), strftime('%Y-%m', d) and "
-              "date(d, '-1 month'). Join text with ||. Multiply by 1.0 before dividing integers.",
+    .idioms = "Dates are text: write strftime('%Y', d) = '1999' instead of EXTRACT or YEAR, and "
+              "date(d, '-1 month') instead of INTERVAL. Multiply by 1.0 before dividing integers.",
 };
 
 const Engine SQLITE_ENGINE = {

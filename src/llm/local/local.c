@@ -77,6 +77,12 @@ is_repository(const char *name)
 }
 
 static gboolean
+is_gguf_repository(const char *name)
+{
+    return is_repository(name) && text_contains_ignoring_case(name, "gguf");
+}
+
+static gboolean
 identify(const char *given, Wanted *wanted, GError **error)
 {
     wanted->given = g_strdup(given);
@@ -88,7 +94,7 @@ identify(const char *given, Wanted *wanted, GError **error)
     } else if (strchr("./~", *given) != NULL) {
         return fail(error, ERROR_CONFIG, "Give the folder that holds the model's files.",
                     "\"%s\" is not a folder", given);
-    } else if (is_repository(given) && text_contains_ignoring_case(given, "gguf")) {
+    } else if (is_gguf_repository(given)) {
         g_autofree char *endpoint = hub_endpoint(error);
         g_autofree char *origin = endpoint ? http_origin(endpoint) : NULL;
 
@@ -110,7 +116,7 @@ pull(const Model *model, Http *http, const Wanted *wanted, GError **error)
         "dial tcp", "timeout", "connection re", "EOF", "max retries", ": 5", ": 429", "tls:", NULL};
     const char *endpoint = g_getenv("HF_ENDPOINT");
     const gboolean is_plain_mirror = endpoint != NULL && g_str_has_prefix(endpoint, "http://") &&
-                                     !g_str_equal(wanted->name, wanted->given);
+                                     is_gguf_repository(wanted->given);
     g_autofree char *label = g_strdup_printf("Downloading %s", wanted->given);
     g_autofree char *name = g_strconcat(is_plain_mirror ? "http://" : "", wanted->name, NULL);
     g_autoptr(GError) cause = NULL;

@@ -1,0 +1,17 @@
+#!/bin/sh
+# Fails if a folder of src/ includes one above it, or the command line anything but askdb.h.
+set -eu
+cd "$(dirname "$0")/../src"
+
+above=cli
+found=
+for layer in api agent report query catalog llm db sql base; do
+    found=$found$(grep -rnE "#include \"($above)/" "$layer" || true)
+    above="$above|$layer"
+done
+found=$found$(grep -rn '#include "' cli | grep -v '#include "cli/' || true)
+
+if [ -n "$found" ]; then
+    printf 'These includes point the wrong way:\n%s\n' "$found" >&2
+    exit 1
+fi
