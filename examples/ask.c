@@ -34,7 +34,7 @@ main(int argc, char **argv)
     bool is_answered;
 
     if (askdb_config_set(config, "db", "demo", &error) && askdb_config_load(config, NULL, &error))
-        askdb = askdb_open(config, &error);
+        askdb = askdb_open(config, NULL, &error);
     if (askdb != NULL && askdb_add_tool(askdb, "fiscal_year", "When the fiscal year starts.", NULL,
                                         tell_fiscal_year, "On 1 April.", &error))
         answer = askdb_ask(askdb, NULL, argc > 1 ? argv[1] : "", print_event, NULL, NULL);

@@ -130,7 +130,7 @@ typedef enum {
     ASKDB_EVENT_ROWS,          /* the SQL; see askdb_event_query() */
     ASKDB_EVENT_ANSWER_TEXT,   /* the next piece of the answer */
     ASKDB_EVENT_ANSWER_RESET,  /* nothing; the pieces so far were not the answer after all */
-    ASKDB_EVENT_CLARIFICATION, /* the question put to the user */
+    ASKDB_EVENT_CLARIFICATION, /* the question put to the user; no answer text comes */
     ASKDB_EVENT_USAGE,         /* the model's name; see askdb_event_number() */
     ASKDB_EVENT_PROGRESS,      /* what askdb is busy with */
     ASKDB_EVENT_NOTICE,        /* something about the set-up that the user should know */
@@ -158,7 +158,7 @@ char *askdb_event_json(const AskdbEvent *event);
 /* A database and a model. One handle serves many threads, and survives any error. */
 
 /* Copies `config` and opens the database. The model is not reached until a question. */
-Askdb *askdb_open(const AskdbConfig *config, AskdbError **error);
+Askdb *askdb_open(const AskdbConfig *config, const AskdbCancel *cancel, AskdbError **error);
 void askdb_close(Askdb *askdb);
 
 /* Earlier questions, kept in memory for follow-ups. One question uses it at a

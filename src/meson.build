@@ -5,6 +5,7 @@ library_sources = files(
   'agent/conversation.c',
   'agent/direct_mode.c',
   'agent/ending.c',
+  'agent/intent.c',
   'agent/prompt.c',
   'agent/speaker.c',
   'agent/toolbox.c',

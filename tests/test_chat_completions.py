@@ -202,7 +202,8 @@ def test_passing_faults_are_retried(askdb, model, setback):
         (refuses(404, "no model", "model_not_found"), 2, "no such model"),
         (refuses(400, "smol does not support tools"), 2, "cannot call tools"),
         (refuses(429, "pay up", "insufficient_quota"), 1, "no quota"),
-        (refuses(429, "later", retry_after="3600"), 75, "limiting the rate"),
+        (refuses(403, "flagged by moderation"), 1, "refused the request"),
+        (refuses(429, "input token count a minute", retry_after="3600"), 75, "limiting the rate"),
         (refuses(503, "down", x_should_retry="false"), 75, "not available"),
         (refuses(400, "Maximum context length is 8"), 1, "does not fit"),
         (refuses(413, "too big", "rate_limit_exceeded"), 1, "does not fit"),
@@ -247,3 +248,9 @@ def test_ctrl_c_stops_any_wait(askdb, model, wait):
     process.send_signal(signal.SIGINT)
     outcome = finish(process, timeout=20)
     assert (outcome.status, outcome.json["error"]["code"]) == (130, "cancelled")
+
+
+def test_a_placeholder_key_does_not_garble_a_message(askdb, model):
+    model.script(refuses(400, "model is required"))
+    outcome = askdb("Hello there", env={"ASKDB_API_KEY": "sk-no-key-required"})
+    outcome.assert_fails(2, "model is required")

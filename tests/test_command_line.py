@@ -217,3 +217,11 @@ def test_a_long_chat_stays_within_the_context_and_says_so(askdb, answering):
     assert answers[-1]["warnings"][0]["code"] == "history_cut"
     last = answering.requests[-1].body
     assert (b"Question 28" in last, b"Question 1" in last) == (True, False)
+
+
+def test_a_piped_chat_exits_with_its_first_failure(askdb, answering):
+    assert askdb("chat", stdin="/sql SELECT nope\nWhat costs most?\n").status == 1
+
+
+def test_a_question_from_standard_input(askdb, answering):
+    assert askdb("ask", "--json", "-", stdin="Why so?").json["question"] == "Why so?"

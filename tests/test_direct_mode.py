@@ -54,6 +54,16 @@ def test_one_call_for_the_sql_and_one_for_the_prose(ask, model):
         (f'{{"reasoning": "Select a count of rows.", "query": "{COUNT}"}}', COUNT),
         (f'```json\n{{"sql_query": "{COUNT}"}}\n```', COUNT),
         (f"<sql>{COUNT}</sql>", COUNT),
+        (f"{COUNT}\nWhere id > 3.", f"{COUNT}\nWhere id > 3"),
+        (f"{COUNT} WHERE id > 3 AND\n  id < 9.", f"{COUNT} WHERE id > 3 AND\n  id < 9"),
+        (f"Here's the query: {COUNT.lower()}.", COUNT.lower()),
+        (f'Run "{COUNT}" to see.', COUNT),
+        (f"**{COUNT}**", COUNT),
+        (f"~~~sql\n{COUNT}\n~~~", COUNT),
+        (f"{COUNT}\n\n**Explanation**", COUNT),
+        (f"```sql\n{COUNT}\n```\nThe part\n```sql\nSELECT count(*)\n```\ncounts.", COUNT),
+        (f"Use `SELECT count(*)` for this:\n{COUNT}", COUNT),
+        (f'{{"plan": "Select COUNT(*)", "sql": "{COUNT}"}}', COUNT),
     ],
 )
 def test_the_sql_is_found(ask, model, text, sql):
@@ -139,13 +149,15 @@ def test_a_question_back(ask, model):
     "replies",
     [
         ["DELETE FROM orders"],
+        ["Sorry, I cannot: I only read data."],
         ["DELETE FROM orders", "All done."],
         ["I cannot do that.", "CANNOT: I only read data."],
     ],
 )
-def test_a_request_to_change_data_is_declined(ask, model, replies):
+@pytest.mark.parametrize("question", ["Please delete the orders", "Get rid of the orders"])
+def test_a_request_to_change_data_is_declined(ask, model, replies, question):
     model.script(*map(says, replies))
-    outcome = ask("Delete the orders")
+    outcome = ask(question)
     assert (outcome.status, outcome.json["status"]) == (1, "declined")
     assert "only read" in outcome.json["answer"]
 
@@ -177,5 +189,31 @@ def test_a_figure_that_is_not_in_the_rows_is_never_shown(askdb, model, figure):
     pieces = [event.get("text", "|") for event in events if event["type"].startswith("answer_")]
     answer = events[-1]["answer"]
     assert "".join(pieces) == "It is|" + answer["answer"]
-    assert answer["answer"].startswith("The result is name = Mug 500 g")
+    assert answer["answer"].startswith("The result is name = Mug 500 g, revenue = 46348.6,")
     assert [warning["code"] for warning in answer["warnings"]] == ["untraced_figure"]
+
+
+@pytest.mark.parametrize(("between", "chosen"), [("Better:", 1), ("If you want the rest:", 0)])
+def test_a_choice_between_queries_is_stated(ask, model, between, chosen):
+    both = [COUNT, "SELECT count(*) FROM orders"]
+    model.script(says(f"```\n{both[0]}\n```\n{between}\n```\n{both[1]}\n```"), says("Done."))
+    answer = ask().json
+    assert answer["queries"][0]["sql"] == both[chosen]
+    assert answer["warnings"][0]["code"] == "several_queries"
+
+
+@pytest.mark.parametrize("text", [f"{COUNT}; WHERE id > 3;", f"{COUNT} WHERE id = ?"])
+def test_faulty_sql_is_repaired_and_not_trimmed_to_fit(ask, model, text):
+    model.script(says(text), says(COUNT), says("Twenty."))
+    assert ask().json["answer"] == "Twenty."
+    assert text in model.last_told(1)
+
+
+def test_a_question_that_the_model_insists_on(ask, model):
+    model.script(says("By revenue or by count? Please say."))
+    assert (ask("Best product?").status, len(model.requests)) == (4, 2)
+
+
+def test_a_figure_from_the_sql_is_shown(ask, model):
+    model.script(says(f"{COUNT} WHERE id < 2024"), says("Before 2024 there were 20."))
+    assert ask().json["answer"] == "Before 2024 there were 20."

@@ -117,3 +117,16 @@ def test_a_password_is_never_shown(askdb, url):
 
 def test_no_database(askdb):
     askdb("ask", "How many?").assert_fails(2, "no database was named")
+
+
+def test_a_changed_schema_is_noticed(askdb, model, tmp_path):
+    path = make_database(tmp_path / "live.db", "CREATE TABLE before_rename (a)")
+
+    def rename(request):
+        make_database(path, "ALTER TABLE before_rename RENAME TO after_rename")
+        return says("Hi.")
+
+    model.script(rename, says("Hi."))
+    askdb("chat", "--db", path, stdin="One here\nTwo here\n")
+    prompt = model.requests[1].json["messages"][0]["content"]
+    assert ("after_rename" in prompt, "before_rename" in prompt) == (True, False)

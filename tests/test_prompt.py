@@ -9,7 +9,8 @@ from tests.support.program import make_database
 
 SECRET_NAMES = """password passwordHash PASSWD user_pwd api_key APIKey userapi_apikey accessToken token
 client_secret private_key ssn SSN_last4 social_security_no credit_card card_number cvv pin PinCode
-bank_account account_number routing_number iban passport_no license_number credentials 密码""".split()
+bank_account account_number routing_number iban passport_no license_number credentials 密码
+pass hashed_pass jwt authorization session_id sort_code driver_license""".split()
 PLAIN_NAMES = """shipping BusinessName token_count input_tokens salary date_of_birth secretary
 opinion spinach monkey""".split()
 
@@ -62,14 +63,24 @@ def test_hidden_columns_give_no_samples(askdb, model, tmp_path):
         CREATE VIEW logins AS SELECT password AS word FROM users;
         CREATE TABLE api_keys (value TEXT); INSERT INTO api_keys VALUES ('HIDDEN');
         CREATE TABLE options (name TEXT, value TEXT);
-        INSERT INTO options VALUES ('smtp_password', 'HIDDEN'), ('theme', 'dark');"""
+        INSERT INTO options VALUES ('smtp_password', 'HIDDEN'), ('theme', 'dark'),
+            ('source', 'postgres://a:HIDDEN@h'), ('extra', '{"a":"HIDDEN","token":1}');
+        CREATE TABLE ResetTokens (a TEXT); INSERT INTO ResetTokens VALUES ('HIDDEN');
+        CREATE TABLE payments (method TEXT, item TEXT);
+        INSERT INTO payments VALUES ('credit_card', 'Sea Salt');"""
     values = {name: "HIDDEN" for name in SECRET_NAMES}
     values |= {name: f"shown{index}" for index, name in enumerate(PLAIN_NAMES)}
     script += f"CREATE TABLE t ({', '.join(f'{name} TEXT' for name in values)});"
     script += f"INSERT INTO t VALUES ({', '.join(map(repr, values.values()))});"
     prompt = system_prompt(askdb, model, "--db", make_database(tmp_path / "h.db", script))
     assert "HIDDEN" not in prompt
-    for shown in ["Ada", "dark", *(values[name] for name in PLAIN_NAMES)]:
+    for shown in [
+        "Ada",
+        "dark",
+        "credit_card",
+        "Sea Salt",
+        *(values[name] for name in PLAIN_NAMES),
+    ]:
         assert f"'{shown}'" in prompt
 
 

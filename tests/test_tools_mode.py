@@ -224,15 +224,8 @@ def test_text_alone_ends_the_turn_and_says_that_nothing_was_run(askdb, model):
     assert (answer["status"], codes(answer), len(model.requests)) == ("answered", ["no_query"], 1)
 
 
-@pytest.mark.parametrize(
-    "text",
-    [
-        f"```sql\n{COUNT}\n```",
-        '<tool_call>{"name": "execute_sql", "arguments": {"sql": "' + COUNT + '"}}</tool_call>',
-    ],
-)
-def test_sql_left_in_the_text_is_run_and_worded_by_code(askdb, model, text):
-    model.script(says(text))
+def test_sql_left_in_the_text_is_run_and_worded_by_code(askdb, model):
+    model.script(says(f"```sql\n{COUNT}\n```"))
     answer = askdb("--json", "How many?").json
     assert (answer["answer"], len(model.requests)) == ("The result is products = 20.", 1)
 
@@ -240,7 +233,8 @@ def test_sql_left_in_the_text_is_run_and_worded_by_code(askdb, model, text):
 @pytest.mark.parametrize("prose", [says(""), says("There are 2", finish="length")])
 def test_code_words_the_rows_when_the_prose_is_missing_or_cut(askdb, model, prose):
     model.script(runs(COUNT), prose)
-    assert askdb("--json", "How many?").json["answer"] == "The result is products = 20."
+    answer = askdb("--json", "How many?").json
+    assert (answer["answer"], codes(answer)) == ("The result is products = 20.", ["unfinished"])
 
 
 @pytest.mark.parametrize(
@@ -254,3 +248,42 @@ def test_code_words_the_rows_when_the_prose_is_missing_or_cut(askdb, model, pros
 def test_a_useless_reply_is_a_failure(askdb, model, reply, cause):
     model.script(reply)
     askdb("How many?").assert_fails(1, cause)
+
+
+def test_calls_left_in_the_text_are_served(askdb, model):
+    leaked = json.dumps({"name": "execute_sql", "arguments": {"sql": COUNT}})
+    texts = ["<tool_call><function=oops>", f"Now this.<tool_call>\n{leaked}</tool_call>", "Twenty."]
+    model.script(runs("SELECT 1"), *map(says, texts))
+    answer = askdb("--json", "How many?").json
+    assert (answer["answer"], answer["queries"][1]["sql"]) == ("Twenty.", COUNT)
+
+
+@pytest.mark.parametrize("steps", [[], [runs("DELETE FROM orders"), runs(COUNT)]])
+@pytest.mark.parametrize("question", ["Can you delete the orders?", "请删除所有订单"])
+def test_a_change_is_never_claimed(askdb, model, steps, question):
+    model.script(*steps, says("Done. I deleted them. "))
+    outcome = askdb("--events", question)
+    assert (outcome.status, outcome.lines[-1]["status"]) == (1, "declined")
+    assert "I deleted" not in outcome.out
+
+
+def test_a_question_that_only_sounds_like_an_order_is_answered(askdb, model):
+    model.script(runs(COUNT), says("Twenty."))
+    assert askdb("Add up the products").status == 0
+
+
+def test_an_empty_last_result_is_stated_after_a_probe(askdb, model):
+    model.script(runs(COUNT), runs("SELECT id FROM orders WHERE id < 0"), says("It is Al."))
+    assert askdb("--json", "Who?").json["answer"].endswith("result was empty.")
+
+
+def test_a_result_cut_before_its_first_row_gets_no_prose(askdb, model):
+    model.script(runs("SELECT printf('%.*c', 17000000, 'x')"), says("It says hello."))
+    assert (
+        askdb("--json", "What?").json["answer"].startswith("0 rows came back. The result was cut")
+    )
+
+
+def test_repeating_a_probe_does_not_mend_a_failure(askdb, model):
+    model.script(runs(COUNT), runs("SELECT nope"), runs(COUNT), says("Revenue was high."))
+    askdb("Revenue, please").assert_fails(1, "no such column")

@@ -6,6 +6,7 @@
 static void
 run_clear(Run *run)
 {
+    schema_unref(run->schema);
     model_free(run->model);
     g_clear_pointer(&run->http, http_free);
     message_free(run->system);
@@ -36,7 +37,8 @@ static gboolean
 prepare(Run *run, GError **error)
 {
     event_send_progress(run->caller, "Reading the schema", 0, 0);
-    if (executor_sampled_schema(run->askdb->executor, run->caller->cancel, error) == NULL)
+    run->schema = executor_sampled_schema(run->askdb->executor, run->caller->cancel, error);
+    if (run->schema == NULL)
         return FALSE;
     run->model = model_new(run->askdb->config, error);
     if (run->model == NULL)

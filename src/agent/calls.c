@@ -40,7 +40,7 @@ read_arguments(const Run *run, const ToolCall *call)
     if (given == NULL)
         sql = sql_extract_from_json(run->dialect, arguments);
     else if (g_str_has_prefix(given + strspn(given, " \r\n"), "```"))
-        sql = sql_extract(run->dialect, given);
+        sql = sql_extract(run->dialect, given, NULL);
     return sql ? json_pack("{ss}", "sql", sql) : g_steal_pointer(&arguments);
 }
 
@@ -170,7 +170,7 @@ run_serve_call(Run *run, const ToolCall *call, GError **error)
         served->failure = g_steal_pointer(&cause);
     if (served->failure != NULL)
         run_set_back(run, g_error_copy(served->failure));
-    else
+    else if (served->count == 1)
         run->successes++;
     observation = describe(served, call, sql);
     observe(run, call, observation, served->failure);

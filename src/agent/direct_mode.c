@@ -22,7 +22,7 @@ tell(Run *run, const char *template, const char *name, const char *value)
 static gboolean
 can_show(Run *run, const Figures *figures, const GString *prose, Finish finish)
 {
-    g_autofree char *sql = sql_extract(run->dialect, prose->str);
+    g_autofree char *sql = sql_extract(run->dialect, prose->str, NULL);
 
     if (finish != FINISH_STOP || sql != NULL)
         return FALSE;
@@ -68,6 +68,10 @@ try_sql(Run *run, const char *sql, GError **error)
         return FALSE;
     if (run->successes > earlier_successes)
         return write_prose(run, observation, error);
+    if (error_is(run->setback, ERROR_REFUSED_WRITE) && run_must_decline(run)) {
+        run_decline(run, NULL);
+        return TRUE;
+    }
     /* A small model copies its own earlier reply, so the failure comes as a new request. */
     g_ptr_array_set_size(run->turn, 0);
     tell(run, embedded_direct_repair, "observation", observation);
@@ -78,16 +82,24 @@ static gboolean
 take_words(Run *run, const char *text, Finish finish, GError **error)
 {
     const gboolean is_marked = g_str_has_prefix(text, DECLINE_MARK);
+    /* Asked twice, a model that still says no, or still asks, means it. */
+    const gboolean insists = finish == FINISH_STOP && error_is(run->setback, ERROR_MODEL_SLIP);
     GError *cause = NULL;
 
-    if (is_marked || finish == FINISH_REFUSED || run->refused_write != NULL) {
+    if (run_must_decline(run)) {
+        run_decline(run, NULL);
+        return TRUE;
+    }
+    if (is_marked || finish == FINISH_REFUSED || run->refused_write != NULL ||
+        (insists && text_contains_any(text, (const char *[]){"cannot", "can't", NULL}))) {
         g_autofree char *reason =
             g_strstrip(g_strdup(text + (is_marked ? strlen(DECLINE_MARK) : 0)));
 
         run_decline(run, *reason != '\0' ? reason : "This database cannot answer that.");
         return TRUE;
     }
-    if (finish == FINISH_STOP && (g_str_has_suffix(text, "?") || g_str_has_suffix(text, "？"))) {
+    if ((insists && text_contains_any(text, (const char *[]){"?", "？", NULL})) ||
+        (finish == FINISH_STOP && (g_str_has_suffix(text, "?") || g_str_has_suffix(text, "？")))) {
         run_clarify(run, text, NULL);
         return TRUE;
     }
@@ -107,13 +119,18 @@ take_step(Run *run, GError **error)
     Finish finish = FINISH_NONE;
     const Message *reply = run_ask_model(run, PACE_SILENT, &finish, error);
     g_autofree char *sql = NULL;
+    gboolean has_rival = FALSE;
 
     if (reply == NULL)
         return FALSE;
     g_ptr_array_set_size(reply->calls, 0);
     /* A statement that was cut short may still run, and be wrong. */
     if (finish == FINISH_STOP && !g_str_has_prefix(reply->text->str, DECLINE_MARK))
-        sql = sql_extract(run->dialect, reply->text->str);
+        sql = sql_extract(run->dialect, reply->text->str, &has_rival);
+    if (has_rival)
+        answer_warn(
+            run->answer, "several_queries",
+            "The model wrote more than one query. Check that the one which ran is what you meant.");
     return sql ? try_sql(run, sql, error) : take_words(run, reply->text->str, finish, error);
 }
 

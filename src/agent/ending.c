@@ -1,4 +1,5 @@
 /* ending.c: the ways in which a run ends, and what the user is told for each. */
+#include "agent/intent.h"
 #include "agent/run.h"
 #include "base/text.h"
 #include "report/wording.h"
@@ -25,6 +26,13 @@ end_with(Run *run, AskdbStatus status, const char *text)
     speaker_finish(&run->speaker, text);
 }
 
+gboolean
+run_must_decline(const Run *run)
+{
+    return (run->refused_write != NULL || run->successes == 0) &&
+           question_orders_change(run->question);
+}
+
 void
 run_answer(Run *run, const char *prose)
 {
@@ -32,10 +40,17 @@ run_answer(Run *run, const char *prose)
     g_autofree char *worded = NULL;
     g_autoptr(GString) text = NULL;
 
+    if (run_must_decline(run)) {
+        run_decline(run, NULL);
+        return;
+    }
     /* Over an empty result, prose is where models invent. */
     if (queries->len > 0 && (text_is_blank(prose) || !run_has_values(run)))
         prose = worded = word_result(queries->pdata[queries->len - 1]);
     text = g_string_new(prose);
+    if (worded == NULL && queries->len > 0 &&
+        result_has_no_values(queries->pdata[queries->len - 1]))
+        g_string_append(text, " The last query's result was empty.");
     for (guint i = 0; i < queries->len; i++) {
         const char *truncation = askdb_query_truncation(queries->pdata[i]);
 
@@ -74,7 +89,7 @@ run_decline(Run *run, const char *reason)
         g_clear_error(&run->answer->error.cause);
         run->answer->error.cause = g_error_copy(run->refused_write);
     }
-    end_with(run, ASKDB_STATUS_DECLINED, reason);
+    end_with(run, ASKDB_STATUS_DECLINED, reason ? reason : WRITE_DECLINED);
 }
 
 void

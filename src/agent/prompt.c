@@ -33,8 +33,7 @@ fixed_tokens(const Run *run, const char *system)
 gboolean
 run_write_system_prompt(Run *run, const char *template, GError **error)
 {
-    const Schema *schema =
-        executor_sampled_schema(run->askdb->executor, run->caller->cancel, error);
+    const Schema *schema = run->schema;
     const size_t room = run->model->context_tokens - 2 * reply_tokens(run);
     const time_t now = time(NULL);
     g_autofree char *detail = NULL;
@@ -42,8 +41,6 @@ run_write_system_prompt(Run *run, const char *template, GError **error)
     struct tm local;
     char today[64];
 
-    if (schema == NULL)
-        return FALSE;
     (void)strftime(today, sizeof today, "%Y-%m-%d (%Z)", localtime_r(&now, &local));
     for (int has_samples = TRUE; has_samples >= FALSE; has_samples--) {
         g_autofree char *layout = layout_schema(schema, run->dialect, has_samples);
@@ -114,7 +111,7 @@ count_usage(Run *run, const Usage *usage, gint64 start)
                                                         G_TIME_SPAN_MILLISECOND});
 }
 
-const Message *
+Message *
 run_ask_model(Run *run, Pace pace, Finish *finish, GError **error)
 {
     const gint64 start = g_get_monotonic_time();

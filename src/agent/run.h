@@ -19,6 +19,7 @@ typedef struct {
     Speaker speaker;
     Budget budget;
 
+    Schema *schema;
     Model *model;
     Http *http;
     const json_t *tools; /* NULL in direct mode */
@@ -40,7 +41,7 @@ gboolean run_write_system_prompt(Run *run, const char *template, GError **error)
 size_t run_observation_bytes(const Run *run);
 void run_tell_model(Run *run, const char *text);
 /* Sends the conversation, and adds the reply to it. The run owns the message. */
-const Message *run_ask_model(Run *run, Pace pace, Finish *finish, GError **error);
+Message *run_ask_model(Run *run, Pace pace, Finish *finish, GError **error);
 
 /* calls.c */
 /* Serves @call, and returns what the model is told. A call that fails sets the setback. */
@@ -55,9 +56,12 @@ gboolean run_begin_repair(Run *run, GError **error);
 /* ending.c: each ends the run. */
 /* Whether the results give the model anything to write about. */
 gboolean run_has_values(const Run *run);
+/* The user ordered a change, and the model tried one or ran nothing. Its words may claim it. */
+gboolean run_must_decline(const Run *run);
 /* With NULL @prose, or with nothing in the results, code words the answer. */
 void run_answer(Run *run, const char *prose);
 void run_clarify(Run *run, const char *question, const json_t *options);
+/* A NULL @reason is a request to change data. */
 void run_decline(Run *run, const char *reason);
 /* Takes @cause. */
 void run_fail(Run *run, GError *cause);

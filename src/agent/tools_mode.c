@@ -4,6 +4,8 @@
 #include "base/text.h"
 #include "sql/extract.h"
 
+#define CALL_TAG "<tool_call>"
+
 static void
 set_aside(Run *run, const Message *reply)
 {
@@ -29,13 +31,37 @@ serve_calls(Run *run, const Message *reply, GError **error)
         }
         g_ptr_array_add(run->turn, message_new_tool_result(reply->calls->pdata[i], observation));
     }
+    if (run->setback == NULL && run->successes == earlier_successes) {
+        /* Only repeats of what had worked, which mend nothing. */
+        run->setback = g_steal_pointer(&earlier_setback);
+        return TRUE;
+    }
     if (run->setback == NULL || run->is_over)
         return TRUE;
     run->is_partly_served = run->successes > earlier_successes;
     return run->is_partly_served || run_begin_repair(run, error);
 }
 
-/* A server without a tool parser leaves the call in the text. The turn still ends here. */
+/* A server without a tool parser leaves calls in the text. One that cannot be read becomes a
+ * call without a name, so that the model is told. */
+static void
+lift_calls_from_text(Message *reply)
+{
+    const char *first = strstr(reply->text->str, CALL_TAG);
+
+    for (const char *at = first; at != NULL && reply->calls->len < MAX_REPLY_CALLS;
+         at = strstr(at + 1, CALL_TAG)) {
+        g_autoptr(json_t) written = json_loads(at + strlen(CALL_TAG), JSON_DISABLE_EOF_CHECK, NULL);
+        g_autofree char *arguments = dump_json(json_object_get(written, "arguments"));
+
+        g_string_assign(message_add_call(reply, NULL, member_string(written, "name"))->arguments,
+                        arguments);
+    }
+    if (first != NULL)
+        g_string_truncate(reply->text, (gsize)(first - reply->text->str));
+}
+
+/* Text alone ends the turn, even when it is SQL, so code words the rows. */
 static gboolean
 answer_from_text_sql(Run *run, const char *sql, GError **error)
 {
@@ -70,11 +96,15 @@ end_turn(Run *run, const Message *reply, Finish finish, GError **error)
         return fail(error, ERROR_PROVIDER, "Ask again, or use another model.", "%s",
                     prose ? "the model's reply was empty"
                           : "the model's reply hit its length limit");
-    sql = run->successes == 0 ? sql_extract(run->dialect, prose) : NULL;
+    sql = run->successes == 0 ? sql_extract(run->dialect, prose, NULL) : NULL;
     if (sql != NULL) {
         set_aside(run, reply);
         return answer_from_text_sql(run, sql, error);
     }
+    if (text_is_blank(prose))
+        answer_warn(
+            run->answer, "unfinished",
+            "The model stopped without an answer, so these rows may be only a step towards one.");
     run_answer(run, prose);
     return TRUE;
 }
@@ -82,10 +112,11 @@ end_turn(Run *run, const Message *reply, Finish finish, GError **error)
 static gboolean
 take_step(Run *run, GError **error)
 {
-    const gboolean may_be_answer = run_has_values(run) && (!run->setback || run->is_partly_served);
+    const gboolean may_be_answer =
+        run_has_values(run) && !run_must_decline(run) && (!run->setback || run->is_partly_served);
     g_autoptr(GError) cause = NULL;
     Finish finish = FINISH_NONE;
-    const Message *reply =
+    Message *reply =
         run_ask_model(run, may_be_answer ? PACE_SENTENCES : PACE_SILENT, &finish, &cause);
 
     if (error_is(cause, ERROR_MODEL_SLIP)) {
@@ -103,6 +134,8 @@ take_step(Run *run, GError **error)
         run_decline(run, reply->text->str);
         return TRUE;
     }
+    if (reply->calls->len == 0)
+        lift_calls_from_text(reply);
     return reply->calls->len > 0 ? serve_calls(run, reply, error)
                                  : end_turn(run, reply, finish, error);
 }

@@ -8,10 +8,10 @@ askdb_version(void)
 }
 
 Askdb *
-askdb_open(const AskdbConfig *config, AskdbError **error)
+askdb_open(const AskdbConfig *config, const AskdbCancel *cancel, AskdbError **error)
 {
     g_autoptr(GError) cause = NULL;
-    Executor *executor = executor_open(config, NULL, &cause);
+    Executor *executor = executor_open(config, cancel, &cause);
     Askdb *askdb;
 
     if (executor == NULL) {

@@ -7,7 +7,7 @@ static char *
 check_database(const AskdbConfig *config, const Caller *caller, GError **error)
 {
     g_autoptr(Executor) executor = executor_open(config, caller->cancel, error);
-    const Schema *schema = executor ? executor_schema(executor, caller->cancel, error) : NULL;
+    g_autoptr(Schema) schema = executor ? executor_schema(executor, caller->cancel, error) : NULL;
 
     if (schema == NULL)
         return NULL;

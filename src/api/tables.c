@@ -1,15 +1,16 @@
-/* tables.c: the public list of tables: a copy, so that it outlives its handle. */
+/* tables.c: the public list of tables. */
 #include "agent/agent.h"
 
 struct AskdbTables {
     Schema *schema;
+    size_t count;
 };
 
 AskdbTables *
 askdb_list_tables(Askdb *askdb, size_t limit, const AskdbCancel *cancel, AskdbError **error)
 {
     g_autoptr(GError) cause = NULL;
-    const Schema *schema = executor_schema(askdb->executor, cancel, &cause);
+    Schema *schema = executor_schema(askdb->executor, cancel, &cause);
     AskdbTables *tables;
 
     if (schema == NULL) {
@@ -17,18 +18,8 @@ askdb_list_tables(Askdb *askdb, size_t limit, const AskdbCancel *cancel, AskdbEr
         return NULL;
     }
     tables = g_new(AskdbTables, 1);
-    tables->schema = schema_new(schema->version);
-    for (guint i = 0; i < schema->tables->len && (limit == 0 || i < limit); i++) {
-        const Table *table = schema->tables->pdata[i];
-        Table *copy = schema_add_table(tables->schema, table->schema, table->name);
-
-        copy->is_view = table->is_view;
-        for (guint j = 0; j < table->columns->len; j++) {
-            const Column *column = table->columns->pdata[j];
-
-            table_add_column(copy, column->name, column->type);
-        }
-    }
+    *tables =
+        (AskdbTables){schema, limit == 0 ? schema->tables->len : MIN(limit, schema->tables->len)};
     return tables;
 }
 
@@ -47,7 +38,7 @@ column_at(const AskdbTables *tables, size_t table, size_t column)
 size_t
 askdb_tables_count(const AskdbTables *tables)
 {
-    return tables->schema->tables->len;
+    return tables->count;
 }
 
 const char *
@@ -114,6 +105,6 @@ void
 askdb_tables_free(AskdbTables *tables)
 {
     if (tables != NULL)
-        schema_free(tables->schema);
+        schema_unref(tables->schema);
     g_free(tables);
 }

@@ -1,10 +1,14 @@
 /* arguments.c: from the command line to an invocation. */
 #include "cli/cli.h"
 
+#include <errno.h>
+#include <stdio.h>
 #include <unistd.h>
 
 #define HELP_HINT "\"askdb --help\" lists the commands and flags."
 #define MAX_LIMIT 100000000
+/* More than the library takes, so that it is the one to refuse. */
+#define MAX_READ_BYTES 2000000
 
 /* Flags that set the library's setting of the same name. */
 static const char *const SETTING_FLAGS[] = {"db",   "provider", "model",   "base-url",
@@ -265,6 +269,25 @@ read_settings(Invocation *invocation, const Flags *flags)
     return error;
 }
 
+static AskdbError *
+read_operand_from_input(Invocation *invocation)
+{
+    size_t length;
+
+    if (g_strcmp0(invocation->operand, "-") != 0)
+        return NULL;
+    g_free(invocation->operand);
+    invocation->operand = g_malloc0(MAX_READ_BYTES + 1);
+    length = fread(invocation->operand, 1, MAX_READ_BYTES, stdin);
+    if (ferror(stdin))
+        return askdb_error_new(errno == EINTR ? "cancelled" : "config",
+                               "could not read standard input",
+                               "Give the text as an argument instead.");
+    if (strlen(invocation->operand) < length)
+        return usage_error("Save it as UTF-8.", "standard input is not UTF-8 text");
+    return NULL;
+}
+
 AskdbError *
 read_arguments(Invocation *invocation, char **arguments)
 {
@@ -299,5 +322,6 @@ read_arguments(Invocation *invocation, char **arguments)
         return NULL;
     error = read_output_flags(invocation, &flags);
     error = error ? error : check_operand(invocation);
-    return error ? error : read_settings(invocation, &flags);
+    error = error ? error : read_settings(invocation, &flags);
+    return error ? error : read_operand_from_input(invocation);
 }

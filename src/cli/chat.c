@@ -60,7 +60,9 @@ command_chat(const Invocation *invocation, Askdb *askdb)
         say(ERR, STYLE_DIM, GREETING, "\n");
     while (line != NULL && !is_farewell(line)) {
         if (*line != '\0') {
-            status = take_line(invocation, askdb, &conversation, line);
+            const ExitStatus outcome = take_line(invocation, askdb, &conversation, line);
+
+            status = status == EXIT_ANSWERED || status == EXIT_CLARIFY ? outcome : status;
             write_raw(ERR, has_person ? "\n" : "");
         }
         if (output_problem() != 0 || (!has_person && askdb_cancel_is_requested(invocation->cancel)))
@@ -69,6 +71,6 @@ command_chat(const Invocation *invocation, Askdb *askdb)
         g_free(line);
         line = editor_read(editor);
     }
-    /* A person saw each outcome. A script gets the last one. */
+    /* A person saw each outcome. A script gets the first failure. */
     return has_person ? EXIT_ANSWERED : status;
 }

@@ -29,7 +29,7 @@ static ExitStatus
 run_on_database(const Invocation *invocation)
 {
     g_autoptr(AskdbError) error = NULL;
-    g_autoptr(Askdb) askdb = askdb_open(invocation->config, &error);
+    g_autoptr(Askdb) askdb = askdb_open(invocation->config, invocation->cancel, &error);
 
     if (askdb == NULL)
         return report_failure(invocation, error);

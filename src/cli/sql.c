@@ -4,37 +4,15 @@
 #include "cli/status.h"
 #include "cli/terminal.h"
 
-#include <stdio.h>
-
-/* More than the library takes, so that it is the one to refuse. */
-#define MAX_READ_BYTES 2000000
-
-static char *
-read_statement(const Invocation *invocation, AskdbError **error)
-{
-    g_autofree char *text = NULL;
-    size_t length;
-
-    if (!g_str_equal(invocation->operand, "-"))
-        return g_strdup(invocation->operand);
-    text = g_malloc0(MAX_READ_BYTES + 1);
-    length = fread(text, 1, MAX_READ_BYTES, stdin);
-    if (strlen(text) == length)
-        return g_steal_pointer(&text);
-    *error = usage_error("Save it as UTF-8.", "standard input is not UTF-8 text");
-    return NULL;
-}
-
 ExitStatus
 command_sql(const Invocation *invocation, Askdb *askdb)
 {
     g_autoptr(AskdbError) error = NULL;
-    g_autofree char *sql = read_statement(invocation, &error);
     g_autoptr(AskdbQuery) query = NULL;
     g_autoptr(GString) rows = g_string_new(NULL);
 
     status_show("Running the query", 0, 0);
-    query = sql ? askdb_run_sql(askdb, sql, invocation->cancel, &error) : NULL;
+    query = askdb_run_sql(askdb, invocation->operand, invocation->cancel, &error);
     status_hide();
     if (query == NULL)
         return report_failure(invocation, error);

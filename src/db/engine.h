@@ -11,6 +11,8 @@ typedef void Connection;
 typedef struct {
     const char *scheme; /* of its URLs */
     const Dialect *dialect;
+    /* A cheap read whose one value changes whenever the schema does. */
+    const char *fingerprint_sql;
     /* Opens read-only or fails. @url is the setting as the user wrote it. */
     Connection *(*open)(const char *url, const AskdbCancel *cancel, GError **error);
     /* Refuses all but one statement that reads. Reaching a size limit cuts the result;

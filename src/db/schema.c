@@ -41,13 +41,21 @@ schema_new(const char *version)
 
     schema->version = g_strdup(version);
     schema->tables = g_ptr_array_new_with_free_func(table_free);
+    atomic_init(&schema->references, 1);
+    return schema;
+}
+
+Schema *
+schema_ref(Schema *schema)
+{
+    atomic_fetch_add(&schema->references, 1);
     return schema;
 }
 
 void
-schema_free(Schema *schema)
+schema_unref(Schema *schema)
 {
-    if (schema == NULL)
+    if (schema == NULL || atomic_fetch_sub(&schema->references, 1) > 1)
         return;
     g_free(schema->version);
     g_ptr_array_unref(schema->tables);

@@ -2,6 +2,7 @@
 #pragma once
 
 #include <glib.h>
+#include <stdatomic.h>
 
 typedef struct {
     char *name;
@@ -30,11 +31,13 @@ typedef struct {
 typedef struct {
     char *version;     /* the engine's */
     GPtrArray *tables; /* of Table, by name */
+    atomic_int references;
 } Schema;
 
 Schema *schema_new(const char *version);
-void schema_free(Schema *schema);
-G_DEFINE_AUTOPTR_CLEANUP_FUNC(Schema, schema_free)
+Schema *schema_ref(Schema *schema);
+void schema_unref(Schema *schema);
+G_DEFINE_AUTOPTR_CLEANUP_FUNC(Schema, schema_unref)
 
 /* Each returns the new part, which its parent owns. */
 Table *schema_add_table(Schema *schema, const char *schema_name, const char *name);

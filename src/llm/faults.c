@@ -4,6 +4,7 @@
 
 #define MAX_DETAIL_CHARACTERS 400
 #define MIN_KEY_RUN 6
+#define MIN_REAL_KEY_BYTES 20
 
 static const char *const CONTEXT_MARKERS[] = {"context_length_exceeded",
                                               "maximum context length",
@@ -12,7 +13,7 @@ static const char *const CONTEXT_MARKERS[] = {"context_length_exceeded",
                                               "exceed_context_size_error",
                                               "reduce the length of the messages",
                                               "prompt is too long",
-                                              "input token count",
+                                              "exceeds the maximum number of tokens",
                                               "longer than the context",
                                               "request too large",
                                               NULL};
@@ -26,23 +27,24 @@ static const char *const NO_TOOLS_MARKERS[] = {"does not support tools", "enable
                                                "requires --jinja",       "support tool use",
                                                "/v1/responses",          NULL};
 
-/* Servers quote the key that they reject, whole or with its middle starred out. */
+/* Servers quote the key that they reject, whole or with its middle starred out. A short
+ * one is sought only whole, since placeholders such as "no-key-required" hold plain words. */
 static void
 hide_secret(GString *text, const char *secret)
 {
     const size_t length = secret ? strlen(secret) : 0;
-    const size_t run = MIN(length, MIN_KEY_RUN);
+    const size_t min_run = length >= MIN_REAL_KEY_BYTES ? MIN_KEY_RUN : length;
 
-    for (size_t at = 0; run > 0 && at + run <= text->len; at++) {
-        size_t end = at;
+    for (size_t at = 0; length > 0 && at < text->len; at++) {
+        size_t run = 0;
 
-        if ((length > run ? memmem(secret, length, text->str + at, run) == NULL
-                          : strncmp(secret, text->str + at, run) != 0) ||
-            (at > 0 && g_ascii_isalnum(text->str[at - 1]) && length <= run))
+        while (at + run < text->len && memmem(secret, length, text->str + at, run + 1) != NULL)
+            run++;
+        if (run < min_run ||
+            (run < MIN_KEY_RUN && (g_ascii_isalnum(text->str[at + run]) ||
+                                   (at > 0 && g_ascii_isalnum(text->str[at - 1])))))
             continue;
-        while (end < text->len && memmem(secret, length, text->str + at, end - at + 1) != NULL)
-            end++;
-        g_string_insert(g_string_erase(text, (gssize)at, (gssize)(end - at)), (gssize)at, "[key]");
+        g_string_insert(g_string_erase(text, (gssize)at, (gssize)run), (gssize)at, "[key]");
         at += strlen("[key]") - 1;
     }
 }
@@ -115,7 +117,8 @@ classify(const Model *model, long status, const json_t *body, const char *raw, G
     if (status == 402 || text_contains_any(raw, QUOTA_MARKERS))
         return fail(error, ERROR_PROVIDER, "Add credit to the account, or use --provider local.",
                     "the account at %s has no quota left: %s", model->origin, detail);
-    if (status == 401 || status == 403 || text_contains_any(raw, KEY_MARKERS))
+    if (status == 401 || (status == 403 && !text_contains_ignoring_case(raw, "moderation")) ||
+        text_contains_any(raw, KEY_MARKERS))
         return fail_key(model, detail, error);
     if (status != 429 && text_contains_any(raw, NO_TOOLS_MARKERS))
         return fail(error, ERROR_CONFIG, "Use --mode direct, which needs no tool calls.",

@@ -16,6 +16,7 @@ struct Executor {
     QueryLimits limits;
     pthread_mutex_t lock; /* held while the schema is read or sampled */
     Schema *schema;
+    char *fingerprint;
     guint sampled_count; /* of its tables */
 };
 
@@ -45,7 +46,8 @@ void
 executor_free(Executor *executor)
 {
     pool_free(executor->pool);
-    schema_free(executor->schema);
+    schema_unref(executor->schema);
+    g_free(executor->fingerprint);
     pthread_mutex_destroy(&executor->lock);
     g_free(executor);
 }
@@ -91,7 +93,7 @@ executor_run(Executor *executor, const char *sql, const AskdbCancel *cancel, GEr
 {
     g_autoptr(GError) cause = NULL;
     AskdbQuery *result = run_within(executor, sql, &executor->limits, cancel, &cause);
-    const Schema *schema;
+    g_autoptr(Schema) schema = NULL;
 
     if (result != NULL)
         return result;
@@ -120,17 +122,23 @@ read_schema(Executor *executor, const AskdbCancel *cancel, GError **error)
     return g_steal_pointer(&schema);
 }
 
-const Schema *
-executor_schema(Executor *executor, const AskdbCancel *cancel, GError **error)
+static gboolean
+refresh_schema(Executor *executor, const AskdbCancel *cancel, GError **error)
 {
-    const Schema *schema;
+    g_autoptr(AskdbQuery) probe = run_within(executor, pool_engine(executor->pool)->fingerprint_sql,
+                                             &SAMPLE_LIMITS, cancel, error);
+    const char *fingerprint = probe ? askdb_query_value_text(probe, 0, 0) : NULL;
 
-    pthread_mutex_lock(&executor->lock);
-    if (executor->schema == NULL)
-        executor->schema = read_schema(executor, cancel, error);
-    schema = executor->schema;
-    pthread_mutex_unlock(&executor->lock);
-    return schema;
+    if (probe == NULL)
+        return FALSE;
+    if (executor->schema != NULL && g_strcmp0(fingerprint, executor->fingerprint) == 0)
+        return TRUE;
+    schema_unref(executor->schema);
+    g_free(executor->fingerprint);
+    executor->schema = read_schema(executor, cancel, error);
+    executor->fingerprint = g_strdup(fingerprint);
+    executor->sampled_count = 0;
+    return executor->schema != NULL;
 }
 
 static gboolean
@@ -148,20 +156,41 @@ sample_table(Executor *executor, Table *table, const AskdbCancel *cancel, GError
            fail_with(error, &cause);
 }
 
-const Schema *
-executor_sampled_schema(Executor *executor, const AskdbCancel *cancel, GError **error)
+static gboolean
+sample_remaining(Executor *executor, const AskdbCancel *cancel, GError **error)
 {
-    const Schema *schema = executor_schema(executor, cancel, error);
+    const GPtrArray *tables = executor->schema->tables;
 
-    if (schema == NULL || schema->tables->len > MAX_SAMPLED_TABLES)
-        return schema;
-    pthread_mutex_lock(&executor->lock);
-    while (schema != NULL && executor->sampled_count < schema->tables->len) {
-        if (sample_table(executor, schema->tables->pdata[executor->sampled_count], cancel, error))
-            executor->sampled_count++;
-        else
-            schema = NULL;
+    for (; tables->len <= MAX_SAMPLED_TABLES && executor->sampled_count < tables->len;
+         executor->sampled_count++) {
+        if (!sample_table(executor, tables->pdata[executor->sampled_count], cancel, error))
+            return FALSE;
     }
+    return TRUE;
+}
+
+static Schema *
+current_schema(Executor *executor, gboolean wants_samples, const AskdbCancel *cancel,
+               GError **error)
+{
+    Schema *schema = NULL;
+
+    pthread_mutex_lock(&executor->lock);
+    if (refresh_schema(executor, cancel, error) &&
+        (!wants_samples || sample_remaining(executor, cancel, error)))
+        schema = schema_ref(executor->schema);
     pthread_mutex_unlock(&executor->lock);
     return schema;
+}
+
+Schema *
+executor_schema(Executor *executor, const AskdbCancel *cancel, GError **error)
+{
+    return current_schema(executor, FALSE, cancel, error);
+}
+
+Schema *
+executor_sampled_schema(Executor *executor, const AskdbCancel *cancel, GError **error)
+{
+    return current_schema(executor, TRUE, cancel, error);
 }

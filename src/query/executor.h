@@ -19,8 +19,8 @@ const Dialect *executor_dialect(const Executor *executor);
 AskdbQuery *executor_run(Executor *executor, const char *sql, const AskdbCancel *cancel,
                          GError **error);
 
-/* Read at the first call, and kept. Fails for a database without tables. */
-const Schema *executor_schema(Executor *executor, const AskdbCancel *cancel, GError **error);
-/* The same schema, once its sample values are filled in. */
-const Schema *executor_sampled_schema(Executor *executor, const AskdbCancel *cancel,
-                                      GError **error);
+/* Kept, and read again once it has changed. Fails for a database without tables. The caller
+ * owns a reference. */
+Schema *executor_schema(Executor *executor, const AskdbCancel *cancel, GError **error);
+/* The same, with its sample values filled in. */
+Schema *executor_sampled_schema(Executor *executor, const AskdbCancel *cancel, GError **error);

@@ -25,7 +25,7 @@ samples_sql(const Table *table, const Dialect *dialect)
     g_autoptr(GString) sql = g_string_new(NULL);
 
     /* In a table named api_keys, a column named value is the key. */
-    if (name_is_hidden(table->name) || g_str_has_suffix(table->name, "tokens"))
+    if (name_is_hidden(table->name) || text_contains_ignoring_case(table->name, "tokens"))
         return NULL;
     for (guint i = 0; i < table->columns->len; i++) {
         const Column *column = table->columns->pdata[i];
@@ -42,11 +42,17 @@ samples_sql(const Table *table, const Dialect *dialect)
     return g_strdup_printf("%s LIMIT %d", sql->str, SAMPLED_ROWS);
 }
 
-/* A table of settings names its secrets in rows, not in columns. */
+/* A table of settings names its secrets in rows, and a document or a URL within itself. */
 static gboolean
-row_names_secret(const AskdbQuery *rows, size_t row)
+may_be_secret(const Column *column, const AskdbQuery *rows, size_t row, const char *text)
 {
-    for (size_t i = 0; i < rows->columns->len; i++) {
+    static const char *const HOLDERS[] = {"val", "data", "content", "setting", NULL};
+    const char *authority = strstr(text, "://");
+
+    if ((authority != NULL && strchr(authority, '@') != NULL) ||
+        (strpbrk(text, ":=") != NULL && name_is_hidden(text)))
+        return TRUE;
+    for (size_t i = 0; text_contains_any(column->name, HOLDERS) && i < rows->columns->len; i++) {
         const Value *value = result_value(rows, row, i);
 
         if (value->type == ASKDB_VALUE_TEXT && name_is_hidden(value->text))
@@ -55,14 +61,8 @@ row_names_secret(const AskdbQuery *rows, size_t row)
     return FALSE;
 }
 
-typedef enum {
-    ROW_UNREAD,
-    ROW_PLAIN,
-    ROW_SECRET
-} RowVerdict;
-
 static void
-take_column(Column *column, const AskdbQuery *rows, size_t index, RowVerdict *verdicts)
+take_column(Column *column, const AskdbQuery *rows, size_t index)
 {
     const char *distinct[MAX_CATEGORIES + 2] = {NULL};
     size_t count = 0;
@@ -74,11 +74,8 @@ take_column(Column *column, const AskdbQuery *rows, size_t index, RowVerdict *ve
         if (value->type != ASKDB_VALUE_TEXT || text_is_blank(value->text))
             continue;
         seen++;
-        if (g_strv_contains(distinct, value->text))
-            continue;
-        if (verdicts[row] == ROW_UNREAD)
-            verdicts[row] = row_names_secret(rows, row) ? ROW_SECRET : ROW_PLAIN;
-        if (verdicts[row] == ROW_PLAIN)
+        if (!g_strv_contains(distinct, value->text) &&
+            !may_be_secret(column, rows, row, value->text))
             distinct[count++] = value->text;
     }
     if (count > MAX_CATEGORIES || seen < 2 * count)
@@ -90,11 +87,10 @@ take_column(Column *column, const AskdbQuery *rows, size_t index, RowVerdict *ve
 void
 samples_take(Table *table, const AskdbQuery *rows)
 {
-    RowVerdict verdicts[SAMPLED_ROWS] = {ROW_UNREAD};
     size_t index = 0;
 
     for (guint i = 0; i < table->columns->len; i++) {
         if (is_sampled(table->columns->pdata[i]))
-            take_column(table->columns->pdata[i], rows, index++, verdicts);
+            take_column(table->columns->pdata[i], rows, index++);
     }
 }

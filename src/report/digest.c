@@ -2,8 +2,8 @@
 
 #include "base/json.h"
 #include "base/text.h"
+#include "report/wording.h"
 
-#include <float.h>
 #include <math.h>
 
 #define MAX_ROWS_SHOWN_WHOLE 50
@@ -11,28 +11,10 @@
 #define MAX_CELL_CHARACTERS 200
 #define MIN_CELL_CHARACTERS 20
 #define MAX_NAME_CHARACTERS 60
-#define SIGNIFICANT_DIGITS 11
-#define MIN_DECIMALS 2
 /* What a column needs for its name, its figures and one value. */
 #define BYTES_PER_COLUMN 150
 /* Past this a double's sum may have lost digits. */
 #define MAX_EXACT_SUM 1e15
-
-/* Models garble exponents, and the long tails that sums of doubles leave. */
-static void
-append_real(GString *text, double number)
-{
-    const int magnitude = number != 0 && isfinite(number) ? (int)floor(log10(fabs(number))) : 0;
-    g_autofree char *format =
-        g_strdup_printf("%%.%df", MAX(SIGNIFICANT_DIGITS - 1 - magnitude, MIN_DECIMALS));
-    char digits[2 * DBL_MAX_10_EXP];
-    char *end;
-
-    g_ascii_formatd(digits, sizeof digits, format, number);
-    for (end = digits + strlen(digits); end[-1] == '0';)
-        end--;
-    g_string_append_len(text, digits, end - digits - (end[-1] == '.'));
-}
 
 static void
 append_value(GString *text, const Value *value, size_t max_characters)
@@ -42,7 +24,7 @@ append_value(GString *text, const Value *value, size_t max_characters)
     if (value->type == ASKDB_VALUE_TEXT)
         emit_string(text, clipped);
     else if (value->type == ASKDB_VALUE_REAL)
-        append_real(text, value->number);
+        word_real(text, value->number);
     else
         g_string_append(text, clipped ? clipped : "NULL");
 }
@@ -86,7 +68,7 @@ append_column_figures(GString *text, const AskdbQuery *result, size_t column)
     append_value(g_string_append(text, ", min "), lowest, MAX_CELL_CHARACTERS);
     append_value(g_string_append(text, ", max "), highest, MAX_CELL_CHARACTERS);
     if (fabsl(sum) < MAX_EXACT_SUM)
-        append_real(g_string_append(text, ", sum "), (double)sum);
+        word_real(g_string_append(text, ", sum "), (double)sum);
 }
 
 /* Returns how many rows were written: at least one, at most @max_rows. */

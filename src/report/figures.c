@@ -3,6 +3,8 @@
 #include <math.h>
 
 #define MAX_NUMBER_BYTES 64
+/* Smaller numbers in SQL are mostly positions, aliases and LIMIT 1. */
+#define MIN_SQL_FIGURE 10
 /* What summing doubles leaves in the last digits. */
 #define RELATIVE_NOISE 1e-12
 
@@ -57,13 +59,13 @@ add_number(Figures *figures, double number)
 }
 
 static void
-add_text(Figures *figures, const char *text)
+add_text(Figures *figures, const char *text, double minimum)
 {
     while ((text = strpbrk(text, G_CSET_DIGITS)) != NULL) {
         const char *end = end_of_number(text);
         Reading reading;
 
-        if (read_number(text, end, '.', &reading))
+        if (read_number(text, end, '.', &reading) && reading.value >= minimum)
             add_number(figures, reading.value);
         text = end;
     }
@@ -86,14 +88,15 @@ figures_new(const AskdbQuery *result, const char *question)
         const Value *value = &g_array_index(result->values, Value, i);
 
         if (value->type == ASKDB_VALUE_TEXT)
-            add_text(figures, value->text);
+            add_text(figures, value->text, 0);
         else if (value->type == ASKDB_VALUE_INTEGER || value->type == ASKDB_VALUE_REAL)
             add_number(figures, value->number);
     }
     /* The one row of a count, and the rows of a cut result, are what gets mistaken for it. */
     if (askdb_query_row_count(result) > 1 && result->truncation == NULL)
         add_number(figures, (double)askdb_query_row_count(result));
-    add_text(figures, question);
+    add_text(figures, question, 0);
+    add_text(figures, result->sql, MIN_SQL_FIGURE);
     g_array_sort(figures->known, compare_numbers);
     return figures;
 }

@@ -1,7 +1,7 @@
 /* figures.h: find a number in prose that the result does not hold.
  *
  * A number passes if it is a cell, rounded or as a percentage, the count of rows, or is
- * written in a text cell or the question. Sums and other derivations do not
+ * written in a text cell, the SQL or the question. Sums and other derivations do not
  * pass, and neither names nor numbers in words are read. */
 #pragma once
 

@@ -1,6 +1,13 @@
 #include "sql/extract.h"
 
+#include "base/text.h"
 #include "sql/statement.h"
+
+enum {
+    RANK_UNSAFE,
+    RANK_FRAGMENT,
+    RANK_QUERY
+};
 
 #define FENCE "```"
 /* Bounds the work on text that is nothing but false starts. */
@@ -8,6 +15,13 @@
 #define MAX_JSON_DEPTH 8
 /* Outside brackets, SQL puts at most a name and its alias side by side. */
 #define WORDS_THAT_MAKE_PROSE 3
+
+/* A line that starts or ends with one of these is taken to go on, however it is punctuated. */
+static const char *const CLAUSE_WORDS[] = {
+    "FROM",   "WHERE", "AND",  "OR",    "NOT", "GROUP", "ORDER",  "BY",        "HAVING", "LIMIT",
+    "OFFSET", "JOIN",  "LEFT", "INNER", "ON",  "UNION", "EXCEPT", "INTERSECT", NULL};
+/* These introduce a second query as an offer, not as a correction. */
+static const char *const OFFERS[] = {"alternativ", "if you", "also", "another", NULL};
 
 static gboolean
 is_fence(const char *at)
@@ -50,7 +64,8 @@ is_prose(const Dialect *dialect, const char *text)
             return TRUE;
     }
     /* A quote left open here is an apostrophe. */
-    return (last.kind == TOKEN_SYMBOL && strchr(".:!?", *last.start) != NULL) ||
+    return (last.kind == TOKEN_SYMBOL && strchr(".:!?", *last.start) != NULL && last.start > text &&
+            !g_ascii_isspace(last.start[-1]) && last.start[-1] != '=') ||
            (last.kind == TOKEN_UNCLOSED && last.start > text && g_ascii_isalpha(last.start[-1]));
 }
 
@@ -74,34 +89,56 @@ starts_statement(const Dialect *dialect, const char *text)
     return !is_prose(dialect, verb.start);
 }
 
-/* A clause keyword written as SQL writes it, which "Where possible, ..." is not. */
 static gboolean
-continues_statement(const Dialect *dialect, Token token)
+is_one_of(Token token, const char *const *words)
 {
-    return token.kind == TOKEN_WORD &&
-           dialect->is_keyword(token.start, (size_t)(token.end - token.start)) &&
-           !(g_ascii_isupper(token.start[0]) && g_ascii_islower(token.start[1]));
+    while (*words != NULL && !token_is_word(token, *words))
+        words++;
+    return *words != NULL;
+}
+
+static gboolean
+has_from(const Dialect *dialect, const char *start, const char *end)
+{
+    Token token = lex_token(dialect, start);
+
+    while (token.start < end && !token_is_word(token, "FROM"))
+        token = lex_token(dialect, token.end);
+    return token.start < end;
+}
+
+/* Whether a statement can have ended between these two, on different lines. */
+static gboolean
+is_break(const Dialect *dialect, Token before, Token after)
+{
+    if (is_one_of(before, CLAUSE_WORDS) || is_one_of(after, CLAUSE_WORDS) ||
+        (before.kind == TOKEN_SYMBOL && strchr(",=<>+-/|", *before.start) != NULL))
+        return FALSE;
+    return strchr("#~", *after.start) != NULL || strncmp(after.start, "**", 2) == 0 ||
+           is_prose(dialect, after.start);
 }
 
 /* Where SQL that is set off by nothing ends: at a semicolon, or where prose resumes. */
 static const char *
 find_bare_end(const Dialect *dialect, const char *start)
 {
-    const char *end = start;
+    Token last = {TOKEN_END, start, start};
     int depth = 0;
 
     for (Token token = lex_token(dialect, start); token.kind != TOKEN_END;
-         token = lex_token(dialect, end)) {
+         token = lex_token(dialect, last.end)) {
         if (is_fence(token.start) || strncmp(token.start, "</", 2) == 0 ||
-            (depth <= 0 && has_line_break(end, token.start) &&
-             !continues_statement(dialect, token) && is_prose(dialect, token.start)))
+            (depth <= 0 && has_line_break(last.end, token.start) && is_break(dialect, last, token)))
             break;
-        end = token.end;
+        if (token_is_symbol(last, ';') && !starts_statement(dialect, last.end) &&
+            !(is_one_of(token, CLAUSE_WORDS) && !is_prose(dialect, token.start)))
+            break;
+        last = token;
         depth += token_is_symbol(token, '(') - token_is_symbol(token, ')');
-        if (token_is_symbol(token, ';') && !starts_statement(dialect, end))
-            break;
     }
-    return end;
+    /* A query can be the end of a sentence. */
+    return last.end - (last.kind != TOKEN_COMMENT && has_from(dialect, start, last.end) &&
+                       last.end[-1] == '.');
 }
 
 static char *
@@ -119,6 +156,8 @@ from_json_value(const Dialect *dialect, json_t *value, int depth) /* NOLINT(misc
 
         return nested ? from_json_value(dialect, nested, depth + 1) : NULL;
     }
+    if (json_object_get(value, "sql") != NULL)
+        sql = from_json_value(dialect, json_object_get(value, "sql"), depth + 1);
     for (void *member = json_object_iter(value); member != NULL && sql == NULL;
          member = json_object_iter_next(value, member))
         sql = from_json_value(dialect, json_object_iter_value(member), depth + 1);
@@ -147,8 +186,9 @@ may_start_here(const char *text, Token word)
            (g_ascii_islower(word.start[0]) || verb_of_token(word)->effect == EFFECT_READ);
 }
 
+/* Moves @resume past the statement, if there is one. */
 static char *
-from_verb(const Dialect *dialect, const char *text, const char *verb)
+from_verb(const Dialect *dialect, const char *text, const char *verb, const char **resume)
 {
     const char *start = verb;
     const char *end;
@@ -163,43 +203,83 @@ from_verb(const Dialect *dialect, const char *text, const char *verb)
             end = lex_token(dialect, end).end;
             end += strcspn(end, "`");
         }
+    } else if (start > text && strchr("*\"", start[-1]) != NULL) {
+        /* Set off in bold or in quotes: up to the last such mark of the line. */
+        end = memrchr(start, start[-1], strcspn(start, "\n"));
+        end = end ? end - (end[-1] == '*' && *end == '*') : find_bare_end(dialect, start);
     } else {
         end = find_bare_end(dialect, start);
     }
-    /* A query can be the end of a sentence. */
-    if (end[-1] == '.' && g_strstr_len(start, end - start, " FROM ") != NULL)
-        end--;
     sql = copy_trimmed(start, end);
-    return starts_statement(dialect, sql) ? g_steal_pointer(&sql) : NULL;
+    if (!starts_statement(dialect, sql))
+        return NULL;
+    *resume = end;
+    return g_steal_pointer(&sql);
 }
 
+typedef struct {
+    char *sql;
+    gboolean has_rival; /* another whole query was passed over */
+} Choice;
+
+static int
+rank(const Dialect *dialect, const char *sql)
+{
+    if (sql_find_unsafe_verb(dialect, sql) != NULL)
+        return RANK_UNSAFE;
+    return has_from(dialect, sql, sql + strlen(sql)) ? RANK_QUERY : RANK_FRAGMENT;
+}
+
+/* Takes @sql, which may be NULL. Of two whole queries the later wins if it @corrects. */
+static void
+consider(const Dialect *dialect, Choice *choice, char *sql, gboolean corrects)
+{
+    const int lead = sql && choice->sql ? rank(dialect, sql) - rank(dialect, choice->sql) : 1;
+    gboolean wins = sql != NULL && lead > 0;
+
+    if (lead == 0) {
+        g_autofree char *earlier = sql_normalize(dialect, choice->sql);
+        g_autofree char *later = sql_normalize(dialect, sql);
+        /* An explanation quotes parts of the query that it explains. */
+        const gboolean is_part = strstr(earlier, later) != NULL;
+
+        choice->has_rival |= !is_part;
+        wins = corrects && !is_part;
+    }
+    g_free(wins ? choice->sql : sql);
+    choice->sql = wins ? sql : choice->sql;
+}
+
+/* The first whole query, or else the best that there is. */
 static char *
 from_prose(const Dialect *dialect, const char *text)
 {
-    char *sql = NULL;
-    int false_starts = 0;
+    Choice choice = {0};
+    const char *at = text;
 
-    for (const char *at = text; *at != '\0' && sql == NULL && false_starts < MAX_FALSE_STARTS;) {
+    for (int starts = 0; *at != '\0' && starts < MAX_FALSE_STARTS;) {
+        Token word = {TOKEN_WORD, at, at + 1};
+        char *sql = NULL;
+
+        while (g_ascii_isalpha(*at) && is_word_byte(*word.end))
+            word.end++;
         if (*at == '{') {
-            g_autoptr(json_t) object = json_loads(at++, JSON_DISABLE_EOF_CHECK, NULL);
+            json_error_t stop;
+            g_autoptr(json_t) object = json_loads(at, JSON_DISABLE_EOF_CHECK, &stop);
 
             sql = sql_extract_from_json(dialect, object);
-            false_starts++;
-        } else if (g_ascii_isalpha(*at)) {
-            Token word = {TOKEN_WORD, at, at + 1};
-
-            while (is_word_byte(*word.end))
-                word.end++;
-            if (verb_of_token(word) != NULL && may_start_here(text, word)) {
-                sql = from_verb(dialect, text, at);
-                false_starts++;
-            }
-            at = word.end;
-        } else {
-            at++;
+            word.end = sql ? at + stop.position : word.end;
+            starts++;
+        } else if (verb_of_token(word) != NULL && may_start_here(text, word)) {
+            sql = from_verb(dialect, text, at, &word.end);
+            starts++;
         }
+        consider(dialect, &choice, sql, FALSE);
+        if (choice.sql != NULL && sql != NULL && rank(dialect, choice.sql) != RANK_FRAGMENT)
+            break;
+        at = word.end;
     }
-    return sql;
+    return choice.sql;
 }
 
 /* Reads the fence that opens at @cursor, and moves past its end. */
@@ -246,22 +326,22 @@ has_fence_in_string(const Dialect *dialect, const char *sql)
 }
 
 char *
-sql_extract(const Dialect *dialect, const char *text)
+sql_extract(const Dialect *dialect, const char *text, gboolean *has_rival)
 {
     g_autofree char *bare = from_prose(dialect, text);
-    g_autofree char *best = NULL;
-    const char *cursor = strstr(text, FENCE);
+    Choice choice = {0};
+    const char *cursor = text;
+    const char *fence = bare && has_fence_in_string(dialect, bare) ? NULL : strstr(text, FENCE);
 
-    if (bare != NULL && has_fence_in_string(dialect, bare))
-        return g_steal_pointer(&bare);
-    for (int fences = 0; cursor != NULL && fences < MAX_FALSE_STARTS; fences++) {
-        g_autofree char *sql = from_fence(dialect, &cursor);
+    for (int fences = 0; fence != NULL && fences < MAX_FALSE_STARTS; fences++) {
+        g_autofree char *introduction = g_strndup(cursor, (gsize)(fence - cursor));
 
-        if (sql != NULL && (best == NULL || sql_find_unsafe_verb(dialect, sql) == NULL)) {
-            g_free(best);
-            best = g_steal_pointer(&sql);
-        }
-        cursor = strstr(cursor, FENCE);
+        cursor = fence;
+        consider(dialect, &choice, from_fence(dialect, &cursor),
+                 !text_contains_any(introduction, OFFERS));
+        fence = strstr(cursor, FENCE);
     }
-    return best ? g_steal_pointer(&best) : g_steal_pointer(&bare);
+    if (has_rival != NULL)
+        *has_rival = choice.has_rival;
+    return choice.sql ? choice.sql : g_steal_pointer(&bare);
 }

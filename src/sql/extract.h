@@ -9,7 +9,8 @@
 #include "sql/dialect.h"
 
 /* NULL when @text holds none. Fenced SQL comes before SQL in JSON or in prose.
- * Of several fences, the last query wins, since drafts come before it. */
-char *sql_extract(const Dialect *dialect, const char *text);
+ * Of several fences, the last query wins, since drafts come before it, unless it is
+ * offered as an alternative. @has_rival, which may be NULL, tells of such a choice. */
+char *sql_extract(const Dialect *dialect, const char *text, gboolean *has_rival);
 /* The first string anywhere in @value that is a statement, whatever its key. */
 char *sql_extract_from_json(const Dialect *dialect, const json_t *value);

@@ -23,7 +23,7 @@ open_demo(void)
     g_assert_true(askdb_config_set(config, "api_key", "secret", NULL));
     g_assert_null(askdb_config_get(config, "api_key"));
     g_assert_true(askdb_config_load(config, NULL, NULL));
-    askdb = askdb_open(config, NULL);
+    askdb = askdb_open(config, NULL, NULL);
     g_assert_nonnull(askdb);
     return askdb;
 }

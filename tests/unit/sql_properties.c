@@ -72,7 +72,7 @@ test_extraction_never_invents(void)
 
     for (int round = 0; round < ROUNDS; round++) {
         g_autofree char *text = random_text(generator, PIECES, 30);
-        g_autofree char *sql = sql_extract(&SQLITE_DIALECT, text);
+        g_autofree char *sql = sql_extract(&SQLITE_DIALECT, text, NULL);
 
         g_assert_true(sql == NULL || (*sql != '\0' && strstr(text, sql) != NULL));
     }
@@ -96,7 +96,7 @@ test_extraction_keeps_any_literal_whole(void)
         sql_append_string(sql, value);
         g_string_append(sql, "\n  AND c > 1");
         text = g_strconcat(frame[0], sql->str, frame[1], NULL);
-        found = sql_extract(&SQLITE_DIALECT, text);
+        found = sql_extract(&SQLITE_DIALECT, text, NULL);
         g_assert_cmpstr(found, ==, sql->str);
     }
 }

@@ -135,6 +135,7 @@ const Dialect SQLITE_DIALECT = {
 const Engine SQLITE_ENGINE = {
     .scheme = "sqlite",
     .dialect = &SQLITE_DIALECT,
+    .fingerprint_sql = "PRAGMA schema_version",
     .open = sqlite_open,
     .query = query,
     .read_schema = sqlite_read_schema,
