@@ -2,6 +2,7 @@
 
 #include "base/error.h"
 #include "catalog/nearest.h"
+#include "sql/equivalents.h"
 #include "sql/lexer.h"
 
 #define MAX_TOKENS_READ 4000
@@ -180,7 +181,15 @@ hint_for_fault(GError **error, const Schema *schema, const Dialect *dialect, con
     const QueryFault fault = error_fault(*error, &name);
     const char *dot = name ? strrchr(name, '.') : NULL;
     const char *bare = dot ? dot + 1 : name;
+    g_autofree char *equivalents = sql_suggest_equivalents(dialect, sql);
 
+    /* EXTRACT(YEAR, x) is reported as an unknown column. */
+    if (*equivalents != '\0' &&
+        (fault == FAULT_SYNTAX || fault == FAULT_UNKNOWN_FUNCTION ||
+         (fault == FAULT_UNKNOWN_COLUMN && strstr(equivalents, "EXTRACT") != NULL))) {
+        error_set_hint(error, "%s", equivalents);
+        return;
+    }
     find_tables(&hint, sql);
     switch (fault) {
     case FAULT_UNKNOWN_TABLE:

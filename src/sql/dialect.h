@@ -3,12 +3,20 @@
 
 #include <glib.h>
 
+/* How to say here what other engines say with `foreign`. */
+typedef struct {
+    const char *foreign; /* a function, or a keyword */
+    gboolean is_function;
+    const char *native; /* {x} stands for the function's argument */
+} Equivalent;
+
 typedef struct {
     const char *name; /* as people know it */
     gboolean has_backtick_names;
     gboolean has_bracket_names;
     gboolean (*is_keyword)(const char *word, size_t length);
-    const char *idioms; /* what a model most often gets wrong here, as sentences */
+    const char *idioms;            /* what a model most often gets wrong here, as sentences */
+    const Equivalent *equivalents; /* ends with an empty one */
 } Dialect;
 
 /* Both quote so that the text stays a name, or a string, whatever it holds. */

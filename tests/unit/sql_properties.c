@@ -1,13 +1,15 @@
 #include "db/sqlite/connection.h"
 #include "random_text.h"
+#include "sql/equivalents.h"
 #include "sql/extract.h"
 #include "sql/statement.h"
 
 #define ROUNDS 20000
 
-static const char *const PIECES[] = {
-    "SELECT", "WITH", "DELETE", " AS ", "x", "é", "1.5", "e-3", " ",  " ",  "\n", "'", "\"",
-    "`",      "```",  "[",      "]",    ";", "(", ")",   "--",  "/*", "*/", ".",  ":", NULL};
+static const char *const PIECES[] = {"SELECT", "WITH",   "DELETE", " AS ", "x",  "é",  "1.5", "e-3",
+                                     " ",      " ",      "\n",     "'",    "\"", "`",  "```", "[",
+                                     "]",      ";",      "(",      ")",    "--", "/*", "*/",  "*",
+                                     "{",      " FROM ", ".",      ":",    NULL};
 
 static void
 test_tokens_cover_the_text(void)
@@ -101,6 +103,21 @@ test_extraction_keeps_any_literal_whole(void)
     }
 }
 
+static void
+test_advice_is_given_only_for_what_is_there(void)
+{
+    static const char *const PARTS[] = {" EXTRACT", " YEAR", " FROM", "(", ")",
+                                        ",",        " x",    "'",     NULL};
+    g_autoptr(GRand) generator = g_rand_new_with_seed(SEED);
+
+    for (int round = 0; round < ROUNDS; round++) {
+        g_autofree char *text = random_text(generator, PARTS, 12);
+        g_autofree char *advice = sql_suggest_equivalents(&SQLITE_DIALECT, text);
+
+        g_assert_true(*advice == '\0' || (strstr(text, "YEAR") && strchr(text, ')')));
+    }
+}
+
 int
 main(int argc, char **argv)
 {
@@ -110,5 +127,6 @@ main(int argc, char **argv)
     g_test_add_func("/sql/quoting-round-trips", test_quoting_round_trips);
     g_test_add_func("/sql/extraction-never-invents", test_extraction_never_invents);
     g_test_add_func("/sql/extraction-keeps-literals", test_extraction_keeps_any_literal_whole);
+    g_test_add_func("/sql/advice", test_advice_is_given_only_for_what_is_there);
     return g_test_run();
 }

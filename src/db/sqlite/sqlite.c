@@ -1,4 +1,4 @@
-/* sqlite.c: the SQLite engine's table, its dialect, and the fetching of rows within limits. */
+/* sqlite.c: the SQLite engine's table, and the fetching of rows within limits. */
 #include "base/cancel.h"
 #include "base/error.h"
 #include "db/sqlite/connection.h"
@@ -116,21 +116,6 @@ query(Connection *handle, const char *sql, const QueryLimits *limits, const Askd
     }
     return result;
 }
-
-static gboolean
-is_keyword(const char *word, size_t length)
-{
-    return sqlite3_keyword_check(word, (int)MIN(length, G_MAXINT));
-}
-
-const Dialect SQLITE_DIALECT = {
-    .name = "SQLite",
-    .has_backtick_names = TRUE,
-    .has_bracket_names = TRUE,
-    .is_keyword = is_keyword,
-    .idioms = "Dates are text: write strftime('%Y', d) = '1999' instead of EXTRACT or YEAR, and "
-              "date(d, '-1 month') instead of INTERVAL. Multiply by 1.0 before dividing integers.",
-};
 
 const Engine SQLITE_ENGINE = {
     .scheme = "sqlite",
