@@ -1,7 +1,7 @@
 # Short names for what Meson and the scripts do. docs/development.md describes each.
 
 PREFIX ?= /usr/local
-QUESTION ?= How many orders came from each sales channel?
+QUESTION ?= Which 5 countries have the most customers?
 C_FILES = $(shell find include src tools examples tests -name '*.[ch]')
 PYTEST = .venv/bin/pytest -q -rs
 SANITIZED = -Dtests=true -Dwerror=true -Db_lundef=false

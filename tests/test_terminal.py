@@ -4,7 +4,7 @@ import threading
 
 import pytest
 
-from tests.support.model import answers_after, delta, raw, runs, stream
+from tests.support.model import answers_after, delta, raw, runs, says, stream
 from tests.support.program import ENDLESS, wait_until
 from tests.support.terminal import Terminal
 
@@ -73,3 +73,12 @@ def test_ctrl_c_stops_the_question_and_not_the_chat(askdb, model, slow):
         terminal.type_at_prompt(4, "/quit\r")
         assert terminal.finish() == 0
     assert [m["content"] for m in model.requests[1].json["messages"][1:]] == ["Quick one"]
+
+
+def test_the_sql_stays_in_sight_and_words_stay_whole(askdb, model):
+    model.script(runs("SELECT id FROM customers"), says("Customers " * 12))
+    with Terminal(askdb, "List them", columns=75) as terminal:
+        terminal.finish()
+        assert terminal.text.startswith("SELECT id FROM customers")
+        assert "\n40\n(400 rows; these are the first." in terminal.text
+        assert terminal.text.split().count("Customers") == 12

@@ -107,13 +107,16 @@ append_grid(GString *text, const Grid *grid, Format format)
 }
 
 void
-append_query_rows(GString *text, const AskdbQuery *query, Format format)
+append_query_rows(GString *text, const AskdbQuery *query, Format format, size_t max_rows)
 {
     const size_t columns = askdb_query_column_count(query);
-    const size_t rows = askdb_query_row_count(query);
+    const size_t total = askdb_query_row_count(query);
+    const size_t rows = MIN(total, max_rows);
     g_autofree Cell *cells = g_new0(Cell, (rows + 1) * columns);
-    g_autofree char *footer = g_strdup_printf("(%zu row%s%s)", rows, rows == 1 ? "" : "s",
-                                              askdb_query_truncation(query) ? ", cut" : "");
+    g_autofree char *footer = g_strdup_printf(
+        "(%zu row%s%s%s)", total, total == 1 ? "" : "s",
+        askdb_query_truncation(query) ? ", cut" : "",
+        rows < total ? "; these are the first. \"askdb sql\", /sql or a pipe shows all" : "");
 
     for (size_t column = 0; column < columns; column++) {
         cells[column].text = askdb_query_column_name(query, column);

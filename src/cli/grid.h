@@ -22,7 +22,7 @@ grid_cell(const Grid *grid, size_t line, size_t column)
 
 /* @format is table, CSV or Markdown. */
 void append_grid(GString *text, const Grid *grid, Format format);
-void append_query_rows(GString *text, const AskdbQuery *query, Format format);
+void append_query_rows(GString *text, const AskdbQuery *query, Format format, size_t max_rows);
 /* Text that cannot become a link, an image or HTML. */
 void append_markdown_text(GString *text, const char *untrusted, gboolean is_cell);
 

@@ -22,7 +22,7 @@ command_sql(const Invocation *invocation, Askdb *askdb)
         write_json_line(g_strconcat("{\"query\":", json, ",\"error\":null}", NULL));
         return EXIT_ANSWERED;
     }
-    append_query_rows(rows, query, invocation->format);
+    append_query_rows(rows, query, invocation->format, G_MAXSIZE);
     write_paged(rows);
     if (askdb_query_truncation(query) != NULL && output_problem() == 0) {
         say(ERR, STYLE_WARNING, "warning: ", "");

@@ -6,6 +6,11 @@
 
 #include <inttypes.h>
 
+/* More would push the SQL out of sight. */
+#define MAX_ROWS_ON_SCREEN 40
+/* Room for the rest of a word that has only begun to arrive. */
+#define WRAP_MARGIN 10
+
 static gboolean
 is_for_programs(const View *view)
 {
@@ -102,7 +107,8 @@ show_query(const View *view, const AskdbQuery *query)
     g_autoptr(GString) rows = g_string_new(NULL);
 
     show_sql(view, askdb_query_sql(query));
-    append_query_rows(rows, query, view->invocation->format);
+    append_query_rows(rows, query, view->invocation->format,
+                      streams_answer(view) ? MAX_ROWS_ON_SCREEN : G_MAXSIZE);
     write_raw(OUT, g_string_append(rows, view->invocation->format == FORMAT_CSV ? "" : "\n")->str);
 }
 
@@ -162,6 +168,31 @@ show_end(View *view, const AskdbAnswer *answer)
 }
 
 static void
+speak(View *view, const char *piece)
+{
+    const size_t width = terminal_width(OUT);
+    g_auto(GStrv) words = g_strsplit(piece, " ", -1);
+
+    if (!view->is_speaking) {
+        close_lines(view);
+        view->column = 0;
+    }
+    view->is_speaking = TRUE;
+    for (char **word = words; *word != NULL; word++) {
+        const char *line_break = strrchr(*word, '\n');
+        const gboolean wraps = view->column + MAX(display_width(*word) + 1, WRAP_MARGIN) > width;
+
+        if (word > words) {
+            write_raw(OUT, wraps ? "\n" : " ");
+            view->column = wraps ? 0 : view->column + 1;
+        }
+        say(OUT, STYLE_PLAIN, *word, "");
+        view->column =
+            line_break ? display_width(line_break + 1) : view->column + display_width(*word);
+    }
+}
+
+static void
 show_step(View *view, const AskdbEvent *event)
 {
     const char *text = askdb_event_text(event);
@@ -186,12 +217,8 @@ show_step(View *view, const AskdbEvent *event)
             show_query(view, askdb_event_query(event));
         break;
     case ASKDB_EVENT_ANSWER_TEXT:
-        if (!streams_answer(view))
-            break;
-        if (!view->is_speaking)
-            close_lines(view);
-        view->is_speaking = TRUE;
-        say(OUT, STYLE_PLAIN, text, "");
+        if (streams_answer(view))
+            speak(view, text);
         break;
     case ASKDB_EVENT_ANSWER_RESET:
         if (streams_answer(view))

@@ -10,6 +10,7 @@ typedef struct {
     const Invocation *invocation;
     gboolean is_thinking; /* a THINK line is open */
     gboolean is_speaking; /* a line of the answer is open */
+    size_t column;        /* that this line has reached */
 } View;
 
 /* An AskdbEventHandler, whose data is a View. */
