@@ -76,7 +76,7 @@ def test_ctrl_c_stops_the_question_and_not_the_chat(askdb, model, slow):
 
 
 def test_the_sql_stays_in_sight_and_words_stay_whole(askdb, model):
-    model.script(runs("SELECT id FROM customers"), says("Customers " * 12))
+    model.script(runs("SELECT id FROM customers ORDER BY id"), says("Customers " * 12))
     with Terminal(askdb, "List them", columns=75) as terminal:
         terminal.finish()
         assert terminal.text.startswith("SELECT id FROM customers")
