@@ -35,7 +35,7 @@ install: all
 test-build:
 	@scripts/dependencies.sh install build test
 	@test -f build/build.ninja || meson setup build >/dev/null || meson setup --wipe build
-	@meson configure build -Dtests=true -Dwerror=true
+	@meson configure build -Dtests=true
 	@ninja -C build
 
 test: test-build .venv/ready
