@@ -40,7 +40,7 @@ test-build:
 
 test: test-build .venv/ready
 	@scripts/install-ollama.sh
-	$(PYTEST) -n 4 --dist loadgroup --junitxml=build/results.xml
+	$(PYTEST) -n 4 --junitxml=build/results.xml
 
 test-sanitized: .venv/ready
 	@scripts/dependencies.sh install build test

@@ -32,7 +32,8 @@ def holds(found: Rows, expected: Rows) -> bool:
 def main() -> None:
     database = chinook()
     verdicts: Counter[str] = Counter()
-    command = [PROGRAM, "ask", "--json", "--db", database, "--provider", "local", "--model", MODEL]
+    command = [str(PROGRAM), "ask", "--json", f"--db={database}", "--provider=local"]
+    command += ["--model", MODEL]
     for case in json.loads(Path(__file__).with_name("chinook_questions.json").read_text()):
         with closing(sqlite3.connect(f"{database.as_uri()}?mode=ro", uri=True)) as connection:
             expected = connection.execute(case["sql"]).fetchall()

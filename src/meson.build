@@ -1,79 +1,7 @@
-library_sources = files(
-  'agent/agent.c',
-  'agent/budget.c',
-  'agent/calls.c',
-  'agent/conversation.c',
-  'agent/direct_mode.c',
-  'agent/ending.c',
-  'agent/intent.c',
-  'agent/prompt.c',
-  'agent/speaker.c',
-  'agent/toolbox.c',
-  'agent/tools_mode.c',
-  'api/askdb.c',
-  'api/diagnose.c',
-  'api/tables.c',
-  'base/answer.c',
-  'base/cancel.c',
-  'base/dotenv.c',
-  'base/error.c',
-  'base/event.c',
-  'base/json.c',
-  'base/result.c',
-  'base/settings.c',
-  'base/settings_load.c',
-  'base/settings_yaml.c',
-  'base/text.c',
-  'catalog/hidden.c',
-  'catalog/layout.c',
-  'catalog/nearest.c',
-  'db/engine.c',
-  'db/pool.c',
-  'db/schema.c',
-  'db/sqlite/catalog.c',
-  'db/sqlite/dialect.c',
-  'db/sqlite/errors.c',
-  'db/sqlite/guard.c',
-  'db/sqlite/open.c',
-  'db/sqlite/sqlite.c',
-  'db/sqlite/watchdog.c',
-  'llm/call.c',
-  'llm/chat_completions.c',
-  'llm/faults.c',
-  'llm/http.c',
-  'llm/local/cache.c',
-  'llm/local/hub.c',
-  'llm/local/import.c',
-  'llm/local/local.c',
-  'llm/local/ollama.c',
-  'llm/local/server.c',
-  'llm/message.c',
-  'llm/ollama_chat.c',
-  'llm/provider.c',
-  'llm/reply.c',
-  'llm/stream.c',
-  'query/executor.c',
-  'query/hints.c',
-  'query/samples.c',
-  'report/digest.c',
-  'report/figures.c',
-  'report/wording.c',
-  'sql/dialect.c',
-  'sql/equivalents.c',
-  'sql/extract.c',
-  'sql/lexer.c',
-  'sql/statement.c',
-)
-library_sources += embed.process(
-  'agent/prompts/direct_no_sql.txt',
-  'agent/prompts/direct_prose.txt',
-  'agent/prompts/direct_question.txt',
-  'agent/prompts/direct_repair.txt',
-  'agent/prompts/direct_system.txt',
-  'agent/prompts/tools.json',
-  'agent/prompts/tools_system.txt',
-  'db/sqlite/demo.sql',
-)
+library_sources = []
+foreach layer : ['base', 'sql', 'db', 'llm', 'catalog', 'query', 'report', 'agent', 'api']
+  subdir(layer)
+endforeach
 
 core = static_library(
   'askdb-core',
@@ -88,29 +16,4 @@ internals = declare_dependency(
   dependencies: dependencies,
 )
 
-cli_sources = files(
-  'cli/aligned.c',
-  'cli/arguments.c',
-  'cli/ask.c',
-  'cli/chat.c',
-  'cli/doctor.c',
-  'cli/editor.c',
-  'cli/failure.c',
-  'cli/grid.c',
-  'cli/main.c',
-  'cli/sql.c',
-  'cli/status.c',
-  'cli/tables.c',
-  'cli/terminal.c',
-  'cli/view.c',
-)
-cli_sources += embed.process('cli/help.txt')
-
-# The chat loads libedit by this name, which differs between systems.
-libedit = dependency('libedit')
-libedit_soname = run_command(
-  'objdump',
-  '-p',
-  libedit.get_variable('libdir') / 'libedit.so',
-  check: true,
-).stdout().split('SONAME')[1].split()[0]
+subdir('cli')

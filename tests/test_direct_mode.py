@@ -59,6 +59,7 @@ def test_one_call_for_the_sql_and_one_for_the_prose(ask, model):
         (f"Here's the query: {COUNT.lower()}.", COUNT.lower()),
         (f'Run "{COUNT}" to see.', COUNT),
         (f"**{COUNT}**", COUNT),
+        ("**SELECT count(*)\nFROM orders**", "SELECT count(*)\nFROM orders"),
         (f"~~~sql\n{COUNT}\n~~~", COUNT),
         (f"{COUNT}\n\n**Explanation**", COUNT),
         (f"```sql\n{COUNT}\n```\nThe part\n```sql\nSELECT count(*)\n```\ncounts.", COUNT),

@@ -40,7 +40,8 @@ def test_virtual_tables_are_read_and_not_written(askdb, tmp_path):
         tmp_path / "virtual.db",
         """CREATE VIRTUAL TABLE notes USING fts5(body); INSERT INTO notes VALUES ('red fox');
         CREATE VIRTUAL TABLE old USING fts4(body); INSERT INTO old VALUES ('red hen');
-        CREATE VIRTUAL TABLE boxes USING rtree(id, low, high); INSERT INTO boxes VALUES (7, 0, 1);""",
+        CREATE VIRTUAL TABLE boxes USING rtree(id, low, high);
+        INSERT INTO boxes VALUES (7, 0, 1);""",
     )
     before = path.read_bytes()
 

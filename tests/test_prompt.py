@@ -7,12 +7,54 @@ import pytest
 from tests.support.model import answers_after, runs, says
 from tests.support.program import make_database
 
-SECRET_NAMES = """password passwordHash PASSWD user_pwd api_key APIKey userapi_apikey accessToken token
-client_secret private_key ssn SSN_last4 social_security_no credit_card card_number cvv pin PinCode
-bank_account account_number routing_number iban passport_no license_number credentials 密码
-pass hashed_pass jwt authorization session_id sort_code driver_license""".split()
-PLAIN_NAMES = """shipping BusinessName token_count input_tokens salary date_of_birth secretary
-opinion spinach monkey""".split()
+SECRET_NAMES = [
+    "password",
+    "passwordHash",
+    "PASSWD",
+    "user_pwd",
+    "api_key",
+    "APIKey",
+    "userapi_apikey",
+    "accessToken",
+    "token",
+    "client_secret",
+    "private_key",
+    "ssn",
+    "SSN_last4",
+    "social_security_no",
+    "credit_card",
+    "card_number",
+    "cvv",
+    "pin",
+    "PinCode",
+    "bank_account",
+    "account_number",
+    "routing_number",
+    "iban",
+    "passport_no",
+    "license_number",
+    "credentials",
+    "密码",
+    "pass",
+    "hashed_pass",
+    "jwt",
+    "authorization",
+    "session_id",
+    "sort_code",
+    "driver_license",
+]
+PLAIN_NAMES = [
+    "shipping",
+    "BusinessName",
+    "token_count",
+    "input_tokens",
+    "salary",
+    "date_of_birth",
+    "secretary",
+    "opinion",
+    "spinach",
+    "monkey",
+]
 
 
 def system_prompt(askdb, model, *flags):
@@ -68,7 +110,7 @@ def test_hidden_columns_give_no_samples(askdb, model, tmp_path):
         CREATE TABLE ResetTokens (a TEXT); INSERT INTO ResetTokens VALUES ('HIDDEN');
         CREATE TABLE payments (method TEXT, item TEXT);
         INSERT INTO payments VALUES ('credit_card', 'Sea Salt');"""
-    values = {name: "HIDDEN" for name in SECRET_NAMES}
+    values = dict.fromkeys(SECRET_NAMES, "HIDDEN")
     values |= {name: f"shown{index}" for index, name in enumerate(PLAIN_NAMES)}
     script += f"CREATE TABLE t ({', '.join(f'{name} TEXT' for name in values)});"
     script += f"INSERT INTO t VALUES ({', '.join(map(repr, values.values()))});"

@@ -1,11 +1,10 @@
 /* arguments.c: from the command line to an invocation. */
-#include "cli/cli.h"
+#include "cli/commands.h"
 
 #include <errno.h>
 #include <stdio.h>
 #include <unistd.h>
 
-#define HELP_HINT "\"askdb --help\" lists the commands and flags."
 #define MAX_LIMIT 100000000
 /* More than the library takes, so that it is the one to refuse. */
 #define MAX_READ_BYTES 2000000
@@ -13,14 +12,6 @@
 /* Flags that set the library's setting of the same name. */
 static const char *const SETTING_FLAGS[] = {"db",   "provider", "model",   "base-url",
                                             "mode", "max-rows", "timeout", "store"};
-
-static const char *const COMMANDS[] = {
-    [COMMAND_ASK] = "ask",        [COMMAND_CHAT] = "chat",     [COMMAND_SQL] = "sql",
-    [COMMAND_TABLES] = "tables",  [COMMAND_DOCTOR] = "doctor", [COMMAND_HELP] = "help",
-    [COMMAND_VERSION] = "version"};
-/* Never questions, so that they can become commands without breaking a script. */
-static const char *const RESERVED[] = {"serve",  "mcp",     "eval", "check",
-                                       "replay", "history", "init", NULL};
 
 typedef struct {
     char *settings[G_N_ELEMENTS(SETTING_FLAGS)];
@@ -68,23 +59,6 @@ usage_error(const char *hint, const char *format, ...)
     message = g_strdup_vprintf(format, arguments);
     va_end(arguments);
     return askdb_error_new("config", message, hint);
-}
-
-/* One letter added, dropped or changed, or two swapped, with the first one right. */
-static gboolean
-is_slip_of(const char *typed, const char *name)
-{
-    size_t same = 0;
-
-    while (name[same] != '\0' && g_ascii_tolower(typed[same]) == name[same])
-        same++;
-    typed += same;
-    name += same;
-    if (same == 0 || *typed == '\0' || *name == '\0')
-        return same > 0 && strlen(typed) + strlen(name) <= 1;
-    return g_str_equal(typed + 1, name + 1) || g_str_equal(typed + 1, name) ||
-           g_str_equal(typed, name + 1) ||
-           (typed[0] == name[1] && typed[1] == name[0] && g_str_equal(typed + 2, name + 2));
 }
 
 static AskdbError *
@@ -143,48 +117,14 @@ read_flags(Invocation *invocation, Flags *flags, char ***arguments)
     return NULL;
 }
 
-static gboolean
-is_one_word(const char *text)
-{
-    return *text != '\0' &&
-           text[strspn(text, G_CSET_A_2_Z G_CSET_a_2_z G_CSET_DIGITS "_-")] == '\0';
-}
-
-/* A question is a phrase, quoted or not. A lone word, or one before a phrase, is a command. */
-static AskdbError *
-check_not_mistyped(char **words)
-{
-    if (!is_one_word(words[0]))
-        return NULL;
-    if (g_strv_contains(RESERVED, words[0]))
-        return usage_error(HELP_HINT, "this version has no command \"%s\"", words[0]);
-    for (size_t i = 0; i < G_N_ELEMENTS(COMMANDS); i++) {
-        g_autofree char *hint = g_strdup_printf(
-            "Did you mean \"%s\"? If it is a question, start with \"askdb ask\".", COMMANDS[i]);
-
-        if (is_slip_of(words[0], COMMANDS[i]))
-            return usage_error(hint, "unknown command \"%s\"", words[0]);
-    }
-    if (words[1] == NULL || (words[2] == NULL && strchr(words[1], ' ') != NULL))
-        return usage_error(HELP_HINT " If it is a question, start with \"askdb ask\".",
-                           "unknown command \"%s\"", words[0]);
-    return NULL;
-}
-
 /* @words came before "--", and @rest after it, where nothing is a command. */
 static AskdbError *
 read_command(Invocation *invocation, const Flags *flags, char **words, char **rest)
 {
     g_autoptr(GStrvBuilder) builder = g_strv_builder_new();
     g_auto(GStrv) operands = NULL;
-    gboolean is_named = FALSE;
+    const gboolean is_named = words[0] != NULL && command_find(words[0], &invocation->command);
 
-    for (Command command = 0; words[0] != NULL && command < G_N_ELEMENTS(COMMANDS); command++) {
-        if (g_str_equal(words[0], COMMANDS[command])) {
-            invocation->command = command;
-            is_named = TRUE;
-        }
-    }
     g_strv_builder_addv(builder, (const char **)words + is_named);
     g_strv_builder_addv(builder, (const char **)rest);
     operands = g_strv_builder_end(builder);
@@ -197,25 +137,6 @@ read_command(Invocation *invocation, const Flags *flags, char **words, char **re
         invocation->command = COMMAND_CHAT;
     else if (words[0] != NULL)
         return check_not_mistyped(words);
-    return NULL;
-}
-
-static AskdbError *
-check_operand(const Invocation *invocation)
-{
-    const Command command = invocation->command;
-
-    if (invocation->operand == NULL && command == COMMAND_ASK)
-        return usage_error("Try: askdb --db demo \"How many orders were cancelled?\" " HELP_HINT,
-                           "no question was given");
-    if (invocation->operand == NULL && command == COMMAND_SQL)
-        return usage_error("Give it in quotes, or \"-\" to read standard input.",
-                           "no statement was given");
-    if (invocation->operand != NULL && (command == COMMAND_TABLES || command == COMMAND_DOCTOR))
-        return usage_error("Name the database with --db.", "\"%s\" takes no argument",
-                           COMMANDS[command]);
-    if (invocation->format == FORMAT_EVENTS && command != COMMAND_ASK && command != COMMAND_CHAT)
-        return usage_error("Use --json.", "\"%s\" has no events", COMMANDS[command]);
     return NULL;
 }
 

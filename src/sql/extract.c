@@ -1,6 +1,7 @@
 #include "sql/extract.h"
 
 #include "base/text.h"
+#include "sql/prose.h"
 #include "sql/statement.h"
 
 enum {
@@ -9,136 +10,17 @@ enum {
     RANK_QUERY
 };
 
-#define FENCE "```"
 /* Bounds the work on text that is nothing but false starts. */
 #define MAX_FALSE_STARTS 64
 #define MAX_JSON_DEPTH 8
-/* Outside brackets, SQL puts at most a name and its alias side by side. */
-#define WORDS_THAT_MAKE_PROSE 3
 
-/* A line that starts or ends with one of these is taken to go on, however it is punctuated. */
-static const char *const CLAUSE_WORDS[] = {
-    "FROM",   "WHERE", "AND",  "OR",    "NOT", "GROUP", "ORDER",  "BY",        "HAVING", "LIMIT",
-    "OFFSET", "JOIN",  "LEFT", "INNER", "ON",  "UNION", "EXCEPT", "INTERSECT", NULL};
 /* These introduce a second query as an offer, not as a correction. */
 static const char *const OFFERS[] = {"alternativ", "if you", "also", "another", NULL};
-
-static gboolean
-is_fence(const char *at)
-{
-    return strncmp(at, FENCE, strlen(FENCE)) == 0;
-}
 
 static char *
 copy_trimmed(const char *start, const char *end)
 {
     return g_strstrip(g_strndup(start, (gsize)(end - start)));
-}
-
-static gboolean
-has_line_break(const char *start, const char *end)
-{
-    return memchr(start, '\n', (size_t)(end - start)) != NULL;
-}
-
-/* Whether the rest of the line reads as a sentence or a heading. */
-static gboolean
-is_prose(const Dialect *dialect, const char *text)
-{
-    Token token = lex_token(dialect, text);
-    Token last = token;
-    int plain_words = 0;
-    int depth = 0;
-
-    for (; token.kind != TOKEN_END && !is_fence(token.start);
-         last = token, token = lex_token(dialect, token.end)) {
-        if (token.start > last.start && has_line_break(last.end, token.start))
-            break;
-        if (token_is_symbol(token, ';'))
-            return FALSE;
-        depth += token_is_symbol(token, '(') - token_is_symbol(token, ')');
-        if (token.kind != TOKEN_WORD || depth > 0 ||
-            dialect->is_keyword(token.start, (size_t)(token.end - token.start)))
-            plain_words = 0;
-        else if (++plain_words == WORDS_THAT_MAKE_PROSE)
-            return TRUE;
-    }
-    /* A quote left open here is an apostrophe. */
-    return (last.kind == TOKEN_SYMBOL && strchr(".:!?", *last.start) != NULL && last.start > text &&
-            !g_ascii_isspace(last.start[-1]) && last.start[-1] != '=') ||
-           (last.kind == TOKEN_UNCLOSED && last.start > text && g_ascii_isalpha(last.start[-1]));
-}
-
-static gboolean
-starts_statement(const Dialect *dialect, const char *text)
-{
-    Token verb = lex_code(dialect, text);
-    Token next;
-
-    while (token_is_symbol(verb, '('))
-        verb = lex_code(dialect, verb.end);
-    next = lex_code(dialect, verb.end);
-    if (verb_of_token(verb) == NULL || next.kind == TOKEN_END || token_is_symbol(next, ':') ||
-        token_is_symbol(next, ','))
-        return FALSE;
-    if (token_is_word(verb, "WITH")) {
-        next = lex_code(dialect, next.end);
-        return token_is_word(next, "AS") || token_is_symbol(next, '(') ||
-               token_is_word(lex_code(dialect, verb.end), "RECURSIVE");
-    }
-    return !is_prose(dialect, verb.start);
-}
-
-static gboolean
-is_one_of(Token token, const char *const *words)
-{
-    while (*words != NULL && !token_is_word(token, *words))
-        words++;
-    return *words != NULL;
-}
-
-static gboolean
-has_from(const Dialect *dialect, const char *start, const char *end)
-{
-    Token token = lex_token(dialect, start);
-
-    while (token.start < end && !token_is_word(token, "FROM"))
-        token = lex_token(dialect, token.end);
-    return token.start < end;
-}
-
-/* Whether a statement can have ended between these two, on different lines. */
-static gboolean
-is_break(const Dialect *dialect, Token before, Token after)
-{
-    if (is_one_of(before, CLAUSE_WORDS) || is_one_of(after, CLAUSE_WORDS) ||
-        (before.kind == TOKEN_SYMBOL && strchr(",=<>+-/|", *before.start) != NULL))
-        return FALSE;
-    return strchr("#~", *after.start) != NULL || strncmp(after.start, "**", 2) == 0 ||
-           is_prose(dialect, after.start);
-}
-
-/* Where SQL that is set off by nothing ends: at a semicolon, or where prose resumes. */
-static const char *
-find_bare_end(const Dialect *dialect, const char *start)
-{
-    Token last = {TOKEN_END, start, start};
-    int depth = 0;
-
-    for (Token token = lex_token(dialect, start); token.kind != TOKEN_END;
-         token = lex_token(dialect, last.end)) {
-        if (is_fence(token.start) || strncmp(token.start, "</", 2) == 0 ||
-            (depth <= 0 && has_line_break(last.end, token.start) && is_break(dialect, last, token)))
-            break;
-        if (token_is_symbol(last, ';') && !starts_statement(dialect, last.end) &&
-            !(is_one_of(token, CLAUSE_WORDS) && !is_prose(dialect, token.start)))
-            break;
-        last = token;
-        depth += token_is_symbol(token, '(') - token_is_symbol(token, ')');
-    }
-    /* A query can be the end of a sentence. */
-    return last.end - (last.kind != TOKEN_COMMENT && has_from(dialect, start, last.end) &&
-                       last.end[-1] == '.');
 }
 
 static char *
@@ -206,6 +88,9 @@ from_verb(const Dialect *dialect, const char *text, const char *verb, const char
     } else if (start > text && strchr("*\"", start[-1]) != NULL) {
         /* Set off in bold or in quotes: up to the last such mark of the line. */
         end = memrchr(start, start[-1], strcspn(start, "\n"));
+        /* The star of count(*) or of SELECT * closes nothing. */
+        if (end != NULL && *end == '*' && strchr("( .", end[-1]) != NULL)
+            end = strstr(end, "**");
         end = end ? end - (end[-1] == '*' && *end == '*') : find_bare_end(dialect, start);
     } else {
         end = find_bare_end(dialect, start);

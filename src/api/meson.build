@@ -1,0 +1,5 @@
+library_sources += files(
+  'askdb.c',
+  'diagnose.c',
+  'tables.c',
+)

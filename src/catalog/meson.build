@@ -1,0 +1,5 @@
+library_sources += files(
+  'hidden.c',
+  'layout.c',
+  'nearest.c',
+)

@@ -1,0 +1,83 @@
+#include "cli/commands.h"
+
+static const char *const COMMANDS[] = {
+    [COMMAND_ASK] = "ask",        [COMMAND_CHAT] = "chat",     [COMMAND_SQL] = "sql",
+    [COMMAND_TABLES] = "tables",  [COMMAND_DOCTOR] = "doctor", [COMMAND_HELP] = "help",
+    [COMMAND_VERSION] = "version"};
+/* Never questions, so that they can become commands without breaking a script. */
+static const char *const RESERVED[] = {"serve",  "mcp",     "eval", "check",
+                                       "replay", "history", "init", NULL};
+
+gboolean
+is_slip_of(const char *typed, const char *name)
+{
+    size_t same = 0;
+
+    while (name[same] != '\0' && g_ascii_tolower(typed[same]) == name[same])
+        same++;
+    typed += same;
+    name += same;
+    if (same == 0 || *typed == '\0' || *name == '\0')
+        return same > 0 && strlen(typed) + strlen(name) <= 1;
+    return g_str_equal(typed + 1, name + 1) || g_str_equal(typed + 1, name) ||
+           g_str_equal(typed, name + 1) ||
+           (typed[0] == name[1] && typed[1] == name[0] && g_str_equal(typed + 2, name + 2));
+}
+
+gboolean
+command_find(const char *word, Command *found)
+{
+    for (Command command = 0; command < G_N_ELEMENTS(COMMANDS); command++) {
+        if (g_str_equal(word, COMMANDS[command])) {
+            *found = command;
+            return TRUE;
+        }
+    }
+    return FALSE;
+}
+
+static gboolean
+is_one_word(const char *text)
+{
+    return *text != '\0' &&
+           text[strspn(text, G_CSET_A_2_Z G_CSET_a_2_z G_CSET_DIGITS "_-")] == '\0';
+}
+
+AskdbError *
+check_not_mistyped(char **words)
+{
+    if (!is_one_word(words[0]))
+        return NULL;
+    if (g_strv_contains(RESERVED, words[0]))
+        return usage_error(HELP_HINT, "this version has no command \"%s\"", words[0]);
+    for (size_t i = 0; i < G_N_ELEMENTS(COMMANDS); i++) {
+        g_autofree char *hint = g_strdup_printf(
+            "Did you mean \"%s\"? If it is a question, start with \"askdb ask\".", COMMANDS[i]);
+
+        if (is_slip_of(words[0], COMMANDS[i]))
+            return usage_error(hint, "unknown command \"%s\"", words[0]);
+    }
+    if (words[1] == NULL || (words[2] == NULL && strchr(words[1], ' ') != NULL))
+        return usage_error(HELP_HINT " If it is a question, start with \"askdb ask\".",
+                           "unknown command \"%s\"", words[0]);
+    return NULL;
+}
+
+AskdbError *
+check_operand(const Invocation *invocation)
+{
+    const Command command = invocation->command;
+
+    if (invocation->operand == NULL && command == COMMAND_ASK)
+        return usage_error("Try: askdb --db demo \"How many orders were cancelled?\" " HELP_HINT,
+                           "no question was given");
+    if (invocation->operand == NULL && command == COMMAND_SQL)
+        return usage_error("Give it in quotes, or \"-\" to read standard input.",
+                           "no statement was given");
+    if (invocation->operand != NULL && (command == COMMAND_TABLES || command == COMMAND_DOCTOR))
+        return usage_error("Name the database with --db.", "\"%s\" takes no argument",
+                           COMMANDS[command]);
+    if (invocation->format == FORMAT_EVENTS && command != COMMAND_ASK && command != COMMAND_CHAT)
+        return usage_error("Use --json.", "\"%s\" has no events", COMMANDS[command]);
+    return NULL;
+}

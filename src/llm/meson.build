@@ -1,0 +1,17 @@
+library_sources += files(
+  'call.c',
+  'chat_completions.c',
+  'faults.c',
+  'http.c',
+  'local/cache.c',
+  'local/hub.c',
+  'local/import.c',
+  'local/local.c',
+  'local/ollama.c',
+  'local/server.c',
+  'message.c',
+  'ollama_chat.c',
+  'provider.c',
+  'reply.c',
+  'stream.c',
+)

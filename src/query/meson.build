@@ -1,0 +1,5 @@
+library_sources += files(
+  'executor.c',
+  'hints.c',
+  'samples.c',
+)

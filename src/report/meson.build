@@ -1,0 +1,5 @@
+library_sources += files(
+  'digest.c',
+  'figures.c',
+  'wording.c',
+)

@@ -1,0 +1,8 @@
+library_sources += files(
+  'dialect.c',
+  'equivalents.c',
+  'extract.c',
+  'lexer.c',
+  'prose.c',
+  'statement.c',
+)
