@@ -15,7 +15,7 @@ all:
 	@ninja -C build
 
 demo:
-	@scripts/dependencies.sh install build demo
+	@scripts/dependencies.sh install build engines demo
 	@scripts/install-ollama.sh
 	@$(MAKE) --no-print-directory all >&2
 	build/askdb ask --db demo --provider local "$$QUESTION"
@@ -33,7 +33,7 @@ install: all
 
 .PHONY: test-build
 test-build:
-	@scripts/dependencies.sh install build test
+	@scripts/dependencies.sh install build engines test
 	@test -f build/build.ninja || meson setup build >/dev/null || meson setup --wipe build
 	@meson configure build -Dtests=true
 	@ninja -C build
@@ -43,7 +43,7 @@ test: test-build .venv/ready
 	$(PYTEST) -n 4 --junitxml=build/results.xml
 
 test-sanitized: .venv/ready
-	@scripts/dependencies.sh install build test
+	@scripts/dependencies.sh install build engines test
 	@test -f build-asan/build.ninja || \
 	    meson setup build-asan $(SANITIZED) -Db_sanitize=address,undefined >/dev/null
 	@test -f build-tsan/build.ninja || \

@@ -30,6 +30,7 @@ dependencies = [
   jansson,
   dependency('libcurl', version: '>= 7.85'),
   dependency('yaml-0.1'),
+  compiler.find_library('pg_query', has_headers: 'pg_query.h'),
   dependency('threads'),
   compiler.find_library('m', required: false),
 ]

@@ -39,8 +39,8 @@ void askdb_free(char *text);
 
 /* For an adapter that reports its own failures in askdb's form. */
 AskdbError *askdb_error_new(const char *code, const char *message, const char *hint);
-/* "config", "refused", "query", "timeout", "connection", "provider", "context",
- * "budget", "repeated", "cancelled" or "failed". */
+/* "config", "refused", "query", "timeout", "cost", "connection", "provider",
+ * "context", "budget", "repeated", "cancelled" or "failed". */
 const char *askdb_error_code(const AskdbError *error);
 const char *askdb_error_message(const AskdbError *error);
 /* The remedy, as full sentences. */
@@ -78,6 +78,8 @@ typedef enum {
     ASKDB_VALUE_REAL,
     ASKDB_VALUE_TEXT,
     ASKDB_VALUE_BLOB,
+    ASKDB_VALUE_DECIMAL, /* exact: its text has every digit */
+    ASKDB_VALUE_BOOLEAN,
 } AskdbValueType;
 
 const char *askdb_query_sql(const AskdbQuery *query);
@@ -88,7 +90,7 @@ size_t askdb_query_row_count(const AskdbQuery *query);
 AskdbValueType askdb_query_value_type(const AskdbQuery *query, size_t row, size_t column);
 /* The value as the engine's own client shows it; NULL for SQL's NULL. */
 const char *askdb_query_value_text(const AskdbQuery *query, size_t row, size_t column);
-/* The nearest double to an integer or a real; NaN for any other value. */
+/* The nearest double to an integer, a real or a decimal; NaN for any other value. */
 double askdb_query_value_number(const AskdbQuery *query, size_t row, size_t column);
 /* NULL for a whole result; otherwise a sentence that says which limit cut it. */
 const char *askdb_query_truncation(const AskdbQuery *query);

@@ -1,6 +1,6 @@
 #!/bin/sh
 # Usage: dependencies.sh check|install GROUP...
-# Names what the groups (build, demo, test, lint, bench) lack. "install" also
+# Names what the groups (build, engines, demo, test, lint, bench) lack. "install" also
 # installs it, on Debian 12.
 set -eu
 
@@ -18,9 +18,16 @@ build library libcurl libcurl4-openssl-dev
 build library libedit libedit-dev
 build library sqlite3 libsqlite3-dev
 build library yaml-0.1 libyaml-dev
+build header pg_query.h libpg-query-dev
+engines library libpq libpq-dev
+engines library libmariadb libmariadb-dev
 demo program update-ca-certificates ca-certificates
 demo module ensurepip python3-venv
 test program nm binutils
+test program openssl openssl
+test postgresql initdb postgresql-15
+test program mariadbd mariadb-server
+test program clickhouse-server clickhouse-server
 lint program clang-format clang-format
 lint program clang-tidy clang-tidy
 lint program shellcheck shellcheck
@@ -31,6 +38,7 @@ bench program /usr/bin/time time
 is_present() {
     case $1 in
     program) PATH=$PATH:/usr/sbin command -v "$2" ;;
+    postgresql) PATH=$PATH:/usr/lib/postgresql/15/bin command -v "$2" ;;
     header) echo "#include <$2>" | cc -E - ;;
     library) pkg-config --exists "$2" ;;
     module) python3 -c "import $2" ;;
@@ -69,5 +77,11 @@ if [ "$action" != install ] || ! is_debian_12; then
 fi
 echo "Installing:$packages" >&2
 as_root apt-get update -qq
+# The tests start their own servers, so a package must not start one as a system service.
+policy=/usr/sbin/policy-rc.d
+if [ ! -e "$policy" ]; then
+    trap 'as_root rm -f "$policy"' EXIT
+    printf '#!/bin/sh\nexit 101\n' | as_root install -m 755 /dev/stdin "$policy"
+fi
 # shellcheck disable=SC2086 # a list of words
 as_root env DEBIAN_FRONTEND=noninteractive apt-get install -qq -y --no-install-recommends $packages

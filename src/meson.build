@@ -1,4 +1,5 @@
 library_sources = []
+engine_flags = []
 foreach layer : ['base', 'sql', 'db', 'llm', 'catalog', 'query', 'report', 'agent', 'api']
   subdir(layer)
 endforeach
@@ -6,6 +7,7 @@ endforeach
 core = static_library(
   'askdb-core',
   library_sources,
+  c_args: engine_flags,
   include_directories: public_headers,
   dependencies: dependencies,
   gnu_symbol_visibility: 'hidden',

@@ -1,5 +1,8 @@
 import pytest
 
+from tests.support.engines.clickhouse import ClickHouse
+from tests.support.engines.mysql import MariaDB
+from tests.support.engines.postgres import Postgres
 from tests.support.model import Model
 from tests.support.program import ROOT, Program, make_database
 
@@ -45,3 +48,21 @@ def chinook():
     if not CHINOOK.exists():
         pytest.skip("the Chinook database is not in ../shared/data")
     return CHINOOK
+
+
+@pytest.fixture(scope="session")
+def postgres():
+    with Postgres() as server:
+        yield server
+
+
+@pytest.fixture(scope="session")
+def mysql():
+    with MariaDB() as server:
+        yield server
+
+
+@pytest.fixture(scope="session")
+def clickhouse():
+    with ClickHouse() as server:
+        yield server

@@ -113,7 +113,8 @@ can_be_repaired(const GError *failure)
 {
     return error_is(failure, ERROR_QUERY) || error_is(failure, ERROR_REFUSED) ||
            error_is(failure, ERROR_REFUSED_WRITE) || error_is(failure, ERROR_TIMEOUT) ||
-           error_is(failure, ERROR_MODEL_SLIP) || error_is(failure, ERROR_FAILED);
+           error_is(failure, ERROR_COST) || error_is(failure, ERROR_MODEL_SLIP) ||
+           error_is(failure, ERROR_FAILED);
 }
 
 static char *

@@ -56,7 +56,7 @@ askdb_tables_name(const AskdbTables *tables, size_t table)
 bool
 askdb_tables_is_view(const AskdbTables *tables, size_t table)
 {
-    return table_at(tables, table)->is_view;
+    return table_is_view(table_at(tables, table));
 }
 
 size_t
@@ -87,7 +87,7 @@ askdb_tables_json(const AskdbTables *tables)
         g_string_append_c(json, '{');
         emit_string_member(json, "schema", table_at(tables, table)->schema);
         emit_string_member(json, "name", table_at(tables, table)->name);
-        emit_string_member(json, "kind", table_at(tables, table)->is_view ? "view" : "table");
+        emit_string_member(json, "kind", table_is_view(table_at(tables, table)) ? "view" : "table");
         g_string_append(json, ",\"columns\":[");
         for (size_t column = 0; column < askdb_tables_column_count(tables, table); column++) {
             emit_separator(json);

@@ -19,7 +19,7 @@ static const struct {
     [ERROR_PROVIDER] = {"provider", false},     [ERROR_PROVIDER_AWAY] = {"provider", true},
     [ERROR_MODEL_SLIP] = {"provider", false},   [ERROR_CONTEXT] = {"context", false},
     [ERROR_BUDGET] = {"budget", false},         [ERROR_REPEATED] = {"repeated", false},
-    [ERROR_CANCELLED] = {"cancelled", false},
+    [ERROR_CANCELLED] = {"cancelled", false},   [ERROR_COST] = {"cost", false},
 };
 
 static void

@@ -12,6 +12,7 @@ typedef enum {
     ERROR_REFUSED_WRITE, /* the same, to a statement that would change data */
     ERROR_QUERY,
     ERROR_TIMEOUT,
+    ERROR_COST,
     ERROR_CONNECTION,
     ERROR_PROVIDER,
     ERROR_PROVIDER_AWAY, /* unreachable, overloaded or cut off */
@@ -24,13 +25,14 @@ typedef enum {
 
 /* What an engine found wrong with a statement, which decides the hint. */
 typedef enum {
-    FAULT_OTHER,
+    FAULT_OTHER, /* its message may quote a stored value */
     FAULT_UNKNOWN_TABLE,
     FAULT_UNKNOWN_COLUMN,
     FAULT_UNKNOWN_FUNCTION,
     FAULT_AMBIGUOUS_COLUMN,
     FAULT_AGGREGATE,
     FAULT_SYNTAX,
+    FAULT_TYPE, /* found before any row was read */
 } QueryFault;
 
 struct AskdbError {

@@ -66,6 +66,26 @@ result_add_value(AskdbQuery *result, AskdbValueType type, const char *text, size
     g_array_append_val(result->values, value);
 }
 
+gboolean
+value_is_number(const Value *value)
+{
+    return value->type == ASKDB_VALUE_INTEGER || value->type == ASKDB_VALUE_REAL ||
+           value->type == ASKDB_VALUE_DECIMAL;
+}
+
+void
+result_add_text(AskdbQuery *result, AskdbValueType type, const char *text, size_t length)
+{
+    Value *value;
+
+    result_add_value(result, type, text, length, 0);
+    value = &g_array_index(result->values, Value, result->values->len - 1);
+    if (value_is_number(value))
+        value->number = g_ascii_strtod(value->text, NULL);
+    else if (type == ASKDB_VALUE_BOOLEAN)
+        value->number = value->text[0] == 't' || value->text[0] == '1';
+}
+
 const Value *
 result_value(const AskdbQuery *result, size_t row, size_t column)
 {
@@ -78,32 +98,62 @@ result_is_empty(const AskdbQuery *result)
     return result->values->len == 0 && result->truncation == NULL;
 }
 
+/* The digits of a number's text, without its sign, point, exponent or outer zeros. */
+static char *
+significant_digits(const char *text)
+{
+    GString *digits = g_string_new(NULL);
+
+    for (; *text != '\0' && g_ascii_tolower(*text) != 'e'; text++) {
+        if (g_ascii_isdigit(*text) && (digits->len > 0 || *text != '0'))
+            g_string_append_c(digits, *text);
+    }
+    while (digits->len > 0 && digits->str[digits->len - 1] == '0')
+        g_string_truncate(digits, digits->len - 1);
+    return g_string_free(digits, FALSE);
+}
+
 /* Whether a reader that parses JSON numbers as doubles gets these digits back. */
 static gboolean
-integer_survives_double(const Value *value)
+survives_double(const Value *value)
 {
-    const char *digits = value->text + (value->text[0] == '-');
-    size_t significant = strlen(digits);
     char exact[G_ASCII_DTOSTR_BUF_SIZE];
+    g_autoptr(GString) printed = NULL;
+    g_autofree char *stored = NULL;
+    g_autofree char *read = NULL;
 
-    if (significant <= DBL_DIG)
-        return TRUE;
-    if (!g_str_equal(g_ascii_formatd(exact, sizeof exact, "%.0f", value->number), value->text))
+    if (!isfinite(value->number) || strlen(value->text) <= DBL_DIG)
+        return isfinite(value->number);
+    /* Past 2^53 a whole number must also be the double's exact value. */
+    if (fabs(value->number) > 0x1p53 &&
+        !g_str_has_prefix(value->text, g_ascii_formatd(exact, sizeof exact, "%.0f", value->number)))
         return FALSE;
-    /* Past 2^53 even an exact double is printed with other digits, unless few matter. */
-    while (digits[significant - 1] == '0')
-        significant--;
-    return significant <= DBL_DIG || fabs(value->number) <= 0x1p53;
+    printed = g_string_new(NULL);
+    emit_double(printed, value->number);
+    stored = significant_digits(value->text);
+    read = significant_digits(printed->str);
+    return g_str_equal(stored, read);
+}
+
+/* JSON takes no leading zeros, which MySQL's ZEROFILL adds. */
+static void
+append_digits(GString *json, const char *text)
+{
+    while (text[0] == '0' && g_ascii_isdigit(text[1]))
+        text++;
+    g_string_append(json, text);
 }
 
 static void
 append_value(GString *json, const Value *value)
 {
     emit_separator(json);
-    if (value->type == ASKDB_VALUE_INTEGER && integer_survives_double(value))
-        g_string_append(json, value->text);
-    else if (value->type == ASKDB_VALUE_REAL && isfinite(value->number))
+    if (value->type == ASKDB_VALUE_REAL && isfinite(value->number))
         emit_double(json, value->number);
+    else if (value_is_number(value) && survives_double(value))
+        append_digits(json, value->text);
+    else if (value->type == ASKDB_VALUE_BOOLEAN)
+        g_string_append(json, value->number != 0 ? "true" : "false");
     else
         emit_string(json, value->text);
 }
@@ -182,8 +232,7 @@ askdb_query_value_number(const AskdbQuery *query, size_t row, size_t column)
 {
     const Value *value = result_value(query, row, column);
 
-    return value->type == ASKDB_VALUE_INTEGER || value->type == ASKDB_VALUE_REAL ? value->number
-                                                                                 : NAN;
+    return value_is_number(value) ? value->number : NAN;
 }
 
 const char *

@@ -6,7 +6,7 @@
 
 typedef struct {
     const char *text; /* valid UTF-8; NULL for SQL's NULL */
-    double number;    /* integers and reals only */
+    double number;    /* of a number; 1 or 0 for a boolean */
     AskdbValueType type;
 } Value;
 
@@ -19,6 +19,7 @@ typedef struct {
     size_t max_rows;
     size_t max_bytes;
     double timeout_seconds;
+    double max_cost; /* 0 for the default rule; with INFINITY no plan is asked for */
 } QueryLimits;
 
 struct AskdbQuery {
@@ -42,7 +43,10 @@ gboolean result_admit_row(AskdbQuery *result, size_t text_bytes, const QueryLimi
 /* Bytes that are not UTF-8 text, NUL among them, become U+FFFD. */
 void result_add_value(AskdbQuery *result, AskdbValueType type, const char *text, size_t length,
                       double number);
+/* The same, for a server that sends numbers as text. A boolean is true if it starts with t or 1. */
+void result_add_text(AskdbQuery *result, AskdbValueType type, const char *text, size_t length);
 
+gboolean value_is_number(const Value *value);
 const Value *result_value(const AskdbQuery *result, size_t row, size_t column);
 /* No rows, and not because a limit cut them off. */
 gboolean result_is_empty(const AskdbQuery *result);

@@ -7,6 +7,7 @@
 
 typedef enum {
     KIND_TEXT,
+    KIND_LIST, /* its items are joined by commas */
     KIND_SECRET,
     KIND_CHOICE,
     KIND_SWITCH,
@@ -33,6 +34,8 @@ static const char *const PROVIDERS[] = {"openai",   "anthropic", "gemini", "groq
                                         "deepseek", "azure",     "ollama", "openai-compatible",
                                         "local",    NULL};
 static const char *const MODES[] = {"tools", "direct", NULL};
+static const char *const SIGHTS[] = {"schema", "samples", "results", NULL};
+static const char *const PRESETS[] = {"default", "strict", "none", NULL};
 
 static const SettingSpec SPECS[SETTING_COUNT] = {
     [SETTING_DB] = {"db", "ASKDB_DB", KIND_TEXT},
@@ -56,6 +59,19 @@ static const SettingSpec SPECS[SETTING_COUNT] = {
                                      "6", 1, 1000},
     [SETTING_MAX_TOOL_CALLS] = {"max_tool_calls", "ASKDB_MAX_TOOL_CALLS", KIND_COUNT, "24", 1,
                                 1000},
+    [SETTING_MAX_COST] = {"max_cost", "ASKDB_MAX_COST", KIND_COUNT, NULL, 1, 1e18},
+    [SETTING_APPROVE] = {"approve", "ASKDB_APPROVE", KIND_SWITCH, "false"},
+    [SETTING_MODEL_SEES] = {"model_sees", "ASKDB_MODEL_SEES", KIND_CHOICE, "results",
+                            .choices = SIGHTS},
+    [SETTING_HIDE_PRESET] = {"hide_preset", "ASKDB_HIDE_PRESET", KIND_CHOICE, "default",
+                             .choices = PRESETS},
+    [SETTING_HIDE_COLUMNS] = {"hide_columns", "ASKDB_HIDE_COLUMNS", KIND_LIST},
+    [SETTING_SHOW_COLUMNS] = {"show_columns", "ASKDB_SHOW_COLUMNS", KIND_LIST},
+    [SETTING_ALLOW_TABLES] = {"allow_tables", "ASKDB_ALLOW_TABLES", KIND_LIST},
+    [SETTING_DENY_TABLES] = {"deny_tables", "ASKDB_DENY_TABLES", KIND_LIST},
+    [SETTING_ALLOW_SCHEMAS] = {"allow_schemas", "ASKDB_ALLOW_SCHEMAS", KIND_LIST},
+    [SETTING_DENY_SCHEMAS] = {"deny_schemas", "ASKDB_DENY_SCHEMAS", KIND_LIST},
+    [SETTING_ALLOW_FUNCTIONS] = {"allow_functions", "ASKDB_ALLOW_FUNCTIONS", KIND_LIST},
     [SETTING_API_KEY] = {"api_key", "ASKDB_API_KEY", KIND_SECRET},
     [SETTING_OPENAI_API_KEY] = {"openai_api_key", "OPENAI_API_KEY", KIND_SECRET},
     [SETTING_ANTHROPIC_API_KEY] = {"anthropic_api_key", "ANTHROPIC_API_KEY", KIND_SECRET},
@@ -243,6 +259,26 @@ size_t
 config_count(const AskdbConfig *config, Setting setting)
 {
     return (size_t)config_number(config, setting);
+}
+
+char **
+config_list(const AskdbConfig *config, Setting setting)
+{
+    const char *text = config_text(config, setting);
+    g_auto(GStrv) items = g_strsplit_set(text ? text : "", ",;\n", -1);
+    g_autoptr(GStrvBuilder) kept = g_strv_builder_new();
+
+    for (char **item = items; *item != NULL; item++) {
+        if (*g_strstrip(*item) != '\0')
+            g_strv_builder_add(kept, *item);
+    }
+    return g_strv_builder_end(kept);
+}
+
+gboolean
+config_is(const AskdbConfig *config, Setting setting, const char *value)
+{
+    return g_strcmp0(config_text(config, setting), value) == 0;
 }
 
 SettingSource

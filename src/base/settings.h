@@ -21,6 +21,17 @@ typedef enum {
     SETTING_MAX_REPAIRS,
     SETTING_MAX_CALLS_PER_QUERY,
     SETTING_MAX_TOOL_CALLS,
+    SETTING_MAX_COST,
+    SETTING_APPROVE,
+    SETTING_MODEL_SEES,
+    SETTING_HIDE_PRESET,
+    SETTING_HIDE_COLUMNS,
+    SETTING_SHOW_COLUMNS,
+    SETTING_ALLOW_TABLES,
+    SETTING_DENY_TABLES,
+    SETTING_ALLOW_SCHEMAS,
+    SETTING_DENY_SCHEMAS,
+    SETTING_ALLOW_FUNCTIONS,
     SETTING_API_KEY,
     SETTING_OPENAI_API_KEY,
     SETTING_ANTHROPIC_API_KEY,
@@ -57,4 +68,7 @@ const char *config_text(const AskdbConfig *config, Setting setting);
 /* 0 where config_text() is NULL. */
 double config_number(const AskdbConfig *config, Setting setting);
 size_t config_count(const AskdbConfig *config, Setting setting);
+/* The items of a list, trimmed. Never NULL. */
+char **config_list(const AskdbConfig *config, Setting setting);
+gboolean config_is(const AskdbConfig *config, Setting setting, const char *value);
 SettingSource config_source(const AskdbConfig *config, Setting setting);

@@ -43,11 +43,11 @@ append_column(GString *text, const Dialect *dialect, const Table *table, const C
 }
 
 static void
-append_samples(GString *text, const Column *column)
+append_samples(GString *text, const Dialect *dialect, const Column *column)
 {
     for (guint i = 0; i < column->samples->len; i++) {
         g_string_append(text, i > 0 ? ", " : " -- ");
-        sql_append_string(text, column->samples->pdata[i]);
+        sql_append_string(text, dialect, column->samples->pdata[i]);
     }
 }
 
@@ -62,7 +62,7 @@ append_table(GString *text, const Dialect *dialect, const Table *table, gboolean
         if (column->is_primary_key)
             g_ptr_array_add(primary, column->name);
     }
-    g_string_append(text, table->is_view ? "CREATE VIEW " : "CREATE TABLE ");
+    g_string_append(text, table_is_view(table) ? "CREATE VIEW " : "CREATE TABLE ");
     sql_append_name(text, dialect, table->name);
     g_string_append(text, " (");
     for (guint i = 0; i < table->columns->len; i++) {
@@ -71,7 +71,7 @@ append_table(GString *text, const Dialect *dialect, const Table *table, gboolean
         append_column(g_string_append(text, "\n  "), dialect, table, column);
         g_string_append(text, column->is_primary_key && primary->len == 1 ? " PRIMARY KEY," : ",");
         if (has_samples)
-            append_samples(text, column);
+            append_samples(text, dialect, column);
     }
     if (primary->len > 1)
         append_names(g_string_append(text, "\n  PRIMARY KEY "), dialect, primary);

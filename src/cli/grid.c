@@ -124,8 +124,9 @@ append_query_rows(GString *text, const AskdbQuery *query, Format format, size_t 
             const AskdbValueType type = askdb_query_value_type(query, row, column);
 
             cells[(row + 1) * columns + column] =
-                (Cell){askdb_query_value_text(query, row, column),
-                       type == ASKDB_VALUE_INTEGER || type == ASKDB_VALUE_REAL};
+                (Cell){askdb_query_value_text(query, row, column), type == ASKDB_VALUE_INTEGER ||
+                                                                       type == ASKDB_VALUE_REAL ||
+                                                                       type == ASKDB_VALUE_DECIMAL};
         }
     }
     append_grid(text, &(Grid){columns, rows, cells}, format);

@@ -1,23 +1,48 @@
 #include "db/engine.h"
 
 #include "base/error.h"
+#include "db/url.h"
 
-static const Engine *const ENGINES[] = {&SQLITE_ENGINE};
+#include <math.h>
+
+static const Engine *const ENGINES[] = {
+    &SQLITE_ENGINE,
+#ifdef HAVE_POSTGRES
+    &POSTGRES_ENGINE,
+#endif
+#ifdef HAVE_MYSQL
+    &MYSQL_ENGINE,
+#endif
+#ifdef HAVE_CLICKHOUSE
+    &CLICKHOUSE_ENGINE,
+#endif
+};
+
+const QueryLimits CATALOG_LIMITS = {10000000, 1000000000, 120, INFINITY};
+
+void
+access_clear(Access *access)
+{
+    g_free(access->account);
+    g_free(access->write_right);
+    g_free(access->grants);
+}
 
 const Engine *
 engine_for_url(const char *url, GError **error)
 {
-    g_autofree char *scheme = NULL;
+    g_autofree char *scheme = url_scheme(url);
+    g_autoptr(GString) known = g_string_new(NULL);
 
-    if (strstr(url, "://") == NULL)
+    if (scheme == NULL)
         return &SQLITE_ENGINE;
-    scheme = g_ascii_strdown(url, (gssize)strcspn(url, "+:"));
     for (size_t i = 0; i < G_N_ELEMENTS(ENGINES); i++) {
-        if (g_str_equal(ENGINES[i]->scheme, scheme))
+        if (g_strv_contains(ENGINES[i]->schemes, scheme))
             return ENGINES[i];
+        g_string_append_printf(known, "%s://, ", ENGINES[i]->schemes[0]);
     }
     /* The rest of the URL may hold a password. */
-    fail(error, ERROR_CONFIG, "This version reads SQLite: give a file's path, or \"demo\".",
-         "cannot open a \"%s\" database", scheme);
+    fail(error, ERROR_CONFIG, NULL, "cannot open a \"%s\" database", scheme);
+    error_set_hint(error, "This build takes %sa file's path, or \"demo\".", known->str);
     return NULL;
 }

@@ -1,4 +1,7 @@
-/* engine.h: what a database engine provides. Shared code never asks which one it has. */
+/* engine.h: what a database engine provides. Shared code never asks which one it has.
+ *
+ * A statement arrives here after the guard (query/guard.c). The engine is the second barrier:
+ * its session is read-only and takes one statement, whatever the guard may have missed. */
 #pragma once
 
 #include "base/result.h"
@@ -8,22 +11,46 @@
 /* Each engine defines this for itself. One thread uses a connection at a time. */
 typedef void Connection;
 
+/* For an engine's own reads of its catalog. */
+extern const QueryLimits CATALOG_LIMITS;
+
+/* What the account could do if askdb did not hold it back. */
 typedef struct {
-    const char *scheme; /* of its URLs */
-    const Dialect *dialect;
-    /* A cheap read whose one value changes whenever the schema does. */
-    const char *fingerprint_sql;
+    char *account;
+    char *write_right; /* one reason that it can write, such as "is a superuser"; or NULL */
+    char *grants;      /* statements, one a line, that make an account which can only read */
+} Access;
+
+void access_clear(Access *access);
+G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(Access, access_clear)
+
+typedef struct {
+    const char *const *schemes; /* of its URLs; NULL ends them */
     /* Opens read-only or fails. @url is the setting as the user wrote it. */
     Connection *(*open)(const char *url, const AskdbCancel *cancel, GError **error);
-    /* Refuses all but one statement that reads. Reaching a size limit cuts the result;
-     * reaching the time limit, or @cancel, stops the statement in the engine. */
+    /* Static. It can depend on the server: MySQL or MariaDB, old or new. */
+    const Dialect *(*dialect)(const Connection *connection);
+    /* Optional: FALSE once the connection is lost, or its session may not be as it was opened. */
+    gboolean (*is_usable)(Connection *connection);
+    /* Reaching a size limit cuts the result; reaching the time limit, or @cancel, stops the
+     * statement in the engine. A plan over the limit on cost is not run: see db/cost.h. */
     AskdbQuery *(*query)(Connection *connection, const char *sql, const QueryLimits *limits,
                          const AskdbCancel *cancel, GError **error);
-    Schema *(*read_schema)(Connection *connection, const AskdbCancel *cancel, GError **error);
+    /* Cheap, and changes whenever read_schema() would give anything but other row estimates. */
+    char *(*fingerprint)(Connection *connection, const SchemaScope *scope,
+                         const AskdbCancel *cancel, GError **error);
+    Schema *(*read_schema)(Connection *connection, const SchemaScope *scope,
+                           const AskdbCancel *cancel, GError **error);
+    /* Optional: NULL for an engine without accounts. The grants cover what @schema lists. */
+    gboolean (*read_access)(Connection *connection, const Schema *schema, Access *access,
+                            const AskdbCancel *cancel, GError **error);
     void (*close)(Connection *connection);
 } Engine;
 
 extern const Engine SQLITE_ENGINE;
+extern const Engine POSTGRES_ENGINE;
+extern const Engine MYSQL_ENGINE;
+extern const Engine CLICKHOUSE_ENGINE;
 
-/* By the scheme of @url, without SQLAlchemy's "+driver". A bare path is SQLite's. */
+/* By the scheme of @url. A bare path is SQLite's. */
 const Engine *engine_for_url(const char *url, GError **error);

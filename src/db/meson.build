@@ -1,13 +1,10 @@
 library_sources += files(
+  'cost.c',
   'engine.c',
   'pool.c',
   'schema.c',
-  'sqlite/catalog.c',
-  'sqlite/dialect.c',
-  'sqlite/errors.c',
-  'sqlite/guard.c',
-  'sqlite/open.c',
-  'sqlite/sqlite.c',
-  'sqlite/watchdog.c',
+  'url.c',
 )
-library_sources += embed.process('sqlite/demo.sql')
+foreach engine : ['sqlite', 'postgres', 'mysql', 'clickhouse']
+  subdir(engine)
+endforeach

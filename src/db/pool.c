@@ -6,6 +6,7 @@
 
 struct Pool {
     const Engine *engine;
+    const Dialect *dialect;
     char *url;
     pthread_mutex_t lock;
     Connection *idle[MAX_IDLE_CONNECTIONS];
@@ -23,6 +24,7 @@ pool_open(const char *url, const AskdbCancel *cancel, GError **error)
         return NULL;
     pool = g_new0(Pool, 1);
     pool->engine = engine;
+    pool->dialect = engine->dialect(first);
     pool->url = g_strdup(url);
     pthread_mutex_init(&pool->lock, NULL);
     pool_give_back(pool, first);
@@ -45,8 +47,14 @@ pool_engine(const Pool *pool)
     return pool->engine;
 }
 
-Connection *
-pool_take(Pool *pool, const AskdbCancel *cancel, GError **error)
+const Dialect *
+pool_dialect(const Pool *pool)
+{
+    return pool->dialect;
+}
+
+static Connection *
+take_idle(Pool *pool)
 {
     Connection *connection = NULL;
 
@@ -54,7 +62,20 @@ pool_take(Pool *pool, const AskdbCancel *cancel, GError **error)
     if (pool->idle_count > 0)
         connection = pool->idle[--pool->idle_count];
     pthread_mutex_unlock(&pool->lock);
-    return connection ? connection : pool->engine->open(pool->url, cancel, error);
+    return connection;
+}
+
+Connection *
+pool_take(Pool *pool, const AskdbCancel *cancel, GError **error)
+{
+    Connection *connection;
+
+    while ((connection = take_idle(pool)) != NULL) {
+        if (pool->engine->is_usable == NULL || pool->engine->is_usable(connection))
+            return connection;
+        pool->engine->close(connection);
+    }
+    return pool->engine->open(pool->url, cancel, error);
 }
 
 void

@@ -10,6 +10,7 @@ Pool *pool_open(const char *url, const AskdbCancel *cancel, GError **error);
 void pool_free(Pool *pool);
 
 const Engine *pool_engine(const Pool *pool);
-/* Never waits for another thread: opens a connection when none is idle. */
+const Dialect *pool_dialect(const Pool *pool);
+/* Never waits for another thread: opens a connection when no idle one is usable. */
 Connection *pool_take(Pool *pool, const AskdbCancel *cancel, GError **error);
 void pool_give_back(Pool *pool, Connection *connection);

@@ -11,6 +11,8 @@
 /* More tables than this leave no room for samples in any prompt. */
 #define MAX_SAMPLED_TABLES 500
 
+static const SchemaScope SCOPE = {(const char *const[]){NULL}, (const char *const[]){NULL}};
+
 struct Executor {
     Pool *pool;
     QueryLimits limits;
@@ -35,9 +37,9 @@ executor_open(const AskdbConfig *config, const AskdbCancel *cancel, GError **err
         return NULL;
     executor = g_new0(Executor, 1);
     executor->pool = pool;
-    executor->limits = (QueryLimits){config_count(config, SETTING_MAX_ROWS),
-                                     config_count(config, SETTING_MAX_RESULT_BYTES),
-                                     config_number(config, SETTING_TIMEOUT)};
+    executor->limits = (QueryLimits){
+        config_count(config, SETTING_MAX_ROWS), config_count(config, SETTING_MAX_RESULT_BYTES),
+        config_number(config, SETTING_TIMEOUT), config_number(config, SETTING_MAX_COST)};
     pthread_mutex_init(&executor->lock, NULL);
     return executor;
 }
@@ -55,7 +57,7 @@ executor_free(Executor *executor)
 const Dialect *
 executor_dialect(const Executor *executor)
 {
-    return pool_engine(executor->pool)->dialect;
+    return pool_dialect(executor->pool);
 }
 
 static gboolean
@@ -112,7 +114,7 @@ read_schema(Executor *executor, const AskdbCancel *cancel, GError **error)
 
     if (connection == NULL)
         return NULL;
-    schema = pool_engine(executor->pool)->read_schema(connection, cancel, error);
+    schema = pool_engine(executor->pool)->read_schema(connection, &SCOPE, cancel, error);
     pool_give_back(executor->pool, connection);
     if (schema != NULL && schema->tables->len == 0) {
         fail(error, ERROR_CONFIG, "Check that it is the right one, or try --db demo.",
@@ -125,11 +127,14 @@ read_schema(Executor *executor, const AskdbCancel *cancel, GError **error)
 static gboolean
 refresh_schema(Executor *executor, const AskdbCancel *cancel, GError **error)
 {
-    g_autoptr(AskdbQuery) probe = run_within(executor, pool_engine(executor->pool)->fingerprint_sql,
-                                             &SAMPLE_LIMITS, cancel, error);
-    const char *fingerprint = probe ? askdb_query_value_text(probe, 0, 0) : NULL;
+    Connection *connection = pool_take(executor->pool, cancel, error);
+    g_autofree char *fingerprint = NULL;
 
-    if (probe == NULL)
+    if (connection == NULL)
+        return FALSE;
+    fingerprint = pool_engine(executor->pool)->fingerprint(connection, &SCOPE, cancel, error);
+    pool_give_back(executor->pool, connection);
+    if (fingerprint == NULL)
         return FALSE;
     if (executor->schema != NULL && g_strcmp0(fingerprint, executor->fingerprint) == 0)
         return TRUE;

@@ -212,6 +212,7 @@ hint_for_fault(GError **error, const Schema *schema, const Dialect *dialect, con
         g_string_assign(text, "Filter on an aggregate in HAVING, after GROUP BY. To aggregate an "
                               "aggregate, or filter on a window function, use a subquery.");
         break;
+    case FAULT_TYPE:
     case FAULT_OTHER:
         return;
     }

@@ -3,6 +3,8 @@
 #include "base/text.h"
 #include "catalog/hidden.h"
 
+#include <math.h>
+
 #define SAMPLED_ROWS 100
 #define MAX_CHARACTERS 28
 /* Enough of a longer text to see whether it speaks of a secret. */
@@ -11,7 +13,7 @@
 /* A column with no more values than this, each of them repeated, is shown whole. */
 #define MAX_CATEGORIES 8
 
-const QueryLimits SAMPLE_LIMITS = {SAMPLED_ROWS, 4000000, 2};
+const QueryLimits SAMPLE_LIMITS = {SAMPLED_ROWS, 4000000, 2, INFINITY};
 
 static gboolean
 is_sampled(const Column *column)

@@ -23,7 +23,7 @@ append_value(GString *text, const Value *value, size_t max_characters)
 
     if (value->type == ASKDB_VALUE_TEXT)
         emit_string(text, clipped);
-    else if (value->type == ASKDB_VALUE_REAL)
+    else if (value->type == ASKDB_VALUE_REAL && isfinite(value->number))
         word_real(text, value->number);
     else
         g_string_append(text, clipped ? clipped : "NULL");
@@ -56,7 +56,7 @@ append_column_figures(GString *text, const AskdbQuery *result, size_t column)
             continue;
         }
         g_hash_table_add(distinct, (char *)value->text);
-        is_numeric &= value->type == ASKDB_VALUE_INTEGER || value->type == ASKDB_VALUE_REAL;
+        is_numeric &= value_is_number(value);
         lowest = lowest == NULL || value->number < lowest->number ? value : lowest;
         highest = highest == NULL || value->number > highest->number ? value : highest;
         sum += value->number;

@@ -89,7 +89,7 @@ figures_new(const AskdbQuery *result, const char *question)
 
         if (value->type == ASKDB_VALUE_TEXT)
             add_text(figures, value->text, 0);
-        else if (value->type == ASKDB_VALUE_INTEGER || value->type == ASKDB_VALUE_REAL)
+        else if (value_is_number(value))
             add_number(figures, value->number);
     }
     /* The one row of a count, and the rows of a cut result, are what gets mistaken for it. */

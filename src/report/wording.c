@@ -61,7 +61,7 @@ word_result(const AskdbQuery *result)
             text_clip_line(value->text ? value->text : "NULL", MAX_WORDED_CHARACTERS);
 
         g_string_append_printf(text, "%s%s = ", column > 0 ? ", " : "", name);
-        if (value->type == ASKDB_VALUE_REAL)
+        if (value->type == ASKDB_VALUE_REAL && isfinite(value->number))
             word_real(text, value->number);
         else
             g_string_append(text, shown);

@@ -1,7 +1,8 @@
 /* dialect.h: how one engine's SQL differs, as settings that shared code reads. */
 #pragma once
 
-#include <glib.h>
+#include "sql/rules.h"
+#include "sql/syntax.h"
 
 /* How to say here what other engines say with `foreign`. */
 typedef struct {
@@ -12,8 +13,10 @@ typedef struct {
 
 typedef struct {
     const char *name; /* as people know it */
-    gboolean has_backtick_names;
-    gboolean has_bracket_names;
+    const Syntax *syntax;
+    const Rules *rules;
+    const char *substring; /* the function of (text, start, length) that counts characters */
+    /* Whether the word must be quoted to be a name. */
     gboolean (*is_keyword)(const char *word, size_t length);
     const char *idioms;            /* what a model most often gets wrong here, as sentences */
     const Equivalent *equivalents; /* ends with an empty one */
@@ -21,4 +24,4 @@ typedef struct {
 
 /* Both quote so that the text stays a name, or a string, whatever it holds. */
 void sql_append_name(GString *sql, const Dialect *dialect, const char *name);
-void sql_append_string(GString *sql, const char *text);
+void sql_append_string(GString *sql, const Dialect *dialect, const char *text);

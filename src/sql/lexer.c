@@ -48,9 +48,9 @@ lex_token(const Dialect *dialect, const char *text)
     }
     if (*start == '\'')
         return lex_quoted(TOKEN_STRING, start, '\'');
-    if (*start == '"' || (*start == '`' && dialect->has_backtick_names))
+    if (*start == '"' || (*start == '`' && dialect->syntax->has_backtick_names))
         return lex_quoted(TOKEN_QUOTED_NAME, start, *start);
-    if (*start == '[' && dialect->has_bracket_names)
+    if (*start == '[' && dialect->syntax->has_bracket_names)
         return lex_quoted(TOKEN_QUOTED_NAME, start, ']');
     if (g_ascii_isdigit(start[0]) || (start[0] == '.' && g_ascii_isdigit(start[1])))
         return lex_number(start);

@@ -4,5 +4,7 @@ library_sources += files(
   'extract.c',
   'lexer.c',
   'prose.c',
+  'rules.c',
   'statement.c',
+  'syntax.c',
 )

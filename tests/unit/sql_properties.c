@@ -95,7 +95,7 @@ test_extraction_keeps_any_literal_whole(void)
         g_autofree char *text = NULL;
         g_autofree char *found = NULL;
 
-        sql_append_string(sql, value);
+        sql_append_string(sql, &SQLITE_DIALECT, value);
         g_string_append(sql, "\n  AND c > 1");
         text = g_strconcat(frame[0], sql->str, frame[1], NULL);
         found = sql_extract(&SQLITE_DIALECT, text, NULL);

@@ -56,7 +56,7 @@ read_keys(sqlite3_stmt *statement, Table *table)
 
     while ((status = sqlite3_step(statement)) == SQLITE_ROW) {
         if (key == NULL || sqlite3_column_int(statement, 0) != key_id)
-            key = table_add_foreign_key(table, text_at(statement, 1));
+            key = table_add_foreign_key(table, table->schema, text_at(statement, 1));
         key_id = sqlite3_column_int(statement, 0);
         foreign_key_add_pair(key, text_at(statement, 2), text_at(statement, 3));
     }
@@ -69,7 +69,7 @@ read_table(Schema *schema, sqlite3_stmt *tables, sqlite3_stmt *columns, sqlite3_
     Table *table = schema_add_table(schema, "main", text_at(tables, 0));
     int status;
 
-    table->is_view = g_str_equal(text_at(tables, 1), "view");
+    table->kind = g_str_equal(text_at(tables, 1), "view") ? TABLE_VIEW : TABLE_STORED;
     sqlite3_reset(columns);
     sqlite3_reset(keys);
     sqlite3_bind_value(columns, 1, sqlite3_column_value(tables, 0));
@@ -83,7 +83,8 @@ read_table(Schema *schema, sqlite3_stmt *tables, sqlite3_stmt *columns, sqlite3_
 }
 
 Schema *
-sqlite_read_schema(Connection *handle, const AskdbCancel *cancel, GError **error)
+sqlite_read_schema(Connection *handle, const SchemaScope *scope G_GNUC_UNUSED,
+                   const AskdbCancel *cancel, GError **error)
 {
     SqliteConnection *connection = handle;
     g_autoptr(Schema) schema = schema_new(sqlite3_libversion());

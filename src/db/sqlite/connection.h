@@ -30,4 +30,5 @@ sqlite3_stmt *sqlite_prepare_guarded(SqliteConnection *connection, const char *s
 gboolean sqlite_fail(const SqliteConnection *connection, GError **error);
 
 /* catalog.c */
-Schema *sqlite_read_schema(Connection *handle, const AskdbCancel *cancel, GError **error);
+Schema *sqlite_read_schema(Connection *handle, const SchemaScope *scope, const AskdbCancel *cancel,
+                           GError **error);

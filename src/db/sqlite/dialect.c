@@ -31,8 +31,9 @@ is_keyword(const char *word, size_t length)
 
 const Dialect SQLITE_DIALECT = {
     .name = "SQLite",
-    .has_backtick_names = TRUE,
-    .has_bracket_names = TRUE,
+    .syntax = &SQLITE_SYNTAX,
+    .rules = &SQLITE_RULES,
+    .substring = "substr",
     .is_keyword = is_keyword,
     /* No example holds a value, since a small model would copy it into its filter. */
     .idioms =

@@ -117,12 +117,28 @@ query(Connection *handle, const char *sql, const QueryLimits *limits, const Askd
     return result;
 }
 
+static const Dialect *
+dialect(const Connection *handle G_GNUC_UNUSED)
+{
+    return &SQLITE_DIALECT;
+}
+
+static char *
+fingerprint(Connection *handle, const SchemaScope *scope G_GNUC_UNUSED, const AskdbCancel *cancel,
+            GError **error)
+{
+    g_autoptr(AskdbQuery) version =
+        query(handle, "PRAGMA schema_version", &CATALOG_LIMITS, cancel, error);
+
+    return version ? g_strdup(askdb_query_value_text(version, 0, 0)) : NULL;
+}
+
 const Engine SQLITE_ENGINE = {
-    .scheme = "sqlite",
-    .dialect = &SQLITE_DIALECT,
-    .fingerprint_sql = "PRAGMA schema_version",
+    .schemes = (const char *const[]){"sqlite", NULL},
     .open = sqlite_open,
+    .dialect = dialect,
     .query = query,
+    .fingerprint = fingerprint,
     .read_schema = sqlite_read_schema,
     .close = sqlite_close,
 };
