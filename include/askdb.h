@@ -57,6 +57,9 @@ bool askdb_config_set(AskdbConfig *config, const char *name, const char *value, 
 /* Fills what is not set yet from the environment, ./.env, and `file` or, when
  * that is NULL, ./askdb.yaml. The library reads none of these unless asked. */
 bool askdb_config_load(AskdbConfig *config, const char *file, AskdbError **error);
+/* What the user should be told about the settings that were loaded, as a sentence;
+ * NULL past the last. */
+const char *askdb_config_notice(const AskdbConfig *config, size_t index);
 /* NULL when the setting has neither a value nor a fixed default, and for keys. */
 const char *askdb_config_get(const AskdbConfig *config, const char *name);
 void askdb_config_free(AskdbConfig *config);

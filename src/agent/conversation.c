@@ -35,6 +35,24 @@ conversation_resolve_reply(const AskdbConversation *conversation, const char *qu
                : question;
 }
 
+/* A run can end between a call and its result, and no provider takes such a history. */
+static void
+answer_open_calls(GPtrArray *turn)
+{
+    guint asker = turn->len - 1;
+    const GPtrArray *calls;
+
+    while (((const Message *)turn->pdata[asker])->role == ROLE_TOOL)
+        asker--;
+    calls = ((const Message *)turn->pdata[asker])->calls;
+    for (guint i = turn->len - 1 - asker; i < calls->len; i++) {
+        Message *result = message_new_tool_result(calls->pdata[i], "This call was not run.");
+
+        result->is_failure = TRUE;
+        g_ptr_array_add(turn, result);
+    }
+}
+
 void
 conversation_remember(AskdbConversation *conversation, GPtrArray *turn, const AskdbAnswer *answer)
 {
@@ -42,6 +60,7 @@ conversation_remember(AskdbConversation *conversation, GPtrArray *turn, const As
 
     if (answer->status == ASKDB_STATUS_FAILED)
         return;
+    answer_open_calls(turn);
     last = turn->pdata[turn->len - 1];
     if (last->role == ROLE_ASSISTANT)
         g_string_assign(last->text, answer->text->str);

@@ -1,13 +1,18 @@
 library_sources += files(
   'answer.c',
   'cancel.c',
+  'config.c',
   'dotenv.c',
   'error.c',
   'event.c',
   'json.c',
   'result.c',
   'settings.c',
+  'settings_database.c',
   'settings_load.c',
+  'settings_sections.c',
   'settings_yaml.c',
   'text.c',
+  'variables.c',
+  'yaml_entries.c',
 )

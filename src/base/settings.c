@@ -4,6 +4,8 @@
 #include "base/text.h"
 
 #define MAX_VALUE_BYTES 8192
+#define MAX_NAME_BYTES 80
+#define NAME_CHARACTERS G_CSET_A_2_Z G_CSET_a_2_z G_CSET_DIGITS "_-. "
 
 typedef enum {
     KIND_TEXT,
@@ -13,6 +15,7 @@ typedef enum {
     KIND_SWITCH,
     KIND_COUNT,
     KIND_SECONDS,
+    KIND_FRACTION,
 } SettingKind;
 
 typedef struct {
@@ -24,11 +27,6 @@ typedef struct {
     double maximum;
     const char *const *choices;
 } SettingSpec;
-
-struct AskdbConfig {
-    char *values[SETTING_COUNT];
-    SettingSource sources[SETTING_COUNT];
-};
 
 static const char *const PROVIDERS[] = {"openai",   "anthropic", "gemini", "groq",
                                         "deepseek", "azure",     "ollama", "openai-compatible",
@@ -43,6 +41,7 @@ static const SettingSpec SPECS[SETTING_COUNT] = {
     [SETTING_MODEL] = {"model", "ASKDB_MODEL", KIND_TEXT},
     [SETTING_BASE_URL] = {"base_url", "ASKDB_BASE_URL", KIND_TEXT},
     [SETTING_MODE] = {"mode", "ASKDB_MODE", KIND_CHOICE, .choices = MODES},
+    [SETTING_TEMPERATURE] = {"temperature", "ASKDB_TEMPERATURE", KIND_FRACTION, NULL, 0, 2},
     [SETTING_STORE] = {"store", "ASKDB_STORE", KIND_TEXT},
     [SETTING_SHOW_SQL] = {"show_sql", "ASKDB_SHOW_SQL", KIND_SWITCH, "true"},
     [SETTING_MAX_ROWS] = {"max_rows", "ASKDB_MAX_ROWS", KIND_COUNT, "1000", 1, 1e8},
@@ -79,29 +78,64 @@ static const SettingSpec SPECS[SETTING_COUNT] = {
     [SETTING_GROQ_API_KEY] = {"groq_api_key", "GROQ_API_KEY", KIND_SECRET},
     [SETTING_DEEPSEEK_API_KEY] = {"deepseek_api_key", "DEEPSEEK_API_KEY", KIND_SECRET},
     [SETTING_AZURE_OPENAI_API_KEY] = {"azure_openai_api_key", "AZURE_OPENAI_API_KEY", KIND_SECRET},
+    [SETTING_GOOGLE_API_KEY] = {"google_api_key", "GOOGLE_API_KEY", KIND_SECRET},
+    [SETTING_ANTHROPIC_AUTH_TOKEN] = {"anthropic_auth_token", "ANTHROPIC_AUTH_TOKEN", KIND_SECRET},
+    [SETTING_AZURE_OPENAI_AD_TOKEN] = {"azure_openai_ad_token", "AZURE_OPENAI_AD_TOKEN",
+                                       KIND_SECRET},
+    [SETTING_OLLAMA_API_KEY] = {"ollama_api_key", "OLLAMA_API_KEY", KIND_SECRET},
+    [SETTING_OPENAI_BASE_URL] = {"openai_base_url", "OPENAI_BASE_URL", KIND_TEXT},
+    [SETTING_ANTHROPIC_BASE_URL] = {"anthropic_base_url", "ANTHROPIC_BASE_URL", KIND_TEXT},
+    [SETTING_GOOGLE_GEMINI_BASE_URL] = {"google_gemini_base_url", "GOOGLE_GEMINI_BASE_URL",
+                                        KIND_TEXT},
+    [SETTING_GROQ_BASE_URL] = {"groq_base_url", "GROQ_BASE_URL", KIND_TEXT},
+    [SETTING_DEEPSEEK_BASE_URL] = {"deepseek_base_url", "DEEPSEEK_BASE_URL", KIND_TEXT},
+    [SETTING_AZURE_OPENAI_ENDPOINT] = {"azure_openai_endpoint", "AZURE_OPENAI_ENDPOINT", KIND_TEXT},
+    [SETTING_OPENAI_API_VERSION] = {"openai_api_version", "OPENAI_API_VERSION", KIND_TEXT},
+    [SETTING_LLM_PROVIDER] = {"llm_provider", "LLM_PROVIDER", KIND_TEXT},
+    [SETTING_AGENT_MODEL] = {"agent_model", "AGENT_MODEL", KIND_TEXT},
+    [SETTING_GROQ_MODEL] = {"groq_model", "GROQ_MODEL", KIND_TEXT},
 };
+
+Setting
+setting_nearest(const char *name)
+{
+    const char *names[SETTING_COUNT + 1] = {NULL};
+    const char *nearest;
+    Setting setting;
+
+    for (setting = 0; setting < SETTING_COUNT; setting++)
+        names[setting] = SPECS[setting].name;
+    nearest = name_nearest(name, names);
+    for (setting = 0; names[setting] != nearest;)
+        setting++;
+    return setting;
+}
+
+gboolean
+setting_is_quotable(const char *name)
+{
+    return name[strspn(name, NAME_CHARACTERS)] == '\0' && strlen(name) <= MAX_NAME_BYTES;
+}
 
 gboolean
 setting_find(const char *name, Setting *setting, GError **error)
 {
-    g_autofree char *valid = g_utf8_make_valid(name, -1);
-    g_autofree char *shown = text_clip_line(valid, 80);
-    g_autofree char *folded = g_strdelimit(g_ascii_strdown(shown, -1), "- ", '_');
-    const char *names[SETTING_COUNT + 1] = {NULL};
-    const char *nearest;
+    g_autofree char *folded = g_strdelimit(g_ascii_strdown(name, -1), "- ", '_');
+    Setting nearest;
 
-    for (Setting candidate = 0; candidate < SETTING_COUNT; candidate++) {
-        names[candidate] = SPECS[candidate].name;
-        if (g_str_equal(folded, names[candidate])) {
-            *setting = candidate;
-            return TRUE;
-        }
+    if (!setting_is_quotable(name))
+        return fail(error, ERROR_CONFIG,
+                    "Write a name, a colon and a space, as in \"db: shop.db\".",
+                    "unknown setting, whose name is not a plain word");
+    nearest = setting_nearest(name);
+    if (nearest != SETTING_COUNT && g_str_equal(folded, SPECS[nearest].name)) {
+        *setting = nearest;
+        return TRUE;
     }
     fail(error, ERROR_CONFIG, "Remove it; docs/settings.md lists the settings.",
-         "unknown setting \"%s\"", shown);
-    nearest = name_nearest(folded, names);
-    if (nearest != NULL)
-        error_set_hint(error, "Did you mean \"%s\"?", nearest);
+         "unknown setting \"%s\"", name);
+    if (nearest != SETTING_COUNT)
+        error_set_hint(error, "Did you mean \"%s\"?", SPECS[nearest].name);
     return FALSE;
 }
 
@@ -123,6 +157,18 @@ setting_is_secret(Setting setting)
     return SPECS[setting].kind == KIND_SECRET;
 }
 
+gboolean
+setting_is_list(Setting setting)
+{
+    return SPECS[setting].kind == KIND_LIST;
+}
+
+const char *
+setting_default(Setting setting)
+{
+    return SPECS[setting].fallback;
+}
+
 static char *
 read_choice(const SettingSpec *spec, const char *value, GError **error)
 {
@@ -136,12 +182,20 @@ read_choice(const SettingSpec *spec, const char *value, GError **error)
     return NULL;
 }
 
+gboolean
+setting_is_true(const char *value)
+{
+    g_autofree char *folded = g_ascii_strdown(value, -1);
+
+    return g_strv_contains((const char *[]){"true", "yes", "on", "1", NULL}, folded);
+}
+
 static char *
 read_switch(const SettingSpec *spec, const char *value, GError **error)
 {
     g_autofree char *folded = g_ascii_strdown(value, -1);
 
-    if (g_strv_contains((const char *[]){"true", "yes", "on", "1", NULL}, folded))
+    if (setting_is_true(value))
         return g_strdup("true");
     if (g_strv_contains((const char *[]){"false", "no", "off", "0", NULL}, folded))
         return g_strdup("false");
@@ -162,8 +216,10 @@ read_number(const SettingSpec *spec, const char *value, GError **error)
         return g_strdup(value);
     fail(error, ERROR_CONFIG, NULL, "%s cannot be \"%s\"", spec->name, value);
     error_set_hint(error, "Give %s from %g to %.0f, with no unit and no thousands separator.",
-                   spec->kind == KIND_COUNT ? "a whole number" : "seconds", spec->minimum,
-                   spec->maximum);
+                   spec->kind == KIND_COUNT     ? "a whole number"
+                   : spec->kind == KIND_SECONDS ? "seconds"
+                                                : "a number",
+                   spec->minimum, spec->maximum);
     return NULL;
 }
 
@@ -181,9 +237,12 @@ read_secret(const SettingSpec *spec, const char *value, GError **error)
     return g_strdup(value);
 }
 
-static char *
-read_value(const SettingSpec *spec, const char *value, GError **error)
+char *
+setting_read_value(Setting setting, const char *given, GError **error)
 {
+    const SettingSpec *spec = &SPECS[setting];
+    g_autofree char *value = g_strstrip(g_strdup(given));
+
     if (strlen(value) > MAX_VALUE_BYTES || !g_utf8_validate(value, -1, NULL)) {
         fail(error, ERROR_CONFIG, "Check the value, and the encoding of the file that holds it.",
              "%s must be UTF-8 text of at most %d bytes", spec->name, MAX_VALUE_BYTES);
@@ -196,128 +255,11 @@ read_value(const SettingSpec *spec, const char *value, GError **error)
         return read_switch(spec, value, error);
     case KIND_COUNT:
     case KIND_SECONDS:
+    case KIND_FRACTION:
         return read_number(spec, value, error);
     case KIND_SECRET:
         return read_secret(spec, value, error);
     default:
         return g_strdup(value);
     }
-}
-
-gboolean
-config_set(AskdbConfig *config, Setting setting, const char *value, SettingSource source,
-           GError **error)
-{
-    char *checked = NULL;
-
-    if (!text_is_blank(value)) {
-        g_autofree char *trimmed = g_strstrip(g_strdup(value));
-
-        checked = read_value(&SPECS[setting], trimmed, error);
-        if (checked == NULL)
-            return FALSE;
-    }
-    g_free(config->values[setting]);
-    config->values[setting] = checked;
-    config->sources[setting] = source;
-    return TRUE;
-}
-
-gboolean
-config_fill(AskdbConfig *config, Setting setting, const char *value, SettingSource source,
-            GError **error)
-{
-    return config->values[setting] != NULL || text_is_blank(value) ||
-           config_set(config, setting, value, source, error);
-}
-
-AskdbConfig *
-config_copy(const AskdbConfig *config)
-{
-    AskdbConfig *copy = g_memdup2(config, sizeof *config);
-
-    for (Setting setting = 0; setting < SETTING_COUNT; setting++)
-        copy->values[setting] = g_strdup(config->values[setting]);
-    return copy;
-}
-
-const char *
-config_text(const AskdbConfig *config, Setting setting)
-{
-    return config->values[setting] ? config->values[setting] : SPECS[setting].fallback;
-}
-
-double
-config_number(const AskdbConfig *config, Setting setting)
-{
-    const char *text = config_text(config, setting);
-
-    return text ? g_ascii_strtod(text, NULL) : 0;
-}
-
-size_t
-config_count(const AskdbConfig *config, Setting setting)
-{
-    return (size_t)config_number(config, setting);
-}
-
-char **
-config_list(const AskdbConfig *config, Setting setting)
-{
-    const char *text = config_text(config, setting);
-    g_auto(GStrv) items = g_strsplit_set(text ? text : "", ",;\n", -1);
-    g_autoptr(GStrvBuilder) kept = g_strv_builder_new();
-
-    for (char **item = items; *item != NULL; item++) {
-        if (*g_strstrip(*item) != '\0')
-            g_strv_builder_add(kept, *item);
-    }
-    return g_strv_builder_end(kept);
-}
-
-gboolean
-config_is(const AskdbConfig *config, Setting setting, const char *value)
-{
-    return g_strcmp0(config_text(config, setting), value) == 0;
-}
-
-SettingSource
-config_source(const AskdbConfig *config, Setting setting)
-{
-    return config->sources[setting];
-}
-
-AskdbConfig *
-askdb_config_new(void)
-{
-    return g_new0(AskdbConfig, 1);
-}
-
-bool
-askdb_config_set(AskdbConfig *config, const char *name, const char *value, AskdbError **error)
-{
-    g_autoptr(GError) cause = NULL;
-    Setting setting = 0;
-
-    return (setting_find(name, &setting, &cause) &&
-            config_set(config, setting, value, SOURCE_USER, &cause)) ||
-           error_export(cause, error);
-}
-
-const char *
-askdb_config_get(const AskdbConfig *config, const char *name)
-{
-    Setting setting = 0;
-
-    return setting_find(name, &setting, NULL) && !setting_is_secret(setting)
-               ? config_text(config, setting)
-               : NULL;
-}
-
-void
-askdb_config_free(AskdbConfig *config)
-{
-    for (Setting setting = 0; config != NULL && setting < SETTING_COUNT; setting++)
-        g_free(config->values[setting]);
-    g_free(config);
 }

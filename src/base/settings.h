@@ -10,6 +10,7 @@ typedef enum {
     SETTING_MODEL,
     SETTING_BASE_URL,
     SETTING_MODE,
+    SETTING_TEMPERATURE,
     SETTING_STORE,
     SETTING_SHOW_SQL,
     SETTING_MAX_ROWS,
@@ -39,6 +40,21 @@ typedef enum {
     SETTING_GROQ_API_KEY,
     SETTING_DEEPSEEK_API_KEY,
     SETTING_AZURE_OPENAI_API_KEY,
+    SETTING_GOOGLE_API_KEY,
+    SETTING_ANTHROPIC_AUTH_TOKEN,
+    SETTING_AZURE_OPENAI_AD_TOKEN,
+    SETTING_OLLAMA_API_KEY,
+    /* The variables of providers' SDKs and of other tools, which yield to askdb's own. */
+    SETTING_OPENAI_BASE_URL,
+    SETTING_ANTHROPIC_BASE_URL,
+    SETTING_GOOGLE_GEMINI_BASE_URL,
+    SETTING_GROQ_BASE_URL,
+    SETTING_DEEPSEEK_BASE_URL,
+    SETTING_AZURE_OPENAI_ENDPOINT,
+    SETTING_OPENAI_API_VERSION,
+    SETTING_LLM_PROVIDER,
+    SETTING_AGENT_MODEL,
+    SETTING_GROQ_MODEL,
     SETTING_COUNT,
 } Setting;
 
@@ -51,9 +67,20 @@ G_DEFINE_AUTOPTR_CLEANUP_FUNC(AskdbConfig, askdb_config_free)
 
 /* Case does not matter, and "-" stands for "_". An unknown name sets @error. */
 gboolean setting_find(const char *name, Setting *setting, GError **error);
+/* The setting that @name is, or is a slip of; otherwise SETTING_COUNT. */
+Setting setting_nearest(const char *name);
+/* Whether @name is one plain word. Any other could be a line that holds a password. */
+gboolean setting_is_quotable(const char *name);
 const char *setting_name(Setting setting);
 const char *setting_variable(Setting setting);
 gboolean setting_is_secret(Setting setting);
+gboolean setting_is_list(Setting setting);
+gboolean setting_is_true(const char *value);
+const char *setting_default(Setting setting);
+/* @value in the form in which it is stored, if the setting can take it. */
+char *setting_read_value(Setting setting, const char *value, GError **error);
+
+/* config.c */
 
 /* Checks @value, then stores it. A blank value clears the setting. */
 gboolean config_set(AskdbConfig *config, Setting setting, const char *value, SettingSource source,
@@ -61,6 +88,11 @@ gboolean config_set(AskdbConfig *config, Setting setting, const char *value, Set
 /* The same, but only for a setting that has no value yet. */
 gboolean config_fill(AskdbConfig *config, Setting setting, const char *value, SettingSource source,
                      GError **error);
+/* The same for a list, whose NULL-terminated @items may themselves hold commas. */
+gboolean config_fill_list(AskdbConfig *config, Setting setting, char **items, SettingSource source,
+                          GError **error);
+/* Something about the settings that the user should be told. */
+void config_add_notice(AskdbConfig *config, const char *format, ...) G_GNUC_PRINTF(2, 3);
 AskdbConfig *config_copy(const AskdbConfig *config);
 
 /* The value, else the default, else NULL. */

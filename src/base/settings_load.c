@@ -1,8 +1,9 @@
-/* settings_load.c: gather settings from the environment, .env and the settings file, in
- * that order of precedence. The process's own environment is never changed. */
+/* settings_load.c: gather settings from the environment, .env, the settings file and other
+ * tools' variables, in that order of precedence. The process's own environment is never changed. */
 #include "base/dotenv.h"
 #include "base/error.h"
 #include "base/file.h"
+#include "base/settings_database.h"
 #include "base/settings_yaml.h"
 #include "base/text.h"
 
@@ -12,6 +13,7 @@
 #define VARIABLE_PREFIX "ASKDB_"
 #define DOTENV_FILE ".env"
 #define SETTINGS_FILE "askdb.yaml"
+#define SECTIONS_FILE "config.yaml"
 
 static GString *
 read_file(const char *path, GError **error)
@@ -39,11 +41,9 @@ static gboolean
 read_variable(AskdbConfig *config, const char *name, const char *value, SettingSource source,
               GError **error)
 {
-    const char *names[SETTING_COUNT + 1] = {NULL};
-    const char *nearest;
+    Setting nearest;
 
     for (Setting setting = 0; setting < SETTING_COUNT; setting++) {
-        names[setting] = setting_name(setting);
         if (!g_str_equal(name, setting_variable(setting)))
             continue;
         if (value == NULL)
@@ -55,15 +55,12 @@ read_variable(AskdbConfig *config, const char *name, const char *value, SettingS
     }
     if (!g_str_has_prefix(name, VARIABLE_PREFIX) || !g_str_is_ascii(name))
         return TRUE;
-    nearest = name_nearest(name + strlen(VARIABLE_PREFIX), names);
-    for (Setting setting = 0; setting < SETTING_COUNT; setting++) {
-        if (names[setting] == nearest) {
-            fail(error, ERROR_CONFIG, NULL, "unknown variable \"%s\"", name);
-            error_set_hint(error, "Did you mean %s?", setting_variable(setting));
-            return FALSE;
-        }
-    }
-    return TRUE;
+    nearest = setting_nearest(name + strlen(VARIABLE_PREFIX));
+    if (nearest == SETTING_COUNT)
+        return TRUE;
+    fail(error, ERROR_CONFIG, NULL, "unknown variable \"%s\"", name);
+    error_set_hint(error, "Did you mean %s?", setting_variable(nearest));
+    return FALSE;
 }
 
 static gboolean
@@ -80,63 +77,85 @@ read_environment(AskdbConfig *config, char **environment, GError **error)
     return TRUE;
 }
 
-/* Also adds the file's variables to @environment, for ${NAME} in the settings file. */
 static gboolean
-read_dotenv(AskdbConfig *config, char ***environment, GError **error)
+read_dotenv(AskdbConfig *config, Variables *variables, GError **error)
 {
     g_autoptr(GString) content = read_file(DOTENV_FILE, error);
-    g_autoptr(GArray) assignments = NULL;
 
     if (content == NULL)
         return FALSE;
     if (strlen(content->str) != content->len)
         return fail(error, ERROR_CONFIG, "Save it as UTF-8.", DOTENV_FILE " is not UTF-8 text");
-    assignments = dotenv_parse(content->str);
+    variables->found = dotenv_parse(content->str);
     /* Backwards, because the last assignment wins and filling keeps the first. */
-    for (guint i = assignments->len; i-- > 0;) {
-        const Assignment *entry = &g_array_index(assignments, Assignment, i);
+    for (guint i = variables->found->len; i-- > 0;) {
+        const Assignment *entry = &g_array_index(variables->found, Assignment, i);
         g_autofree char *name = g_ascii_strup(entry->name, -1);
 
         if (!read_variable(config, name, entry->value, SOURCE_FOUND_FILE, error)) {
             g_prefix_error(error, DOTENV_FILE ":%u: ", entry->line);
             return FALSE;
         }
-        if (entry->value != NULL)
-            *environment = g_environ_setenv(*environment, entry->name, entry->value, FALSE);
     }
     return TRUE;
 }
 
 static gboolean
-read_settings_file(AskdbConfig *config, const char *path, SettingSource source, char **environment,
-                   GError **error)
+read_settings_file(AskdbConfig *config, const char *path, SettingSource source,
+                   const Variables *variables, GError **error)
 {
     g_autoptr(GString) content = read_file(path, error);
     g_autofree char *shown = g_filename_display_name(path);
+    g_autoptr(Entry) root = NULL;
 
     if (content == NULL)
         return FALSE;
-    if (settings_read_yaml(config, content, source, environment, error))
+    root = yaml_read_entries(content, error);
+    if (root != NULL &&
+        settings_read_file(
+            config, &(SettingsFile){root, shown, source, variables, sections_are_certain(root)},
+            error))
         return TRUE;
     g_prefix_error(error, "%s:", shown);
     return FALSE;
 }
 
+/* Many programs have a config.yaml, so only one in QueryAgent's form is taken. */
+static gboolean
+has_sections_file(void)
+{
+    g_autoptr(GString) content =
+        g_file_test(SECTIONS_FILE, G_FILE_TEST_IS_REGULAR) ? read_file(SECTIONS_FILE, NULL) : NULL;
+    g_autoptr(Entry) root = content ? yaml_read_entries(content, NULL) : NULL;
+
+    return sections_are_certain(root);
+}
+
+static gboolean
+read_found_file(AskdbConfig *config, const Variables *variables, GError **error)
+{
+    if (g_file_test(SETTINGS_FILE, G_FILE_TEST_IS_REGULAR))
+        return read_settings_file(config, SETTINGS_FILE, SOURCE_FOUND_FILE, variables, error);
+    if (!has_sections_file())
+        return TRUE;
+    config_add_notice(config, "Reading settings from ./" SECTIONS_FILE ".");
+    return read_settings_file(config, SECTIONS_FILE, SOURCE_FOUND_FILE, variables, error);
+}
+
 static gboolean
 load(AskdbConfig *config, const char *file, GError **error)
 {
-    g_auto(GStrv) environment = g_get_environ();
+    g_auto(Variables) variables = {g_get_environ()};
 
-    if (!read_environment(config, environment, error))
+    if (!read_environment(config, variables.own, error))
         return FALSE;
     /* A folder named .env is a Python environment. */
-    if (g_file_test(DOTENV_FILE, G_FILE_TEST_IS_REGULAR) &&
-        !read_dotenv(config, &environment, error))
+    if (g_file_test(DOTENV_FILE, G_FILE_TEST_IS_REGULAR) && !read_dotenv(config, &variables, error))
         return FALSE;
-    if (file != NULL)
-        return read_settings_file(config, file, SOURCE_USER, environment, error);
-    return !g_file_test(SETTINGS_FILE, G_FILE_TEST_IS_REGULAR) ||
-           read_settings_file(config, SETTINGS_FILE, SOURCE_FOUND_FILE, environment, error);
+    return (file ? read_settings_file(config, file, SOURCE_USER, &variables, error)
+                 : read_found_file(config, &variables, error)) &&
+           database_fill_from_variables(config, &variables, error) &&
+           database_check_client_password(config, &variables, error);
 }
 
 bool

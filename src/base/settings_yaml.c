@@ -1,128 +1,69 @@
 #include "base/settings_yaml.h"
 
 #include "base/error.h"
+#include "base/settings_database.h"
 #include "base/text.h"
 
-#include <yaml.h>
-
-#define SHAPE_HINT "Write one setting a line, as in \"db: shop.db\"."
-
-G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(yaml_parser_t, yaml_parser_delete)
-G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(yaml_event_t, yaml_event_delete)
-
-typedef struct {
-    AskdbConfig *config;
-    SettingSource source;
-    char **environment;
-    gboolean is_in_map;
-    gboolean awaits_value; /* of `setting` */
-    Setting setting;
-    gboolean is_seen[SETTING_COUNT];
-} Reader;
-
-static char *
-expand_variables(const char *value, char **environment, GError **error)
+static gboolean
+read_list(AskdbConfig *config, Setting setting, const Entry *list, SettingSource source,
+          GError **error)
 {
-    g_autoptr(GString) expanded = g_string_new(NULL);
-    const char *open;
-    const char *close;
+    g_autoptr(GPtrArray) items = g_ptr_array_new();
 
-    while ((open = strstr(value, "${")) != NULL && (close = strchr(open, '}')) != NULL) {
-        g_autofree char *name = g_strndup(open + 2, (gsize)(close - open - 2));
-        const char *replacement = g_environ_getenv(environment, name);
+    for (guint i = 0; i < list->children->len; i++) {
+        const Entry *item = list->children->pdata[i];
 
-        if (replacement == NULL) {
-            fail(error, ERROR_CONFIG, "Set it in the environment or in .env.",
-                 "variable \"%s\" is not set", name);
-            return NULL;
-        }
-        g_string_append(g_string_append_len(expanded, value, open - value), replacement);
-        value = close + 1;
+        if (item->kind != ENTRY_TEXT)
+            return fail(error, ERROR_CONFIG, "Write it as in [first, second], with no colon.",
+                        "\"%s\" takes a list of plain names", setting_name(setting));
+        if (!text_is_blank(item->text))
+            g_ptr_array_add(items, item->text);
     }
-    return g_strconcat(expanded->str, value, NULL);
+    g_ptr_array_add(items, NULL);
+    return config_fill_list(config, setting, (char **)items->pdata, source, error);
 }
 
 static gboolean
-read_name(Reader *reader, const char *name, GError **error)
+read_entry(AskdbConfig *config, const SettingsFile *file, const Entry *entry, gboolean *is_seen,
+           GError **error)
 {
-    if (!setting_find(name, &reader->setting, error))
+    Setting setting = 0;
+
+    if (!setting_find(entry->name, &setting, error))
         return FALSE;
-    if (setting_is_secret(reader->setting)) {
+    if (setting_is_secret(setting)) {
         fail(error, ERROR_CONFIG, NULL, "cannot take a key from a settings file");
         error_set_hint(error, "Files like this one get shared. Set %s in the environment or .env.",
-                       setting_variable(reader->setting));
+                       setting_variable(setting));
         return FALSE;
     }
-    if (reader->is_seen[reader->setting])
-        return fail(error, ERROR_CONFIG, "Keep one of the two lines.", "\"%s\" is set twice", name);
-    reader->is_seen[reader->setting] = TRUE;
-    return TRUE;
-}
-
-static gboolean
-read_value(Reader *reader, const yaml_event_t *event, GError **error)
-{
-    static const char *const NULLS[] = {"~", "null", "Null", "NULL", NULL};
-    const char *value = (const char *)event->data.scalar.value;
-    g_autofree char *expanded = NULL;
-
-    if (event->data.scalar.style == YAML_PLAIN_SCALAR_STYLE && g_strv_contains(NULLS, value))
-        return TRUE;
+    if (is_seen[setting])
+        return fail(error, ERROR_CONFIG, "Keep one of the two lines.", "\"%s\" is set twice",
+                    entry->name);
+    is_seen[setting] = TRUE;
+    if (entry->kind == ENTRY_LIST && setting_is_list(setting))
+        return read_list(config, setting, entry, file->source, error);
+    if (entry->kind != ENTRY_TEXT)
+        return fail(error, ERROR_CONFIG, YAML_SHAPE_HINT, "\"%s\" takes %s", setting_name(setting),
+                    setting_is_list(setting) ? "a list of plain names" : "one plain value");
     /* Other settings are sent to the model's server, where a variable could carry a key. */
-    if ((reader->setting == SETTING_DB || reader->setting == SETTING_STORE) &&
-        config_text(reader->config, reader->setting) == NULL) {
-        value = expanded = expand_variables(value, reader->environment, error);
-        if (expanded == NULL)
-            return FALSE;
-    }
-    return config_fill(reader->config, reader->setting, value, reader->source, error);
-}
-
-static gboolean
-read_event(Reader *reader, const yaml_event_t *event, GError **error)
-{
-    if (event->type == YAML_SCALAR_EVENT && reader->is_in_map) {
-        reader->awaits_value = !reader->awaits_value;
-        return reader->awaits_value
-                   ? read_name(reader, (const char *)event->data.scalar.value, error)
-                   : read_value(reader, event, error);
-    }
-    if (event->type == YAML_MAPPING_END_EVENT ||
-        (event->type == YAML_MAPPING_START_EVENT && !reader->is_in_map)) {
-        reader->is_in_map = !reader->is_in_map;
-        return TRUE;
-    }
-    if (reader->awaits_value)
-        return fail(error, ERROR_CONFIG, SHAPE_HINT, "\"%s\" takes one plain value",
-                    setting_name(reader->setting));
-    if (event->type == YAML_SEQUENCE_START_EVENT || event->type == YAML_MAPPING_START_EVENT ||
-        event->type == YAML_ALIAS_EVENT ||
-        (event->type == YAML_SCALAR_EVENT && event->data.scalar.length > 0))
-        return fail(error, ERROR_CONFIG, SHAPE_HINT, "expected a setting's name and a colon");
-    return TRUE;
+    if ((setting == SETTING_DB || setting == SETTING_STORE) && entry->text != NULL &&
+        config_text(config, setting) == NULL)
+        return database_set_from_template(config, setting, entry->text, file->source,
+                                          file->variables, error);
+    return config_fill(config, setting, entry->text, file->source, error);
 }
 
 gboolean
-settings_read_yaml(AskdbConfig *config, const GString *content, SettingSource source,
-                   char **environment, GError **error)
+settings_read_file(AskdbConfig *config, const SettingsFile *file, GError **error)
 {
-    g_auto(yaml_parser_t) parser = {0};
-    Reader reader = {config, source, environment};
+    gboolean is_seen[SETTING_COUNT] = {FALSE};
 
-    yaml_parser_initialize(&parser);
-    yaml_parser_set_input_string(&parser, (const unsigned char *)content->str, content->len);
-    for (;;) {
-        g_auto(yaml_event_t) event = {0};
+    for (guint i = 0; i < file->root->children->len; i++) {
+        const Entry *entry = file->root->children->pdata[i];
 
-        if (!yaml_parser_parse(&parser, &event))
-            return fail(error, ERROR_CONFIG,
-                        parser.error == YAML_READER_ERROR ? "Save the file as UTF-8." : SHAPE_HINT,
-                        "%zu: %s", parser.problem_mark.line + 1, parser.problem);
-        if (event.type == YAML_STREAM_END_EVENT)
-            return TRUE;
-        if (!read_event(&reader, &event, error)) {
-            g_prefix_error(error, "%zu: ", event.start_mark.line + 1);
-            return FALSE;
-        }
+        if (!sections_claim(file, entry) && !read_entry(config, file, entry, is_seen, error))
+            return entry_blame(entry, error);
     }
+    return settings_read_sections(config, file, error);
 }

@@ -45,12 +45,22 @@ run_on_database(const Invocation *invocation)
     }
 }
 
+static void
+print_notices(const AskdbConfig *config)
+{
+    for (size_t i = 0; config != NULL && askdb_config_notice(config, i) != NULL; i++) {
+        say(ERR, STYLE_WARNING, "note: ", "");
+        say(ERR, STYLE_PLAIN, askdb_config_notice(config, i), "\n");
+    }
+}
+
 static ExitStatus
 run(char **arguments)
 {
     g_auto(Invocation) invocation = {.cancel = interruption};
     g_autoptr(AskdbError) error = read_arguments(&invocation, arguments);
 
+    print_notices(invocation.config);
     if (error != NULL)
         return report_failure(&invocation, error);
     switch (invocation.command) {

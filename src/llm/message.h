@@ -20,10 +20,11 @@ typedef struct {
 typedef struct {
     Role role;
     GString *text;
-    GPtrArray *calls;  /* of ToolCall, from the assistant */
-    json_t *state;     /* members that the provider wants back on this message */
-    char *call_id;     /* the call that a tool message answers, */
-    char *called_name; /* and its tool */
+    GPtrArray *calls;    /* of ToolCall, from the assistant */
+    json_t *state;       /* members that the provider wants back on this message */
+    char *call_id;       /* the call that a tool message answers, */
+    char *called_name;   /* and its tool */
+    gboolean is_failure; /* that call failed */
 } Message;
 
 Message *message_new(Role role, const char *text);

@@ -1,0 +1,31 @@
+#include "base/variables.h"
+
+#include "base/dotenv.h"
+#include "base/error.h"
+#include "base/text.h"
+
+void
+variables_clear(Variables *variables)
+{
+    g_strfreev(variables->own);
+    g_clear_pointer(&variables->found, g_array_unref);
+}
+
+gboolean
+variables_find(const Variables *variables, const char *name, Sourced *value, GError **error)
+{
+    *value = (Sourced){g_environ_getenv(variables->own, name), SOURCE_USER, name};
+    if (!text_is_empty(value->text) || variables->found == NULL)
+        return TRUE;
+    /* The last assignment wins. */
+    for (guint i = variables->found->len; i-- > 0;) {
+        const Assignment *entry = &g_array_index(variables->found, Assignment, i);
+
+        if (g_ascii_strcasecmp(entry->name, name) != 0)
+            continue;
+        *value = (Sourced){entry->value, SOURCE_FOUND_FILE, name};
+        return entry->value != NULL ||
+               fail(error, ERROR_CONFIG, "Close the quote.", "%s has an open quote in .env", name);
+    }
+    return TRUE;
+}

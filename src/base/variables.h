@@ -1,0 +1,22 @@
+/* variables.h: the environment over ./.env, with where each value came from. */
+#pragma once
+
+#include "base/settings.h"
+
+typedef struct {
+    GStrv own;     /* the process's */
+    GArray *found; /* of Assignment; NULL without a .env */
+} Variables;
+
+void variables_clear(Variables *variables);
+G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(Variables, variables_clear)
+
+typedef struct {
+    const char *text; /* NULL when it is not set */
+    SettingSource source;
+    const char *name; /* for messages */
+} Sourced;
+
+/* An empty variable in the environment yields to .env. Fails on an open quote. */
+gboolean variables_find(const Variables *variables, const char *name, Sourced *value,
+                        GError **error);
