@@ -32,3 +32,6 @@ gboolean sqlite_fail(const SqliteConnection *connection, GError **error);
 /* catalog.c */
 Schema *sqlite_read_schema(Connection *handle, const SchemaScope *scope, const AskdbCancel *cancel,
                            GError **error);
+
+/* sizes.c: from ANALYZE's figures, or else the span of the keys; -1 when neither tells. */
+gint64 sqlite_estimate_rows(SqliteConnection *connection, const char *table);

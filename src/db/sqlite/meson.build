@@ -1,9 +1,11 @@
 library_sources += files(
   'catalog.c',
+  'declaration.c',
   'dialect.c',
   'errors.c',
   'guard.c',
   'open.c',
+  'sizes.c',
   'sqlite.c',
   'watchdog.c',
 )

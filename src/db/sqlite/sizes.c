@@ -1,0 +1,43 @@
+/* sizes.c: how many rows a table has, without reading them. */
+#include "db/sqlite/connection.h"
+
+/* A row's pointer, length, key and header. */
+#define MIN_ROW_BYTES 6
+
+/* The first value of @format, filled by sqlite3_mprintf(); -1 if there is none. */
+static gint64
+read_number(SqliteConnection *connection, const char *format, ...)
+{
+    g_autoptr(sqlite3_stmt) statement = NULL;
+    va_list arguments;
+    char *sql;
+
+    va_start(arguments, format);
+    sql = sqlite3_vmprintf(format, arguments);
+    va_end(arguments);
+    sqlite3_prepare_v2(connection->db, sql, -1, &statement, NULL);
+    sqlite3_free(sql);
+    return statement != NULL && sqlite3_step(statement) == SQLITE_ROW &&
+                   sqlite3_column_type(statement, 0) != SQLITE_NULL
+               ? sqlite3_column_int64(statement, 0)
+               : -1;
+}
+
+gint64
+sqlite_estimate_rows(SqliteConnection *connection, const char *table)
+{
+    gint64 rows = read_number(
+        connection, "SELECT max(CAST(stat AS INTEGER)) FROM sqlite_stat1 WHERE tbl = %Q", table);
+
+    if (rows >= 0)
+        return rows;
+    rows = read_number(connection,
+                       "SELECT coalesce((SELECT max(_rowid_) FROM \"%w\") - "
+                       "(SELECT min(_rowid_) FROM \"%w\") + 1, 0)",
+                       table, table);
+    /* Keys that span more rows than the file can hold say nothing about their number. */
+    return rows <= read_number(connection, "PRAGMA page_count") *
+                       read_number(connection, "PRAGMA page_size") / MIN_ROW_BYTES
+               ? rows
+               : -1;
+}
