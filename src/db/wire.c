@@ -1,0 +1,98 @@
+#include "db/wire.h"
+
+gboolean
+word_is_among(const char *word, size_t length, const char *list)
+{
+    while (*list != '\0') {
+        const size_t size = strcspn(list, " ");
+
+        if (size == length && g_ascii_strncasecmp(list, word, length) == 0)
+            return TRUE;
+        list += size + (list[size] == ' ');
+    }
+    return FALSE;
+}
+
+char
+unescape_letter(char letter)
+{
+    static const char LETTERS[] = "0bfnrt";
+    static const char MEANINGS[] = "\0\b\f\n\r\t";
+    const char *found = memchr(LETTERS, letter, strlen(LETTERS));
+
+    if (found == NULL)
+        return letter;
+    return MEANINGS[found - LETTERS];
+}
+
+char *
+unquote(const char *start, const char *end)
+{
+    GString *text = g_string_new(NULL);
+
+    for (const char *at = start + 1; at < end - 1; at++) {
+        if (*at == '\\') {
+            g_string_append_c(text, unescape_letter(*++at));
+        } else {
+            g_string_append_c(text, *at);
+            at += *at == *start;
+        }
+    }
+    return g_string_free(text, FALSE);
+}
+
+void
+result_add_hex(AskdbQuery *result, const char *bytes, size_t length)
+{
+    static const char DIGITS[] = "0123456789ABCDEF";
+    g_autoptr(GString) hex = g_string_new("0x");
+
+    for (size_t i = 0; i < length; i++) {
+        g_string_append_c(hex, DIGITS[(guchar)bytes[i] >> 4]);
+        g_string_append_c(hex, DIGITS[(guchar)bytes[i] & 0xf]);
+    }
+    result_add_text(result, ASKDB_VALUE_BLOB, hex->str, hex->len);
+}
+
+char *
+option_key(const char *name)
+{
+    GString *key = g_string_new(NULL);
+
+    for (; *name != '\0'; name++) {
+        if (*name != '-' && *name != '_')
+            g_string_append_c(key, g_ascii_tolower(*name));
+    }
+    return g_string_free(key, FALSE);
+}
+
+/* A slip counts as on, since what these options turn on is protection. */
+gboolean
+option_is_on(const char *value)
+{
+    return value != NULL && !word_is_among(value, strlen(value), "0 FALSE OFF NO");
+}
+
+gboolean
+fail_time_limit(const QueryLimits *limits, GError **error)
+{
+    return fail(error, ERROR_TIMEOUT,
+                "Check that every join has a condition, filter earlier, or raise --timeout.",
+                "the statement was stopped at the time limit of %g s", limits->timeout_seconds);
+}
+
+void
+error_set_fault_between(GError **error, QueryFault fault, const char *before, const char *after)
+{
+    const char *start;
+    const char *end;
+    g_autofree char *name = NULL;
+
+    if (error == NULL || !error_is(*error, ERROR_QUERY))
+        return;
+    start = before ? strstr((*error)->message, before) : NULL;
+    end = start ? strstr(start += strlen(before), after) : NULL;
+    name = end ? g_strndup(start, (gsize)(end - start)) : NULL;
+    if (before == NULL || name != NULL)
+        error_set_fault(error, fault, name);
+}

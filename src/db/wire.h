@@ -1,0 +1,23 @@
+/* wire.h: the small conventions of text that MySQL and ClickHouse have in common. */
+#pragma once
+
+#include "base/error.h"
+#include "base/result.h"
+
+/* Whether the word is among the space-separated capitals of @list. */
+gboolean word_is_among(const char *word, size_t length, const char *list);
+/* The text of a string or a quoted name whose escapes are C's. */
+char *unquote(const char *start, const char *end);
+/* What a backslash before @letter stands for. */
+char unescape_letter(char letter);
+/* As 0x00FF. */
+void result_add_hex(AskdbQuery *result, const char *bytes, size_t length);
+/* In lower case and without - or _, so that ssl-ca, ssl_ca and sslCa are one option. */
+char *option_key(const char *name);
+gboolean option_is_on(const char *value);
+
+gboolean fail_time_limit(const QueryLimits *limits, GError **error);
+/* Marks an ERROR_QUERY. The name at fault stands between @before and @after in its message, and a
+ * fault that needs one is not set without it; @before is NULL for the others. */
+void error_set_fault_between(GError **error, QueryFault fault, const char *before,
+                             const char *after);
