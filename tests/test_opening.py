@@ -103,7 +103,7 @@ def test_a_database_in_use_in_wal_mode(askdb, tmp_path):
 @pytest.mark.parametrize(
     "url",
     [
-        "postgresql+asyncpg://ana:s3cret@127.0.0.1/shop",
+        "oracle+oracledb://ana:s3cret@127.0.0.1/shop",
         "ana:s3cret@127.0.0.1/shop",
         "host=127.0.0.1 password=s3cret",
         "sqlite:///a.db?key=s3cret",

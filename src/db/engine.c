@@ -46,3 +46,18 @@ engine_for_url(const char *url, GError **error)
     error_set_hint(error, "This build takes %sa file's path, or \"demo\".", known->str);
     return NULL;
 }
+
+gboolean
+engine_fail_late(double timeout_seconds, GError **error)
+{
+    return fail(error, ERROR_TIMEOUT,
+                "Check that every join has a condition, filter earlier, or raise --timeout.",
+                "the statement was stopped at the time limit of %g s", timeout_seconds);
+}
+
+gboolean
+engine_fail_placeholders(GError **error)
+{
+    return fail(error, ERROR_QUERY, "Write the values into the statement.",
+                "cannot run a statement with placeholders");
+}

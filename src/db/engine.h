@@ -54,3 +54,8 @@ extern const Engine CLICKHOUSE_ENGINE;
 
 /* By the scheme of @url. A bare path is SQLite's. */
 const Engine *engine_for_url(const char *url, GError **error);
+
+/* What every engine words alike. Both return FALSE. */
+#define READ_ONLY_HINT "askdb only reads: use one SELECT statement."
+gboolean engine_fail_late(double timeout_seconds, GError **error);
+gboolean engine_fail_placeholders(GError **error);

@@ -110,9 +110,7 @@ query(Connection *handle, const char *sql, const QueryLimits *limits, const Askd
     if (result == NULL && sqlite3_errcode(connection->db) == SQLITE_INTERRUPT &&
         !askdb_cancel_is_requested(cancel)) {
         g_clear_error(error);
-        fail(error, ERROR_TIMEOUT,
-             "Check that every join has a condition, filter earlier, or raise --timeout.",
-             "the statement was stopped at the time limit of %g s", limits->timeout_seconds);
+        engine_fail_late(limits->timeout_seconds, error);
     }
     return result;
 }
