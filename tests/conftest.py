@@ -1,8 +1,9 @@
+from contextlib import ExitStack
+from functools import cache
+
 import pytest
 
-from tests.support.engines.clickhouse import ClickHouse
-from tests.support.engines.mysql import MariaDB
-from tests.support.engines.postgres import Postgres
+from tests.support.engines import server_class
 from tests.support.model import Model
 from tests.support.program import ROOT, Program, make_database
 
@@ -11,6 +12,7 @@ CHINOOK = ROOT.parent / "shared/data/chinook/Chinook_Sqlite.sqlite"
 
 def pytest_addoption(parser):
     parser.addoption("--build", default="build", help="the build folder to test")
+    parser.addoption("--newest", action="store_true", help="use each engine's newest server")
 
 
 @pytest.fixture(scope="session")
@@ -51,18 +53,23 @@ def chinook():
 
 
 @pytest.fixture(scope="session")
-def postgres():
-    with Postgres() as server:
-        yield server
+def servers(request):
+    """Gives an engine's shared server, which starts when it is first asked for."""
+    with ExitStack() as stack:
+        is_newest = request.config.getoption("--newest")
+        yield cache(lambda engine: stack.enter_context(server_class(engine, is_newest)()))
 
 
 @pytest.fixture(scope="session")
-def mysql():
-    with MariaDB() as server:
-        yield server
+def postgres(servers):
+    return servers("postgres")
 
 
 @pytest.fixture(scope="session")
-def clickhouse():
-    with ClickHouse() as server:
-        yield server
+def mysql(servers):
+    return servers("mysql")
+
+
+@pytest.fixture(scope="session")
+def clickhouse(servers):
+    return servers("clickhouse")

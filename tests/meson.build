@@ -1,4 +1,10 @@
-foreach name : ['dotenv_properties', 'sql_properties', 'stream_properties']
+foreach name : [
+  'dotenv_properties',
+  'engine_driver',
+  'sql_properties',
+  'stream_properties',
+  'url_properties',
+]
   executable(name, 'unit' / name + '.c', dependencies: internals)
 endforeach
 

@@ -82,7 +82,6 @@ def test_a_huge_value_is_an_error(sql):
     [
         ENDLESS + "SELECT count(*) FROM n",
         ENDLESS + "SELECT sum(length(hex(randomblob(20000000)))) FROM n",
-        "SELECT count(*) FROM order_items a, order_items b, order_items c",
         ENDLESS + "SELECT i FROM n WHERE i < 3",
     ],
 )

@@ -6,12 +6,17 @@
 #define ALWAYS_ALLOWED_ROWS 5e7
 #define ALLOWED_MULTIPLE 100
 
+double
+cost_limit(const Estimate *estimate, const QueryLimits *limits)
+{
+    return limits->max_cost > 0 ? limits->max_cost
+                                : MAX(ALWAYS_ALLOWED_ROWS, ALLOWED_MULTIPLE * estimate->rows_read);
+}
+
 gboolean
 cost_check(const Estimate *estimate, const QueryLimits *limits, GError **error)
 {
-    const double limit = limits->max_cost > 0
-                             ? limits->max_cost
-                             : MAX(ALWAYS_ALLOWED_ROWS, ALLOWED_MULTIPLE * estimate->rows_read);
+    const double limit = cost_limit(estimate, limits);
 
     if (estimate->rows_handled <= limit)
         return TRUE;

@@ -13,5 +13,7 @@ typedef struct {
     const char *reason;  /* what makes it large, such as "a join without a condition"; or NULL */
 } Estimate;
 
+/* The rows that a plan may handle. */
+double cost_limit(const Estimate *estimate, const QueryLimits *limits);
 /* Fails with ERROR_COST. */
 gboolean cost_check(const Estimate *estimate, const QueryLimits *limits, GError **error);

@@ -1,6 +1,7 @@
 /* connection.h: what the files of the SQLite engine share. */
 #pragma once
 
+#include "db/cost.h"
 #include "db/engine.h"
 #include "db/sqlite/watchdog.h"
 
@@ -35,3 +36,9 @@ Schema *sqlite_read_schema(Connection *handle, const SchemaScope *scope, const A
 
 /* sizes.c: from ANALYZE's figures, or else the span of the keys; -1 when neither tells. */
 gint64 sqlite_estimate_rows(SqliteConnection *connection, const char *table);
+/* The same, counting up to a bound if need be or if it @counts_rows; -1 for what is no table. */
+gint64 sqlite_size_for_plan(SqliteConnection *connection, const char *name, gboolean counts_rows);
+
+/* plan.c: the worst case of a statement that compiles, and whether it is sure to come about. */
+Estimate sqlite_estimate(SqliteConnection *connection, const char *sql, const QueryLimits *limits,
+                         gboolean *is_certain);

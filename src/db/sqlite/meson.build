@@ -5,6 +5,7 @@ library_sources += files(
   'errors.c',
   'guard.c',
   'open.c',
+  'plan.c',
   'sizes.c',
   'sqlite.c',
   'watchdog.c',

@@ -1,8 +1,9 @@
-/* sizes.c: how many rows a table has, without reading them. */
+/* sizes.c: how many rows a table has, without reading them all. */
 #include "db/sqlite/connection.h"
 
 /* A row's pointer, length, key and header. */
 #define MIN_ROW_BYTES 6
+#define MAX_COUNTED_ROWS 100000
 
 /* The first value of @format, filled by sqlite3_mprintf(); -1 if there is none. */
 static gint64
@@ -40,4 +41,21 @@ sqlite_estimate_rows(SqliteConnection *connection, const char *table)
                        read_number(connection, "PRAGMA page_size") / MIN_ROW_BYTES
                ? rows
                : -1;
+}
+
+gint64
+sqlite_size_for_plan(SqliteConnection *connection, const char *name, gboolean counts_rows)
+{
+    gint64 estimate;
+    gint64 counted;
+
+    if (sqlite3_table_column_metadata(connection->db, "main", name, NULL, NULL, NULL, NULL, NULL,
+                                      NULL) != SQLITE_OK)
+        return -1;
+    estimate = sqlite_estimate_rows(connection, name);
+    if (estimate >= 0 && !counts_rows)
+        return estimate;
+    counted = read_number(connection, "SELECT count(*) FROM (SELECT 1 FROM \"%w\" LIMIT %d)", name,
+                          MAX_COUNTED_ROWS);
+    return counted < MAX_COUNTED_ROWS ? counted : MAX(counted, estimate);
 }

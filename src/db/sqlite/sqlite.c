@@ -3,8 +3,11 @@
 #include "base/error.h"
 #include "db/sqlite/connection.h"
 
+#include <math.h>
+
 /* A statement may work on a value larger than any that it returns. */
 #define MIN_VALUE_LIMIT_BYTES 64000000
+#define INSTRUCTIONS_A_TICK 100
 
 static const struct {
     AskdbValueType type;
@@ -92,6 +95,45 @@ fetch(SqliteConnection *connection, sqlite3_stmt *statement, const char *sql,
     return NULL;
 }
 
+static int
+spend_tick(void *data)
+{
+    double *instructions_left = data;
+
+    *instructions_left -= INSTRUCTIONS_A_TICK;
+    return *instructions_left < 0;
+}
+
+/* A filter or a LIMIT can make a plan far cheaper than it looks, and only running it shows that.
+ * So such a plan gets a trial, of one instruction for each row that it may handle. */
+static AskdbQuery *
+fetch_within_cost(SqliteConnection *connection, sqlite3_stmt *statement, const char *sql,
+                  const QueryLimits *limits, GError **error)
+{
+    gboolean is_certain = FALSE;
+    const Estimate estimate =
+        isinf(limits->max_cost)
+            ? (Estimate){0}
+            : sqlite_estimate(connection, sqlite3_sql(statement), limits, &is_certain);
+    double instructions_left = cost_limit(&estimate, limits);
+    g_autoptr(GError) refusal = NULL;
+    AskdbQuery *result = NULL;
+
+    if (cost_check(&estimate, limits, &refusal))
+        return fetch(connection, statement, sql, limits, error);
+    if (!is_certain) {
+        sqlite3_progress_handler(connection->db, INSTRUCTIONS_A_TICK, spend_tick,
+                                 &instructions_left);
+        result = fetch(connection, statement, sql, limits, error);
+        sqlite3_progress_handler(connection->db, 0, NULL, NULL);
+    }
+    if (is_certain || (result == NULL && instructions_left < 0)) {
+        g_clear_error(error);
+        fail_with(error, &refusal);
+    }
+    return result;
+}
+
 static AskdbQuery *
 query(Connection *handle, const char *sql, const QueryLimits *limits, const AskdbCancel *cancel,
       GError **error)
@@ -105,10 +147,10 @@ query(Connection *handle, const char *sql, const QueryLimits *limits, const Askd
                   (int)MAX(limits->max_bytes, MIN_VALUE_LIMIT_BYTES));
     watchdog_arm(connection->watchdog, deadline_after(limits->timeout_seconds), cancel);
     statement = sqlite_prepare_guarded(connection, sql, error);
-    result = statement ? fetch(connection, statement, sql, limits, error) : NULL;
+    result = statement ? fetch_within_cost(connection, statement, sql, limits, error) : NULL;
     watchdog_disarm(connection->watchdog);
     if (result == NULL && sqlite3_errcode(connection->db) == SQLITE_INTERRUPT &&
-        !askdb_cancel_is_requested(cancel)) {
+        !askdb_cancel_is_requested(cancel) && !(error && error_is(*error, ERROR_COST))) {
         g_clear_error(error);
         engine_fail_late(limits->timeout_seconds, error);
     }
