@@ -6,7 +6,7 @@ C_FILES = $(shell find include src tools examples tests -name '*.[ch]')
 PYTEST = .venv/bin/pytest -q -rs
 SANITIZED = -Dtests=true -Dwerror=true -Db_lundef=false
 
-.PHONY: all demo install test test-sanitized lint format bench clean
+.PHONY: all demo install test test-engines test-sanitized lint format bench clean
 .NOTPARALLEL:
 
 all:
@@ -41,6 +41,11 @@ test-build:
 test: test-build .venv/ready
 	@scripts/install-ollama.sh
 	$(PYTEST) -n 4 --junitxml=build/results.xml
+
+test-engines: test-build .venv/ready
+	@scripts/install-servers.sh
+	.venv/bin/pip install --quiet -r requirements-engines.txt
+	$(PYTEST) -n 2 --newest tests/engines $(wildcard tests/test_guard*.py tests/test_hidden*.py)
 
 test-sanitized: .venv/ready
 	@scripts/dependencies.sh install build engines test

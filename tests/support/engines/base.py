@@ -12,8 +12,8 @@ from pathlib import Path
 from tests.support.program import free_port
 
 PASSWORD = "SECRET-admin-7"
-# Filled by `make test-engines`. Not in the home folder, which a server's own user cannot enter.
-NEWEST_SERVERS = Path(f"/var/tmp/askdb-servers-{os.geteuid()}")
+_CACHE = "/var/cache" if os.geteuid() == 0 else os.environ.get("XDG_CACHE_HOME") or "~/.cache"
+NEWEST_SERVERS = Path(_CACHE).expanduser() / "askdb/servers"  # filled by install-servers.sh
 STANDARD_SHOP = """
 CREATE TABLE customers (id integer PRIMARY KEY, name varchar(40));
 CREATE TABLE orders (id integer PRIMARY KEY, customer_id integer, total integer,
