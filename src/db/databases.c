@@ -147,7 +147,7 @@ column_read_enum(Column *column, const Dialect *dialect)
     for (Token token = lex_code(dialect, column->type); token.kind != TOKEN_END;
          token = lex_code(dialect, token.end)) {
         if (token.kind == TOKEN_STRING)
-            g_ptr_array_add(column->enum_values, unquote(token.start, token.end));
+            g_ptr_array_add(column->enum_values, token_text(token));
     }
 }
 

@@ -25,17 +25,26 @@ unescape_letter(char letter)
     return MEANINGS[found - LETTERS];
 }
 
-char *
-unquote(const char *start, const char *end)
+gboolean
+token_is_among(Token token, const char *list)
 {
-    GString *text = g_string_new(NULL);
+    return word_is_among(token.start, (size_t)(token.end - token.start), list);
+}
 
-    for (const char *at = start + 1; at < end - 1; at++) {
+char *
+token_text(Token token)
+{
+    GString *text;
+
+    if (token.kind != TOKEN_STRING && token.kind != TOKEN_QUOTED_NAME)
+        return g_strndup(token.start, (gsize)(token.end - token.start));
+    text = g_string_new(NULL);
+    for (const char *at = token.start + 1; at < token.end - 1; at++) {
         if (*at == '\\') {
             g_string_append_c(text, unescape_letter(*++at));
         } else {
             g_string_append_c(text, *at);
-            at += *at == *start;
+            at += *at == *token.start;
         }
     }
     return g_string_free(text, FALSE);
@@ -91,7 +100,9 @@ error_set_fault_between(GError **error, QueryFault fault, const char *before, co
     if (error == NULL || !error_is(*error, ERROR_QUERY))
         return;
     start = before ? strstr((*error)->message, before) : NULL;
-    end = start ? strstr(start += strlen(before), after) : NULL;
+    start = start ? start + strlen(before) : NULL;
+    end = start && *after == '\0' ? start + strcspn(start, ",; ") : NULL;
+    end = start && *after != '\0' ? strstr(start, after) : end;
     name = end ? g_strndup(start, (gsize)(end - start)) : NULL;
     if (before == NULL || name != NULL)
         error_set_fault(error, fault, name);

@@ -3,11 +3,13 @@
 
 #include "base/error.h"
 #include "base/result.h"
+#include "sql/lexer.h"
 
-/* Whether the word is among the space-separated capitals of @list. */
+/* Whether the word is among the space-separated ones of @list, in any case. */
 gboolean word_is_among(const char *word, size_t length, const char *list);
-/* The text of a string or a quoted name whose escapes are C's. */
-char *unquote(const char *start, const char *end);
+gboolean token_is_among(Token token, const char *list);
+/* A word, or what is in a string or a quoted name whose escapes are C's. */
+char *token_text(Token token);
 /* What a backslash before @letter stands for. */
 char unescape_letter(char letter);
 /* As 0x00FF. */
@@ -17,7 +19,7 @@ char *option_key(const char *name);
 gboolean option_is_on(const char *value);
 
 gboolean fail_time_limit(const QueryLimits *limits, GError **error);
-/* Marks an ERROR_QUERY. The name at fault stands between @before and @after in its message, and a
- * fault that needs one is not set without it; @before is NULL for the others. */
+/* Marks an ERROR_QUERY. The name at fault stands between @before and @after ("" for one word) in
+ * its message, and a fault that needs one is not set without it; @before is NULL for the others. */
 void error_set_fault_between(GError **error, QueryFault fault, const char *before,
                              const char *after);

@@ -14,12 +14,6 @@ typedef enum {
     KIND_DESCRIPTION, /* has none, and its columns may be unknown until it runs */
 } Kind;
 
-static gboolean
-is_among(Token token, const char *words)
-{
-    return word_is_among(token.start, (size_t)(token.end - token.start), words);
-}
-
 static Kind
 kind_of(const Dialect *dialect, const char *sql)
 {
@@ -27,10 +21,11 @@ kind_of(const Dialect *dialect, const char *sql)
 
     while (token_is_symbol(token, '('))
         token = lex_code(dialect, token.end);
-    if (is_among(token, "SELECT WITH VALUES TABLE"))
+    if (token_is_among(token, "SELECT WITH VALUES TABLE"))
         return KIND_QUERY;
-    if (is_among(token, "SHOW EXPLAIN DESCRIBE DESC") ||
-        (token_is_word(token, "ANALYZE") && is_among(lex_code(dialect, token.end), "SELECT WITH")))
+    if (token_is_among(token, "SHOW EXPLAIN DESCRIBE DESC") ||
+        (token_is_word(token, "ANALYZE") &&
+         token_is_among(lex_code(dialect, token.end), "SELECT WITH")))
         return KIND_DESCRIPTION;
     return KIND_OTHER;
 }

@@ -1,0 +1,146 @@
+/* options.c: where and how to reach a ClickHouse server, from its URL. */
+#include "base/error.h"
+#include "base/text.h"
+#include "db/clickhouse/connection.h"
+#include "db/url.h"
+#include "db/wire.h"
+
+#define DEFAULT_CONNECT_SECONDS 5
+#define MAX_CONNECT_SECONDS 600
+/* Other drivers' options, about what askdb settles for itself. */
+#define PASSED_OVER                                                                                \
+    "compress compression decompress readonly sockettimeout sendreceivetimeout readtimeout "       \
+    "writetimeout timeout clientname useservertimezone usetimezone"
+
+static void
+replace(char **field, const char *value)
+{
+    g_free(*field);
+    *field = g_strdup(value);
+}
+
+static gboolean
+take_file(char **field, const char *path, GError **error)
+{
+    replace(field, path);
+    return access(path, R_OK) == 0 ||
+           fail(error, ERROR_CONFIG, "Check the path in the URL.",
+                "cannot read the certificate or key file \"%s\": %s", path, g_strerror(errno));
+}
+
+/* The client's names come first, then those of its Python, Go and JDBC drivers. */
+static gboolean
+take_option(ChOptions *options, const UrlOption *option, const char **scheme, GError **error)
+{
+    g_autofree char *key = option_key(option->name);
+    const size_t length = strlen(key);
+    const char *value = option->value;
+
+    if (word_is_among(key, length, "secure ssl"))
+        *scheme = option_is_on(value) ? "https" : "http";
+    else if (word_is_among(key, length, "protocol interface"))
+        *scheme = g_ascii_strcasecmp(value, "http") == 0 ? "http" : "https";
+    else if (word_is_among(key, length, "acceptinvalidcertificate skipverify"))
+        options->skips_verification = word_is_among(value, strlen(value), "1 true on yes");
+    else if (g_str_equal(key, "verify"))
+        options->skips_verification = !option_is_on(value);
+    else if (g_str_equal(key, "sslmode") && word_is_among(value, strlen(value), "strict none"))
+        options->skips_verification = g_ascii_strcasecmp(value, "none") == 0;
+    else if (word_is_among(key, length, "caconfig cacert cacerts sslrootcert sslca"))
+        return take_file(&options->authority_file, value, error);
+    else if (word_is_among(key, length, "certificatefile clientcert certfile sslcert"))
+        return take_file(&options->certificate_file, value, error);
+    else if (word_is_among(key, length, "privatekeyfile clientcertkey keyfile sslkey"))
+        return take_file(&options->key_file, value, error);
+    else if (word_is_among(key, length, "connecttimeout dialtimeout"))
+        options->connect_seconds = g_ascii_strtod(value, NULL);
+    else if (g_str_equal(key, "database"))
+        replace(&options->database, value);
+    else if (g_str_equal(key, "username"))
+        replace(&options->user, value);
+    else if (!word_is_among(key, length, PASSED_OVER))
+        return fail(error, ERROR_CONFIG,
+                    "Leave it out. The options are secure, ca_cert, client_cert, client_cert_key, "
+                    "accept-invalid-certificate and connect_timeout; settings belong in the "
+                    "account's profile.",
+                    "cannot use the option \"%s\" in a ClickHouse URL", option->name);
+    return TRUE;
+}
+
+static gboolean
+is_port(const Url *url, const char *ports)
+{
+    return url->port != NULL && word_is_among(url->port, strlen(url->port), ports);
+}
+
+static gboolean
+choose_origin(ChOptions *options, const Url *url, const char *scheme, GError **error)
+{
+    const char *host = url->host ? url->host : "localhost";
+    const gboolean has_files = options->authority_file || options->certificate_file;
+    const gboolean is_secure =
+        scheme ? g_str_equal(scheme, "https") : has_files || is_port(url, "8443 443 9440");
+    const char *usual_port = is_secure ? "8443" : "8123";
+
+    if (strchr(host, ',') != NULL)
+        return fail(error, ERROR_CONFIG, "Name one of them, or their load balancer.",
+                    "cannot connect to several hosts");
+    if (strpbrk(host, "/?#@\\ ") != NULL)
+        return fail(error, ERROR_CONFIG, "Write clickhouse://user:password@host:port/database.",
+                    "cannot read the host in the database URL");
+    if (is_port(url, "9000 9440") && !(url->driver && g_str_has_prefix(url->driver, "http")))
+        return fail(error, ERROR_CONFIG,
+                    "Put that port in the URL. If HTTP is really served on this one, write "
+                    "clickhouse+http:// or clickhouse+https://.",
+                    "port %s is ClickHouse's native port; askdb needs its HTTP port, usually %s",
+                    url->port, usual_port);
+    options->origin =
+        g_strdup_printf(strchr(host, ':') ? "%s://[%s]:%s" : "%s://%s:%s",
+                        is_secure ? "https" : "http", host, url->port ? url->port : usual_port);
+    /* A proxy would read a password that is sent in plain text. */
+    options->may_use_proxy = is_secure && !word_is_among(host, strlen(host), "localhost ::1") &&
+                             !g_str_has_prefix(host, "127.");
+    return TRUE;
+}
+
+static char *
+first_of(const char *written, const char *variable, const char *otherwise)
+{
+    if (written != NULL)
+        return g_strdup(written);
+    return g_strdup(text_is_empty(g_getenv(variable)) ? otherwise : g_getenv(variable));
+}
+
+gboolean
+ch_options_read(ChOptions *options, const char *text, GError **error)
+{
+    g_autoptr(Url) url = url_parse(text, error);
+    const char *scheme;
+
+    if (url == NULL)
+        return FALSE;
+    scheme = g_strcmp0(url->driver, "https") == 0 ? "https" : NULL;
+    options->user = first_of(url->user, "CLICKHOUSE_USER", "default");
+    options->password = first_of(url->password, "CLICKHOUSE_PASSWORD", "");
+    options->database = g_strdup(url->database);
+    for (guint i = 0; i < url->options->len; i++) {
+        if (!take_option(options, &g_array_index(url->options, UrlOption, i), &scheme, error))
+            return FALSE;
+    }
+    options->connect_seconds = options->connect_seconds > 0
+                                   ? MIN(options->connect_seconds, MAX_CONNECT_SECONDS)
+                                   : DEFAULT_CONNECT_SECONDS;
+    return choose_origin(options, url, scheme, error);
+}
+
+void
+ch_options_clear(ChOptions *options)
+{
+    g_free(options->origin);
+    g_free(options->user);
+    g_free(options->password);
+    g_free(options->database);
+    g_free(options->authority_file);
+    g_free(options->certificate_file);
+    g_free(options->key_file);
+}
