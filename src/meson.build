@@ -1,6 +1,6 @@
 library_sources = []
 engine_flags = []
-foreach layer : ['base', 'sql', 'db', 'llm', 'catalog', 'query', 'report', 'agent', 'api']
+foreach layer : ['base', 'sql', 'db', 'llm', 'catalog', 'guard', 'query', 'report', 'agent', 'api']
   subdir(layer)
 endforeach
 

@@ -18,6 +18,14 @@ run_clear(Run *run)
 
 G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(Run, run_clear)
 
+static Sight
+read_sight(const AskdbConfig *config)
+{
+    if (config_is(config, SETTING_MODEL_SEES, "results"))
+        return SIGHT_RESULTS;
+    return config_is(config, SETTING_MODEL_SEES, "samples") ? SIGHT_SAMPLES : SIGHT_SCHEMA;
+}
+
 static gboolean
 check_question(const char *question, GError **error)
 {
@@ -37,7 +45,9 @@ static gboolean
 prepare(Run *run, GError **error)
 {
     event_send_progress(run->caller, "Reading the schema", 0, 0);
-    run->schema = executor_sampled_schema(run->askdb->executor, run->caller->cancel, error);
+    run->schema = run->sight == SIGHT_SCHEMA
+                      ? executor_schema(run->askdb->executor, run->caller->cancel, error)
+                      : executor_sampled_schema(run->askdb->executor, run->caller->cancel, error);
     if (run->schema == NULL)
         return FALSE;
     run->model = model_new(run->askdb->config, error);
@@ -74,6 +84,7 @@ agent_ask(const Askdb *askdb, AskdbConversation *conversation, const char *quest
         .answer = answer,
         .speaker = {caller, answer->text},
         .budget = {askdb->config},
+        .sight = read_sight(askdb->config),
         .turn = message_list_new(),
     };
 

@@ -78,7 +78,7 @@ execute_sql(Run *run, const char *sql, GError **error)
     budget_count_result(&run->budget);
     g_ptr_array_add(run->answer->queries, result);
     if (result->truncation != NULL)
-        answer_warn(run->answer, "truncated", "%s", result->truncation);
+        warnings_add(run->answer->warnings, "truncated", "%s", result->truncation);
     event_send(run->caller, &(AskdbEvent){ASKDB_EVENT_ROWS, result->sql, .query = result});
     digest = digest_result(result, run_observation_bytes(run));
     if (run->tools != NULL && !budget_allow_query(&run->budget, NULL))

@@ -28,8 +28,8 @@ can_show(Run *run, const Figures *figures, const GString *prose, Finish finish)
         return FALSE;
     if (figures_find_untraced(figures, prose->str, 0, FALSE) == prose->len)
         return TRUE;
-    answer_warn(run->answer, "untraced_figure",
-                "The model's wording had a figure that is not in the rows, so it was left out.");
+    warnings_add(run->answer->warnings, "untraced_figure",
+                 "The model's wording had a figure that is not in the rows, so it was left out.");
     return FALSE;
 }
 
@@ -128,8 +128,8 @@ take_step(Run *run, GError **error)
     if (finish == FINISH_STOP && !g_str_has_prefix(reply->text->str, DECLINE_MARK))
         sql = sql_extract(run->dialect, reply->text->str, &has_rival);
     if (has_rival)
-        answer_warn(
-            run->answer, "several_queries",
+        warnings_add(
+            run->answer->warnings, "several_queries",
             "The model wrote more than one query. Check that the one which ran is what you meant.");
     return sql ? try_sql(run, sql, error) : take_words(run, reply->text->str, finish, error);
 }

@@ -58,10 +58,10 @@ run_answer(Run *run, const char *prose)
             g_string_append_printf(text, " %s", truncation);
     }
     if (run->refused_write != NULL)
-        answer_warn(run->answer, "write_refused",
-                    "The model tried to change data, and was refused. Nothing was changed.");
+        warnings_add(run->answer->warnings, "write_refused",
+                     "The model tried to change data, and was refused. Nothing was changed.");
     if (run->successes == 0)
-        answer_warn(run->answer, "no_query", "No query was run for this reply.");
+        warnings_add(run->answer->warnings, "no_query", "No query was run for this reply.");
     end_with(run, ASKDB_STATUS_ANSWERED, text->str);
 }
 

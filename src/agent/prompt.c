@@ -36,14 +36,15 @@ run_write_system_prompt(Run *run, const char *template, GError **error)
     const Schema *schema = run->schema;
     const size_t room = run->model->context_tokens - 2 * reply_tokens(run);
     const time_t now = time(NULL);
-    g_autofree char *detail = NULL;
+    g_autofree char *excess = NULL;
     size_t tokens = 0;
     struct tm local;
     char today[64];
 
     (void)strftime(today, sizeof today, "%Y-%m-%d (%Z)", localtime_r(&now, &local));
-    for (int has_samples = TRUE; has_samples >= FALSE; has_samples--) {
-        g_autofree char *layout = layout_schema(schema, run->dialect, has_samples);
+    for (int detail = run->sight > SIGHT_SCHEMA ? DETAIL_SAMPLES : DETAIL_NOTES;
+         detail >= DETAIL_NAMES; detail--) {
+        g_autofree char *layout = layout_schema(schema, run->dialect, (Detail)detail);
         g_autofree char *text =
             text_fill(template, (const char *[]){"dialect", run->dialect->name, "version",
                                                  schema->version, "idioms", run->dialect->idioms,
@@ -55,9 +56,9 @@ run_write_system_prompt(Run *run, const char *template, GError **error)
             return TRUE;
         }
     }
-    detail = g_strdup_printf("the schema's %u tables take about %zu tokens, and %zu are free",
+    excess = g_strdup_printf("the schema's %u tables take about %zu tokens, and %zu are free",
                              schema->tables->len, tokens, room);
-    return fault_context(detail, error);
+    return fault_context(excess, error);
 }
 
 void
@@ -70,9 +71,9 @@ static void
 forget_beyond(Run *run, size_t max_tokens)
 {
     if (conversation_trim(run->conversation, max_tokens))
-        answer_warn(run->answer, "history_cut",
-                    "The oldest questions of this conversation no longer fit the model's context, "
-                    "and were left out.");
+        warnings_add(run->answer->warnings, "history_cut",
+                     "The oldest questions of this conversation no longer fit the model's context, "
+                     "and were left out.");
 }
 
 static Reply *

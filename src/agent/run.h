@@ -9,6 +9,13 @@
 #include "agent/speaker.h"
 #include "llm/model.h"
 
+/* The most that the model is shown. */
+typedef enum {
+    SIGHT_SCHEMA,
+    SIGHT_SAMPLES,
+    SIGHT_RESULTS,
+} Sight;
+
 typedef struct {
     const Askdb *askdb;
     const Caller *caller;
@@ -18,6 +25,7 @@ typedef struct {
     AskdbAnswer *answer;
     Speaker speaker;
     Budget budget;
+    Sight sight;
 
     Schema *schema;
     Model *model;

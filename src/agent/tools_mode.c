@@ -90,8 +90,8 @@ end_turn(Run *run, const Message *reply, Finish finish, GError **error)
         return fail_with(error, &run->setback);
     }
     if (run->setback != NULL)
-        answer_warn(run->answer, "call_failed", "One step failed, so the answer may be partial: %s",
-                    run->setback->message);
+        warnings_add(run->answer->warnings, "call_failed",
+                     "One step failed, so the answer may be partial: %s", run->setback->message);
     if (run->answer->queries->len == 0 && text_is_blank(prose))
         return fail(error, ERROR_PROVIDER, "Ask again, or use another model.", "%s",
                     prose ? "the model's reply was empty"
@@ -102,8 +102,8 @@ end_turn(Run *run, const Message *reply, Finish finish, GError **error)
         return answer_from_text_sql(run, sql, error);
     }
     if (text_is_blank(prose))
-        answer_warn(
-            run->answer, "unfinished",
+        warnings_add(
+            run->answer->warnings, "unfinished",
             "The model stopped without an answer, so these rows may be only a step towards one.");
     run_answer(run, prose);
     return TRUE;

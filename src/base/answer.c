@@ -3,17 +3,6 @@
 #include "base/json.h"
 #include "base/result.h"
 
-typedef struct {
-    const char *code;
-    char *message;
-} Warning;
-
-static void
-warning_clear(void *warning)
-{
-    g_free(((Warning *)warning)->message);
-}
-
 AskdbAnswer *
 answer_new(const char *conversation, const char *question)
 {
@@ -25,27 +14,8 @@ answer_new(const char *conversation, const char *question)
     answer->text = g_string_new(NULL);
     answer->queries = g_ptr_array_new_with_free_func((GDestroyNotify)askdb_query_free);
     answer->options = g_ptr_array_new_with_free_func(g_free);
-    answer->warnings = g_array_new(FALSE, FALSE, sizeof(Warning));
-    g_array_set_clear_func(answer->warnings, warning_clear);
+    answer->warnings = warnings_new();
     return answer;
-}
-
-void
-answer_warn(AskdbAnswer *answer, const char *code, const char *format, ...)
-{
-    Warning warning = {code, NULL};
-    va_list arguments;
-
-    va_start(arguments, format);
-    warning.message = g_strdup_vprintf(format, arguments);
-    va_end(arguments);
-    for (size_t i = 0; i < answer->warnings->len; i++) {
-        if (g_str_equal(askdb_answer_warning_message(answer, i), warning.message)) {
-            warning_clear(&warning);
-            return;
-        }
-    }
-    g_array_append_val(answer->warnings, warning);
 }
 
 const char *
@@ -109,15 +79,9 @@ answer_append_json(GString *json, const AskdbAnswer *answer)
     } else {
         g_string_append(json, "null");
     }
-    g_string_append(json, ",\"chart\":null,\"metrics\":[],\"warnings\":[");
-    for (size_t i = 0; i < answer->warnings->len; i++) {
-        emit_separator(json);
-        g_string_append_c(json, '{');
-        emit_string_member(json, "code", askdb_answer_warning_code(answer, i));
-        emit_string_member(json, "message", askdb_answer_warning_message(answer, i));
-        g_string_append_c(json, '}');
-    }
-    g_string_append(json, "],\"error\":");
+    g_string_append(json, ",\"chart\":null,\"metrics\":[]");
+    warnings_append_json(json, answer->warnings);
+    g_string_append(json, ",\"error\":");
     if (answer->error.cause != NULL)
         error_append_json(json, answer->error.cause);
     else
@@ -161,15 +125,13 @@ askdb_answer_option(const AskdbAnswer *answer, size_t index)
 const char *
 askdb_answer_warning_code(const AskdbAnswer *answer, size_t index)
 {
-    return index < answer->warnings->len ? g_array_index(answer->warnings, Warning, index).code
-                                         : NULL;
+    return warnings_at(answer->warnings, index).code;
 }
 
 const char *
 askdb_answer_warning_message(const AskdbAnswer *answer, size_t index)
 {
-    return index < answer->warnings->len ? g_array_index(answer->warnings, Warning, index).message
-                                         : NULL;
+    return warnings_at(answer->warnings, index).message;
 }
 
 const AskdbError *

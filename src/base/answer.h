@@ -2,6 +2,7 @@
 #pragma once
 
 #include "base/error.h"
+#include "base/warnings.h"
 
 typedef struct {
     gint64 input_tokens; /* cached ones included */
@@ -24,9 +25,6 @@ struct AskdbAnswer {
 
 /* Starts as a failure, so that only a run that gets there can call it answered. */
 AskdbAnswer *answer_new(const char *conversation, const char *question);
-/* @code is a literal. The same warning is kept once. */
-void answer_warn(AskdbAnswer *answer, const char *code, const char *format, ...)
-    G_GNUC_PRINTF(3, 4);
 /* The status, or for a failure the error's code. */
 const char *answer_reason(const AskdbAnswer *answer);
 const char *answer_status_name(const AskdbAnswer *answer);

@@ -105,6 +105,14 @@ error_set_fault(GError **error, QueryFault fault, const char *name)
     failure_get_private(*error)->name = g_strdup(name);
 }
 
+gboolean
+error_may_quote_values(const GError *error)
+{
+    const char *name = NULL;
+
+    return error_is(error, ERROR_QUERY) && error_fault(error, &name) == FAULT_OTHER;
+}
+
 QueryFault
 error_fault(const GError *error, const char **name)
 {

@@ -50,6 +50,8 @@ gboolean error_is(const GError *error, ErrorCode code);
 
 /* @name is the table, column or function at fault, or NULL. */
 void error_set_fault(GError **error, QueryFault fault, const char *name);
+/* An engine raised it while reading rows. */
+gboolean error_may_quote_values(const GError *error);
 QueryFault error_fault(const GError *error, const char **name);
 
 /* Copies @cause for the public interface. Returns false, like fail(). */

@@ -14,5 +14,6 @@ library_sources += files(
   'settings_yaml.c',
   'text.c',
   'variables.c',
+  'warnings.c',
   'yaml_entries.c',
 )

@@ -26,6 +26,7 @@ result_new(const char *sql)
     result->columns = g_array_new(FALSE, FALSE, sizeof(ResultColumn));
     result->values = g_array_new(FALSE, FALSE, sizeof(Value));
     result->strings = g_string_chunk_new(4096);
+    result->warnings = warnings_new();
     return result;
 }
 
@@ -84,6 +85,23 @@ result_add_text(AskdbQuery *result, AskdbValueType type, const char *text, size_
         value->number = g_ascii_strtod(value->text, NULL);
     else if (type == ASKDB_VALUE_BOOLEAN)
         value->number = value->text[0] == 't' || value->text[0] == '1';
+}
+
+void
+result_drop_columns(AskdbQuery *result, const gboolean *is_dropped)
+{
+    const guint width = result->columns->len;
+    guint kept = 0;
+
+    for (guint i = 0; i < result->values->len; i++) {
+        if (!is_dropped[i % width])
+            g_array_index(result->values, Value, kept++) = g_array_index(result->values, Value, i);
+    }
+    g_array_set_size(result->values, kept);
+    for (guint i = width; i-- > 0;) {
+        if (is_dropped[i])
+            g_array_remove_index(result->columns, i);
+    }
 }
 
 const Value *
@@ -182,7 +200,8 @@ result_append_json(GString *json, const AskdbQuery *result)
     g_string_append_printf(
         json, "],\"truncated\":%s,\"duration_ms\":", result->truncation ? "true" : "false");
     emit_double(json, result->duration_ms);
-    g_string_append(json, ",\"warnings\":[]}");
+    warnings_append_json(json, result->warnings);
+    g_string_append_c(json, '}');
 }
 
 const char *
@@ -266,5 +285,6 @@ askdb_query_free(AskdbQuery *query)
     g_array_unref(query->values);
     g_string_chunk_free(query->strings);
     g_free(query->truncation);
+    g_array_unref(query->warnings);
     g_free(query);
 }

@@ -1,8 +1,9 @@
 /* result.h: a statement's rows, as engines fill them and everything else reads them. */
 #pragma once
 
+#include "base/warnings.h"
+
 #include <askdb.h>
-#include <glib.h>
 
 typedef struct {
     const char *text; /* valid UTF-8; NULL for SQL's NULL */
@@ -29,6 +30,7 @@ struct AskdbQuery {
     GStringChunk *strings; /* owns the text of both */
     size_t bytes;          /* counted against max_bytes */
     char *truncation;
+    GArray *warnings;
     double duration_ms;
 };
 
@@ -45,6 +47,9 @@ void result_add_value(AskdbQuery *result, AskdbValueType type, const char *text,
                       double number);
 /* The same, for a server that sends numbers as text. A boolean is true if it starts with t or 1. */
 void result_add_text(AskdbQuery *result, AskdbValueType type, const char *text, size_t length);
+
+/* @is_dropped has an item for each column, and leaves at least one. */
+void result_drop_columns(AskdbQuery *result, const gboolean *is_dropped);
 
 gboolean value_is_number(const Value *value);
 const Value *result_value(const AskdbQuery *result, size_t row, size_t column);

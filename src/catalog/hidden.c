@@ -1,152 +1,137 @@
 #include "catalog/hidden.h"
 
 #include "base/text.h"
+#include "sql/names.h"
 
 #define MAX_NAME_BYTES 256
+#define LONGEST_PHRASE 24
 
-/* Each matches one word, or several in a row. Sorted, for a binary search. */
-static const char *const PHRASES[] = {"accesskey",
-                                      "accesstoken",
-                                      "accountno",
-                                      "accountnum",
-                                      "accountnumber",
-                                      "acctno",
-                                      "acctnum",
-                                      "apikey",
-                                      "apisecret",
-                                      "apitoken",
-                                      "authkey",
-                                      "authorization",
-                                      "authtoken",
-                                      "bankaccount",
-                                      "bearer",
-                                      "cardno",
-                                      "cardnum",
-                                      "cardnumber",
-                                      "ccnum",
-                                      "ccnumber",
-                                      "clientsecret",
-                                      "cookie",
-                                      "credential",
-                                      "creditcard",
-                                      "cvc",
-                                      "cvv",
-                                      "driverlicence",
-                                      "driverlicense",
-                                      "driverslicence",
-                                      "driverslicense",
-                                      "encryptionkey",
-                                      "hashedpass",
-                                      "iban",
-                                      "idcard",
-                                      "jwt",
-                                      "licencenumber",
-                                      "licensenumber",
-                                      "nationalid",
-                                      "nationalinsurance",
-                                      "nino",
-                                      "otp",
-                                      "passcode",
-                                      "passhash",
-                                      "passphrase",
-                                      "passport",
-                                      "passportno",
-                                      "pin",
-                                      "privatekey",
-                                      "pw",
-                                      "pwd",
-                                      "pwhash",
-                                      "recoverycode",
-                                      "refreshtoken",
-                                      "routingnumber",
-                                      "salt",
-                                      "secret",
-                                      "secretkey",
-                                      "sessionid",
-                                      "sessionkey",
-                                      "socialsecurity",
-                                      "sortcode",
-                                      "ssn",
-                                      "taxid",
-                                      "taxnumber",
-                                      "tin",
-                                      "token",
-                                      "totp",
-                                      "userpass"};
-#define LONGEST_PHRASE 18
+/* Each matches one word, or several in a row. */
+#define SECRETS                                                                                    \
+    "password passwd pwd pw pwhash passhash hashedpass userpass passcode passphrase pin otp totp " \
+    "secret secretkey clientsecret apisecret credential token apitoken authtoken accesstoken "     \
+    "refreshtoken jwt apikey authkey accesskey privatekey encryptionkey signingkey sessionkey "    \
+    "recoverycode backupcode securitycode securityanswer salt "                                    \
+    "ssn socialsecurity nationalid nationalidnumber nationalinsurance nino idcard passport "       \
+    "passportid passportno passportnumber taxid taxnumber taxpayerid driverlicence driverlicense " \
+    "driverslicence driverslicense aadhaar "                                                       \
+    "creditcard creditcardnumber cardno cardnum cardnumber ccnum ccnumber cvc cvv iban "           \
+    "bankaccount accountno accountnum accountnumber acctno acctnum routingnumber sortcode"
+/* These are as often something else. */
+#define DOUBTFUL "authorization bearer cookie sessionid tin licencenumber licensenumber"
+#define PERSONAL                                                                                   \
+    "salary salaries wage compensation bonus income payrate basepay grosspay netpay hourlyrate "   \
+    "dob dateofbirth birthdate birthday bday birth"
+/* At either end, these make a name one of a fact about the thing. */
+#define FACT_PREFIXES "is has num max min total"
+#define FACT_SUFFIXES                                                                              \
+    "count total usage limit cost price fee amount balance at on date time type status enabled "   \
+    "required length attempts id ids symbol brand country"
+/* In a table named for a secret, these hold it. */
+#define HOLDERS "key value hash digest"
 
 /* Chinese has no spaces to find words by. */
-static const char *const CHINESE_WORDS[] = {"密码", "密钥",   "口令", "身份证",
-                                            "护照", "银行卡", "卡号", NULL};
-/* After "token", these make it an amount. */
-static const char *const AMOUNTS[] = {"count", "total", "usage", "limit", "cost", "price", NULL};
+static const char *const CHINESE_SECRETS[] = {"密码", "密钥",   "口令", "身份证",
+                                              "护照", "银行卡", "卡号", NULL};
+static const char *const CHINESE_PERSONAL[] = {"工资", "薪", "出生", "生日", NULL};
 
 typedef struct {
-    char letters[MAX_NAME_BYTES + 1]; /* in lower case, without separators */
-    gboolean is_boundary[MAX_NAME_BYTES + 1];
-    size_t length;
+    char letters[MAX_NAME_BYTES + 1];   /* in lower case, without separators */
+    guint16 starts[MAX_NAME_BYTES + 1]; /* of each word, and then the end */
+    size_t count;
 } Words;
 
 static void
 split_words(const char *name, Words *words)
 {
-    for (const char *at = name; *at != '\0' && words->length < MAX_NAME_BYTES; at++) {
+    guint16 length = 0;
+
+    words->count = 0;
+    for (const char *at = name; *at != '\0' && length < MAX_NAME_BYTES; at++) {
         if (!g_ascii_isalpha(*at))
             continue;
-        words->is_boundary[words->length] =
-            at == name || !g_ascii_isalpha(at[-1]) ||
-            (g_ascii_isupper(*at) && (g_ascii_islower(at[-1]) || g_ascii_islower(at[1])));
-        words->letters[words->length++] = g_ascii_tolower(*at);
+        if (at == name || !g_ascii_isalpha(at[-1]) ||
+            (g_ascii_isupper(*at) && (g_ascii_islower(at[-1]) || g_ascii_islower(at[1]))))
+            words->starts[words->count++] = length;
+        words->letters[length++] = g_ascii_tolower(*at);
     }
-    words->is_boundary[words->length] = TRUE;
+    words->letters[length] = '\0';
+    words->starts[words->count] = length;
 }
 
-static int
-compare_phrase(const void *phrase, const void *entry)
-{
-    return strcmp(phrase, *(const char *const *)entry);
-}
-
+/* Whether the words from @first to before @end are in @list, or their singular is. */
 static gboolean
-is_listed(const char *phrase)
+is_listed(const char *list, const Words *words, size_t first, size_t end)
 {
-    return bsearch(phrase, PHRASES, G_N_ELEMENTS(PHRASES), sizeof *PHRASES, compare_phrase) != NULL;
-}
-
-static gboolean
-is_hidden_phrase(const Words *words, size_t start, size_t end)
-{
+    const size_t length = (size_t)(words->starts[end] - words->starts[first]);
     char phrase[LONGEST_PHRASE + 1];
 
-    g_strlcpy(phrase, words->letters + start, end - start + 1);
-    if (g_str_equal(phrase, "token"))
-        return !g_strv_contains(AMOUNTS, words->letters + end);
-    if (is_listed(phrase))
-        return TRUE;
-    if (phrase[end - start - 1] != 's')
+    if (length > LONGEST_PHRASE)
         return FALSE;
-    /* A plural hides as its singular does, but input_tokens is an amount. */
-    phrase[end - start - 1] = '\0';
-    return is_listed(phrase) && (!g_str_equal(phrase, "token") || words->length == end - start);
+    g_strlcpy(phrase, words->letters + words->starts[first], length + 1);
+    if (list_has(list, phrase))
+        return TRUE;
+    /* input_tokens is an amount. */
+    if (phrase[length - 1] != 's' || (g_str_equal(phrase, "tokens") && words->count > 1))
+        return FALSE;
+    phrase[length - 1] = '\0';
+    return list_has(list, phrase);
 }
 
-gboolean
-name_is_hidden(const char *name)
+/* With @skips_facts, a phrase does not count in the name of a fact about it. */
+static gboolean
+holds_phrase(const char *list, const Words *words, gboolean skips_facts)
 {
-    Words words = {0};
+    const size_t count = words->count;
 
-    split_words(name, &words);
-    for (size_t start = 0; start < words.length; start++) {
-        const size_t last =
-            words.is_boundary[start] ? MIN(words.length, start + LONGEST_PHRASE) : 0;
-
-        for (size_t end = start + 1; end <= last; end++) {
-            if (words.is_boundary[end] && is_hidden_phrase(&words, start, end))
+    for (size_t first = 0; first < count; first++) {
+        for (size_t end = first + 1; end <= MIN(count, first + 4); end++) {
+            if (is_listed(list, words, first, end) &&
+                !(skips_facts &&
+                  ((first > 0 && is_listed(FACT_PREFIXES, words, 0, 1)) ||
+                   (end < count && is_listed(FACT_SUFFIXES, words, count - 1, count)))))
                 return TRUE;
         }
     }
+    return FALSE;
+}
+
+static gboolean
+is_secret(const char *name, gboolean skips_facts)
+{
+    Words words;
+
+    split_words(name, &words);
     /* No other word holds these two, and "pass" alone is no boarding pass. */
-    return g_str_equal(words.letters, "pass") || strstr(words.letters, "password") != NULL ||
-           strstr(words.letters, "passwd") != NULL ||
-           (!g_str_is_ascii(name) && text_contains_any(name, CHINESE_WORDS));
+    return holds_phrase(SECRETS, &words, skips_facts) || g_str_equal(words.letters, "pass") ||
+           ((strstr(words.letters, "password") || strstr(words.letters, "passwd")) &&
+            !holds_phrase("password passwd", &words, FALSE)) ||
+           (!g_str_is_ascii(name) && text_contains_any(name, CHINESE_SECRETS));
+}
+
+gboolean
+column_is_secret(const char *table, const char *column)
+{
+    return is_secret(column, TRUE) ||
+           (list_has(HOLDERS, name_key(column, -1).text) &&
+            (is_secret(table, TRUE) || text_contains_ignoring_case(table, "tokens")));
+}
+
+gboolean
+name_is_personal(const char *name)
+{
+    Words words;
+
+    split_words(name, &words);
+    return holds_phrase(PERSONAL, &words, FALSE) || g_str_equal(words.letters, "pay") ||
+           (!g_str_is_ascii(name) && text_contains_any(name, CHINESE_PERSONAL));
+}
+
+gboolean
+name_may_be_secret(const char *name)
+{
+    Words words;
+
+    split_words(name, &words);
+    return is_secret(name, TRUE) || holds_phrase(DOUBTFUL, &words, FALSE);
 }

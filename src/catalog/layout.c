@@ -4,55 +4,168 @@
 
 #include "base/text.h"
 
+#include <math.h>
+
+#define MAX_COMMENT_CHARACTERS 200
+#define MAX_ENUM_VALUES 30
+/* Below this, a table's size should change no query. */
+#define LARGE_TABLE_ROWS 100000
+
+typedef struct {
+    GString *text;
+    const Schema *schema;
+    const Dialect *dialect;
+    Detail detail;
+} Layout;
+
 static void
-append_names(GString *text, const Dialect *dialect, const GPtrArray *names)
+append_qualified(GString *text, const Dialect *dialect, const char *schema, const char *name)
 {
-    g_string_append_c(text, '(');
-    for (guint i = 0; i < names->len; i++) {
-        g_string_append(text, i > 0 ? ", " : "");
-        sql_append_name(text, dialect, names->pdata[i]);
+    if (schema != NULL) {
+        sql_append_name(text, dialect, schema);
+        g_string_append_c(text, '.');
     }
-    g_string_append_c(text, ')');
+    sql_append_name(text, dialect, name);
 }
 
-static void
-append_reference(GString *text, const Dialect *dialect, const ForeignKey *key)
+void
+append_table_name(GString *text, const Dialect *dialect, const Table *table)
 {
-    g_string_append(text, " REFERENCES ");
-    sql_append_name(text, dialect, key->target);
-    append_names(text, dialect, key->target_columns);
+    append_qualified(text, dialect, table->needs_schema ? table->schema : NULL, table->name);
 }
 
 static void
-append_column(GString *text, const Dialect *dialect, const Table *table, const Column *column)
+append_names(const Layout *layout, const GPtrArray *names)
+{
+    for (guint i = 0; i < names->len; i++)
+        sql_append_name(g_string_append(layout->text, i > 0 ? ", " : "("), layout->dialect,
+                        names->pdata[i]);
+    g_string_append_c(layout->text, ')');
+}
+
+static gboolean
+are_visible(const Table *table, const GPtrArray *names)
+{
+    for (guint i = 0; i < names->len; i++) {
+        const Column *column = table_find_column(table, names->pdata[i]);
+
+        if (column != NULL && column->hidden_source != NULL)
+            return FALSE;
+    }
+    return TRUE;
+}
+
+/* NULL unless the key joins visible columns of a listed table. */
+static const Table *
+find_target(const Layout *layout, const Table *table, const ForeignKey *key)
+{
+    for (guint i = 0; i < layout->schema->tables->len; i++) {
+        const Table *target = layout->schema->tables->pdata[i];
+
+        if ((layout->dialect->rules->names_keep_case
+                 ? strcmp(target->name, key->target)
+                 : g_ascii_strcasecmp(target->name, key->target)) == 0 &&
+            g_str_equal(target->schema, key->target_schema))
+            return are_visible(table, key->columns) && are_visible(target, key->target_columns)
+                       ? target
+                       : NULL;
+    }
+    return NULL;
+}
+
+static void
+append_reference(const Layout *layout, const Table *target, const ForeignKey *key)
+{
+    append_table_name(g_string_append(layout->text, " REFERENCES "), layout->dialect, target);
+    append_names(layout, key->target_columns);
+}
+
+static void
+append_column(const Layout *layout, const Table *table, const Column *column)
 {
     g_autofree char *type = text_clip_line(column->type, 40);
 
-    /* How long a text may be says nothing about the data. */
-    if (text_contains_ignoring_case(type, "CHAR"))
+    /* How long a text may be says nothing about the data, and an enum's values follow. */
+    if (text_contains_ignoring_case(type, "CHAR") || column->enum_values->len > 0)
         type[strcspn(type, "(")] = '\0';
-    sql_append_name(text, dialect, column->name);
+    sql_append_name(layout->text, layout->dialect, column->name);
     if (*type != '\0')
-        g_string_append_printf(text, " %s", type);
+        g_string_append_printf(layout->text, " %s", type);
     for (guint i = 0; i < table->foreign_keys->len; i++) {
         const ForeignKey *key = table->foreign_keys->pdata[i];
+        const Table *target =
+            key->columns->len == 1 && g_ascii_strcasecmp(key->columns->pdata[0], column->name) == 0
+                ? find_target(layout, table, key)
+                : NULL;
 
-        if (key->columns->len == 1 && g_ascii_strcasecmp(key->columns->pdata[0], column->name) == 0)
-            append_reference(text, dialect, key);
+        if (target != NULL)
+            append_reference(layout, target, key);
     }
 }
 
 static void
-append_samples(GString *text, const Dialect *dialect, const Column *column)
+append_comment(const Layout *layout, const char *comment)
 {
-    for (guint i = 0; i < column->samples->len; i++) {
-        g_string_append(text, i > 0 ? ", " : " -- ");
-        sql_append_string(text, dialect, column->samples->pdata[i]);
+    g_autofree char *line = comment ? text_clip_line(comment, MAX_COMMENT_CHARACTERS) : NULL;
+
+    if (line != NULL)
+        g_string_append_printf(layout->text, " -- %s", line);
+}
+
+static void
+append_notes(const Layout *layout, const Column *column)
+{
+    const gboolean is_enum = column->enum_values->len > 0;
+    const GPtrArray *values = is_enum ? column->enum_values : column->samples;
+
+    append_comment(layout, column->comment);
+    for (guint i = 0;
+         (is_enum || layout->detail == DETAIL_SAMPLES) && i < MIN(values->len, MAX_ENUM_VALUES);
+         i++) {
+        g_autofree char *value = text_clip_line(values->pdata[i], MAX_COMMENT_CHARACTERS);
+
+        g_string_append(layout->text, i > 0 ? ", " : is_enum ? " -- one of " : " -- ");
+        sql_append_string(layout->text, layout->dialect, value);
+    }
+    g_string_append(layout->text, is_enum && values->len > MAX_ENUM_VALUES ? " and more" : "");
+}
+
+static void
+append_heading(const Layout *layout, const Table *table)
+{
+    g_string_append(layout->text, table_is_view(table) ? "CREATE VIEW " : "CREATE TABLE ");
+    append_table_name(layout->text, layout->dialect, table);
+    g_string_append(layout->text, " (");
+    if (layout->detail == DETAIL_NAMES)
+        return;
+    append_comment(layout, table->comment);
+    /* Rounded, so that the prompt stays the same while the table grows. */
+    if (table->row_estimate >= LARGE_TABLE_ROWS)
+        g_string_append_printf(layout->text, " -- over %.0f rows",
+                               pow(10, floor(log10((double)table->row_estimate))));
+}
+
+static void
+append_long_keys(const Layout *layout, const Table *table, const GPtrArray *primary)
+{
+    if (primary->len > 1 && are_visible(table, primary)) {
+        g_string_append(layout->text, "\n  PRIMARY KEY ");
+        append_names(layout, primary);
+    }
+    for (guint i = 0; i < table->foreign_keys->len; i++) {
+        const ForeignKey *key = table->foreign_keys->pdata[i];
+        const Table *target = key->columns->len > 1 ? find_target(layout, table, key) : NULL;
+
+        if (target != NULL) {
+            g_string_append(layout->text, "\n  FOREIGN KEY ");
+            append_names(layout, key->columns);
+            append_reference(layout, target, key);
+        }
     }
 }
 
 static void
-append_table(GString *text, const Dialect *dialect, const Table *table, gboolean has_samples)
+append_table(const Layout *layout, const Table *table)
 {
     g_autoptr(GPtrArray) primary = g_ptr_array_new();
 
@@ -62,36 +175,29 @@ append_table(GString *text, const Dialect *dialect, const Table *table, gboolean
         if (column->is_primary_key)
             g_ptr_array_add(primary, column->name);
     }
-    g_string_append(text, table_is_view(table) ? "CREATE VIEW " : "CREATE TABLE ");
-    sql_append_name(text, dialect, table->name);
-    g_string_append(text, " (");
+    append_heading(layout, table);
     for (guint i = 0; i < table->columns->len; i++) {
         const Column *column = table->columns->pdata[i];
 
-        append_column(g_string_append(text, "\n  "), dialect, table, column);
-        g_string_append(text, column->is_primary_key && primary->len == 1 ? " PRIMARY KEY," : ",");
-        if (has_samples)
-            append_samples(text, dialect, column);
+        if (column->hidden_source != NULL)
+            continue;
+        g_string_append(layout->text, "\n  ");
+        append_column(layout, table, column);
+        g_string_append(layout->text,
+                        column->is_primary_key && primary->len == 1 ? " PRIMARY KEY," : ",");
+        if (layout->detail > DETAIL_NAMES)
+            append_notes(layout, column);
     }
-    if (primary->len > 1)
-        append_names(g_string_append(text, "\n  PRIMARY KEY "), dialect, primary);
-    for (guint i = 0; i < table->foreign_keys->len; i++) {
-        const ForeignKey *key = table->foreign_keys->pdata[i];
-
-        if (key->columns->len > 1) {
-            append_names(g_string_append(text, "\n  FOREIGN KEY "), dialect, key->columns);
-            append_reference(text, dialect, key);
-        }
-    }
-    g_string_append(text, "\n);\n");
+    append_long_keys(layout, table, primary);
+    g_string_append(layout->text, "\n);\n");
 }
 
 char *
-layout_schema(const Schema *schema, const Dialect *dialect, gboolean has_samples)
+layout_schema(const Schema *schema, const Dialect *dialect, Detail detail)
 {
-    GString *text = g_string_new(NULL);
+    const Layout layout = {g_string_new(NULL), schema, dialect, detail};
 
     for (guint i = 0; i < schema->tables->len; i++)
-        append_table(text, dialect, schema->tables->pdata[i], has_samples);
-    return g_strchomp(g_string_free(text, FALSE));
+        append_table(&layout, schema->tables->pdata[i]);
+    return g_strchomp(g_string_free(layout.text, FALSE));
 }

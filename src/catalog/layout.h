@@ -1,7 +1,16 @@
-/* layout.h: the schema as the model reads it. The same schema gives the same bytes. */
+/* layout.h: a schema as the model reads it, without its hidden columns. */
 #pragma once
 
 #include "db/schema.h"
 #include "sql/dialect.h"
 
-char *layout_schema(const Schema *schema, const Dialect *dialect, gboolean has_samples);
+/* Each has what the one before has. */
+typedef enum {
+    DETAIL_NAMES, /* with types and keys */
+    DETAIL_NOTES, /* comments, enums and sizes */
+    DETAIL_SAMPLES,
+} Detail;
+
+char *layout_schema(const Schema *schema, const Dialect *dialect, Detail detail);
+/* Quoted and qualified as far as it must be. */
+void append_table_name(GString *text, const Dialect *dialect, const Table *table);

@@ -60,7 +60,8 @@ nearest_columns(const Schema *schema, const char *name, GPtrArray *preferred)
             const guint alone = distance_between(name, column->name);
             const guint together = name_distance(name, joined);
 
-            offer(&nearest, (Candidate){table, column, MIN(alone, together) * 2 + penalty});
+            if (column->hidden_source == NULL)
+                offer(&nearest, (Candidate){table, column, MIN(alone, together) * 2 + penalty});
         }
     }
     return nearest;

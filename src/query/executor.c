@@ -2,24 +2,23 @@
 
 #include "base/cancel.h"
 #include "base/error.h"
-#include "db/pool.h"
 #include "query/hints.h"
 #include "query/samples.h"
+#include "query/snapshot.h"
 
 #include <pthread.h>
 
 /* More tables than this leave no room for samples in any prompt. */
 #define MAX_SAMPLED_TABLES 500
-
-static const SchemaScope SCOPE = {(const char *const[]){NULL}, (const char *const[]){NULL}};
+/* Tables that are not reached in this time go without. */
+#define MAX_SAMPLING_SECONDS 10
 
 struct Executor {
     Pool *pool;
+    Policy *policy;
+    SnapshotCache *snapshots;
     QueryLimits limits;
-    pthread_mutex_t lock; /* held while the schema is read or sampled */
-    Schema *schema;
-    char *fingerprint;
-    guint sampled_count; /* of its tables */
+    pthread_mutex_t sampling;
 };
 
 Executor *
@@ -31,26 +30,29 @@ executor_open(const AskdbConfig *config, const AskdbCancel *cancel, GError **err
 
     if (url == NULL)
         fail(error, ERROR_CONFIG,
-             "Pass --db FILE or set ASKDB_DB. To try the built-in shop, use --db demo.",
+             "Pass --db with a file or a URL, or set ASKDB_DB. To try the built-in shop, use --db "
+             "demo.",
              "no database was named");
     if (pool == NULL)
         return NULL;
     executor = g_new0(Executor, 1);
     executor->pool = pool;
+    executor->policy = policy_new(config);
+    executor->snapshots = snapshot_cache_new(pool, executor->policy);
     executor->limits = (QueryLimits){
         config_count(config, SETTING_MAX_ROWS), config_count(config, SETTING_MAX_RESULT_BYTES),
         config_number(config, SETTING_TIMEOUT), config_number(config, SETTING_MAX_COST)};
-    pthread_mutex_init(&executor->lock, NULL);
+    pthread_mutex_init(&executor->sampling, NULL);
     return executor;
 }
 
 void
 executor_free(Executor *executor)
 {
+    snapshot_cache_free(executor->snapshots);
+    policy_free(executor->policy);
     pool_free(executor->pool);
-    schema_unref(executor->schema);
-    g_free(executor->fingerprint);
-    pthread_mutex_destroy(&executor->lock);
+    pthread_mutex_destroy(&executor->sampling);
     g_free(executor);
 }
 
@@ -71,88 +73,87 @@ check_text(const char *sql, GError **error)
 }
 
 static AskdbQuery *
-run_within(Executor *executor, const char *sql, const QueryLimits *limits,
-           const AskdbCancel *cancel, GError **error)
+run_guarded(Executor *executor, const Snapshot *snapshot, const char *sql,
+            const QueryLimits *limits, const AskdbCancel *cancel, GError **error)
 {
-    const gint64 start = g_get_monotonic_time();
+    g_auto(Verdict) verdict = {0};
+    g_autoptr(GError) cause = NULL;
+    g_autoptr(AskdbQuery) result = NULL;
     Connection *connection;
-    AskdbQuery *result;
+    gint64 start;
 
-    if (!cancel_check(cancel, error) || !check_text(sql, error))
+    if (!cancel_check(cancel, error) || !guard_check(snapshot->guard, sql, &verdict, error))
         return NULL;
     connection = pool_take(executor->pool, cancel, error);
     if (connection == NULL)
         return NULL;
-    result = pool_engine(executor->pool)->query(connection, sql, limits, cancel, error);
+    start = g_get_monotonic_time();
+    result = pool_engine(executor->pool)->query(connection, sql, limits, cancel, &cause);
     pool_give_back(executor->pool, connection);
-    if (result != NULL)
+    if (result != NULL) {
         result->duration_ms = (double)(g_get_monotonic_time() - start) / G_TIME_SPAN_MILLISECOND;
-    return result;
+        return mask_apply(&verdict.mask, result, error) ? g_steal_pointer(&result) : NULL;
+    }
+    if (verdict.handles_hidden && error_may_quote_values(cause))
+        fail(error, ERROR_QUERY, "Name the columns that you need, and check casts and divisions.",
+             "the statement failed, with a message that is withheld since it could quote a hidden "
+             "value");
+    else
+        fail_with(error, &cause);
+    return NULL;
+}
+
+static Snapshot *
+take_snapshot_for(Executor *executor, const char *sql, const AskdbCancel *cancel, GError **error)
+{
+    return cancel_check(cancel, error) && check_text(sql, error)
+               ? snapshot_take(executor->snapshots, sql, cancel, error)
+               : NULL;
+}
+
+static void
+fail_with_hint(const Executor *executor, const Snapshot *snapshot, const char *sql, GError **cause,
+               GError **error)
+{
+    if (error_is(*cause, ERROR_QUERY))
+        hint_for_fault(cause, snapshot->schema, executor_dialect(executor), sql);
+    fail_with(error, cause);
+}
+
+gboolean
+executor_check(Executor *executor, const char *sql, const AskdbCancel *cancel, GError **error)
+{
+    g_autoptr(Snapshot) snapshot = take_snapshot_for(executor, sql, cancel, error);
+    g_auto(Verdict) verdict = {0};
+    g_autoptr(GError) cause = NULL;
+
+    if (snapshot == NULL || guard_check(snapshot->guard, sql, &verdict, &cause))
+        return snapshot != NULL;
+    fail_with_hint(executor, snapshot, sql, &cause, error);
+    return FALSE;
 }
 
 AskdbQuery *
 executor_run(Executor *executor, const char *sql, const AskdbCancel *cancel, GError **error)
 {
+    g_autoptr(Snapshot) snapshot = take_snapshot_for(executor, sql, cancel, error);
     g_autoptr(GError) cause = NULL;
-    AskdbQuery *result = run_within(executor, sql, &executor->limits, cancel, &cause);
-    g_autoptr(Schema) schema = NULL;
+    AskdbQuery *result =
+        snapshot ? run_guarded(executor, snapshot, sql, &executor->limits, cancel, &cause) : NULL;
 
-    if (result != NULL)
-        return result;
-    schema = error_is(cause, ERROR_QUERY) ? executor_schema(executor, cancel, NULL) : NULL;
-    if (schema != NULL)
-        hint_for_fault(&cause, schema, executor_dialect(executor), sql);
-    fail_with(error, &cause);
-    return NULL;
-}
-
-static Schema *
-read_schema(Executor *executor, const AskdbCancel *cancel, GError **error)
-{
-    Connection *connection = pool_take(executor->pool, cancel, error);
-    g_autoptr(Schema) schema = NULL;
-
-    if (connection == NULL)
-        return NULL;
-    schema = pool_engine(executor->pool)->read_schema(connection, &SCOPE, cancel, error);
-    pool_give_back(executor->pool, connection);
-    if (schema != NULL && schema->tables->len == 0) {
-        fail(error, ERROR_CONFIG, "Check that it is the right one, or try --db demo.",
-             "the database is empty: it has no tables");
-        return NULL;
-    }
-    return g_steal_pointer(&schema);
+    if (cause != NULL)
+        fail_with_hint(executor, snapshot, sql, &cause, error);
+    return result;
 }
 
 static gboolean
-refresh_schema(Executor *executor, const AskdbCancel *cancel, GError **error)
-{
-    Connection *connection = pool_take(executor->pool, cancel, error);
-    g_autofree char *fingerprint = NULL;
-
-    if (connection == NULL)
-        return FALSE;
-    fingerprint = pool_engine(executor->pool)->fingerprint(connection, &SCOPE, cancel, error);
-    pool_give_back(executor->pool, connection);
-    if (fingerprint == NULL)
-        return FALSE;
-    if (executor->schema != NULL && g_strcmp0(fingerprint, executor->fingerprint) == 0)
-        return TRUE;
-    schema_unref(executor->schema);
-    g_free(executor->fingerprint);
-    executor->schema = read_schema(executor, cancel, error);
-    executor->fingerprint = g_strdup(fingerprint);
-    executor->sampled_count = 0;
-    return executor->schema != NULL;
-}
-
-static gboolean
-sample_table(Executor *executor, Table *table, const AskdbCancel *cancel, GError **error)
+sample_table(Executor *executor, const Snapshot *snapshot, Table *table, const AskdbCancel *cancel,
+             GError **error)
 {
     g_autofree char *sql = samples_sql(table, executor_dialect(executor));
     g_autoptr(GError) cause = NULL;
     g_autoptr(AskdbQuery) rows =
-        sql ? run_within(executor, sql, &SAMPLE_LIMITS, cancel, &cause) : NULL;
+        sql ? run_guarded(executor, snapshot, sql, &SAMPLE_LIMITS, cancel, &cause) : NULL;
 
     if (rows != NULL)
         samples_take(table, rows);
@@ -162,40 +163,83 @@ sample_table(Executor *executor, Table *table, const AskdbCancel *cancel, GError
 }
 
 static gboolean
-sample_remaining(Executor *executor, const AskdbCancel *cancel, GError **error)
+sample_remaining(Executor *executor, Snapshot *snapshot, const AskdbCancel *cancel, GError **error)
 {
-    const GPtrArray *tables = executor->schema->tables;
+    const GPtrArray *tables = snapshot->schema->tables;
+    const gint64 deadline = deadline_after(MAX_SAMPLING_SECONDS);
 
-    for (; tables->len <= MAX_SAMPLED_TABLES && executor->sampled_count < tables->len;
-         executor->sampled_count++) {
-        if (!sample_table(executor, tables->pdata[executor->sampled_count], cancel, error))
+    for (; tables->len <= MAX_SAMPLED_TABLES && snapshot->sampled_count < tables->len;
+         snapshot->sampled_count++) {
+        if (g_get_monotonic_time() < deadline &&
+            !sample_table(executor, snapshot, tables->pdata[snapshot->sampled_count], cancel,
+                          error))
             return FALSE;
     }
     return TRUE;
 }
 
-static Schema *
-current_schema(Executor *executor, gboolean wants_samples, const AskdbCancel *cancel,
-               GError **error)
+static Snapshot *
+take_snapshot_with_tables(Executor *executor, const AskdbCancel *cancel, GError **error)
 {
-    Schema *schema = NULL;
+    g_autoptr(Snapshot) snapshot = snapshot_take(executor->snapshots, NULL, cancel, error);
 
-    pthread_mutex_lock(&executor->lock);
-    if (refresh_schema(executor, cancel, error) &&
-        (!wants_samples || sample_remaining(executor, cancel, error)))
-        schema = schema_ref(executor->schema);
-    pthread_mutex_unlock(&executor->lock);
-    return schema;
+    if (snapshot == NULL || snapshot->schema->tables->len > 0)
+        return g_steal_pointer(&snapshot);
+    if (guard_count_unlisted(snapshot->guard) > 0)
+        fail(error, ERROR_CONFIG,
+             "Check allow_tables, allow_schemas, deny_tables and deny_schemas.",
+             "none of the database's tables may be read");
+    else
+        fail(error, ERROR_CONFIG, "Check that it is the right one, or try --db demo.",
+             "the database is empty: it has no tables");
+    return NULL;
 }
 
 Schema *
 executor_schema(Executor *executor, const AskdbCancel *cancel, GError **error)
 {
-    return current_schema(executor, FALSE, cancel, error);
+    g_autoptr(Snapshot) snapshot = take_snapshot_with_tables(executor, cancel, error);
+
+    return snapshot ? schema_ref(snapshot->schema) : NULL;
 }
 
 Schema *
 executor_sampled_schema(Executor *executor, const AskdbCancel *cancel, GError **error)
 {
-    return current_schema(executor, TRUE, cancel, error);
+    g_autoptr(Snapshot) snapshot = take_snapshot_with_tables(executor, cancel, error);
+    gboolean is_sampled;
+
+    if (snapshot == NULL)
+        return NULL;
+    pthread_mutex_lock(&executor->sampling);
+    is_sampled = sample_remaining(executor, snapshot, cancel, error);
+    pthread_mutex_unlock(&executor->sampling);
+    return is_sampled ? schema_ref(snapshot->schema) : NULL;
+}
+
+gboolean
+executor_read_access(Executor *executor, const Schema *schema, Access *access,
+                     const AskdbCancel *cancel, GError **error)
+{
+    const Engine *engine = pool_engine(executor->pool);
+    Connection *connection = engine->read_access ? pool_take(executor->pool, cancel, error) : NULL;
+    gboolean is_read;
+
+    if (connection == NULL)
+        return engine->read_access == NULL;
+    is_read = engine->read_access(connection, schema, access, cancel, error);
+    pool_give_back(executor->pool, connection);
+    return is_read;
+}
+
+GPtrArray *
+executor_review_policy(Executor *executor, const AskdbCancel *cancel, GError **error)
+{
+    g_autoptr(Snapshot) snapshot = snapshot_take(executor->snapshots, NULL, cancel, error);
+    GPtrArray *sentences =
+        snapshot ? policy_find_idle_rules(executor->policy, snapshot->schema) : NULL;
+
+    if (sentences != NULL)
+        g_ptr_array_extend_and_steal(sentences, guard_list_unsafe_views(snapshot->guard));
+    return sentences;
 }

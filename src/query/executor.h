@@ -1,5 +1,5 @@
 /* executor.h: the one door to the data. Every statement, whoever wrote it, passes the
- * engine's guard and the limits here. Any thread. */
+ * guard, the cost gate and the limits here. Any thread. */
 #pragma once
 
 #include "base/settings.h"
@@ -15,6 +15,9 @@ G_DEFINE_AUTOPTR_CLEANUP_FUNC(Executor, executor_free)
 
 const Dialect *executor_dialect(const Executor *executor);
 
+/* The guard's verdict alone: nothing runs. */
+gboolean executor_check(Executor *executor, const char *sql, const AskdbCancel *cancel,
+                        GError **error);
 /* A mistake in @sql comes back with a hint that fits its kind. */
 AskdbQuery *executor_run(Executor *executor, const char *sql, const AskdbCancel *cancel,
                          GError **error);
@@ -24,3 +27,9 @@ AskdbQuery *executor_run(Executor *executor, const char *sql, const AskdbCancel 
 Schema *executor_schema(Executor *executor, const AskdbCancel *cancel, GError **error);
 /* The same, with its sample values filled in. */
 Schema *executor_sampled_schema(Executor *executor, const AskdbCancel *cancel, GError **error);
+
+/* Leaves @access empty for an engine without accounts. */
+gboolean executor_read_access(Executor *executor, const Schema *schema, Access *access,
+                              const AskdbCancel *cancel, GError **error);
+/* Sentences on rules that match nothing, and on views that the guard holds back. */
+GPtrArray *executor_review_policy(Executor *executor, const AskdbCancel *cancel, GError **error);

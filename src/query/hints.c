@@ -1,6 +1,7 @@
 #include "query/hints.h"
 
 #include "base/error.h"
+#include "catalog/layout.h"
 #include "catalog/nearest.h"
 #include "sql/equivalents.h"
 #include "sql/lexer.h"
@@ -26,9 +27,10 @@ find_tables(Hint *hint, const char *sql)
 
     for (int count = 0; token.kind != TOKEN_END && count < MAX_TOKENS_READ; count++) {
         const Token next = lex_code(hint->dialect, token.end);
-        const gboolean is_source = token_is_name(token) && !token_is_symbol(next, '.') &&
-                                   (token_is_word(before, "FROM") ||
-                                    token_is_word(before, "JOIN") || token_is_symbol(before, ','));
+        const gboolean is_source =
+            token_is_name(token) && !token_is_symbol(next, '.') &&
+            (token_is_word(before, "FROM") || token_is_word(before, "JOIN") ||
+             token_is_symbol(before, ',') || token_is_symbol(before, '.'));
         g_autofree char *name = is_source ? token_name(token) : NULL;
         const Table *table = name ? schema_find_table(hint->schema, name) : NULL;
 
@@ -72,7 +74,7 @@ append_join(Hint *hint, const Table *joined, const Table *from, const Table *to)
 
         if (g_ascii_strcasecmp(key->target, to->name) != 0)
             continue;
-        sql_append_name(g_string_append(hint->text, " (needs JOIN "), hint->dialect, joined->name);
+        append_table_name(g_string_append(hint->text, " (needs JOIN "), hint->dialect, joined);
         for (guint j = 0; j < key->columns->len; j++) {
             g_string_append(hint->text, j == 0 ? " ON " : " AND ");
             append_column(hint, from, key->columns->pdata[j]);
@@ -103,12 +105,17 @@ append_reachable_column(Hint *hint, const Table *table, const Column *column)
 static void
 append_columns_of(Hint *hint, const Table *table)
 {
-    sql_append_name(g_string_append(hint->text, " Table "), hint->dialect, table->name);
-    for (guint i = 0; i < MIN(table->columns->len, MAX_LISTED_COLUMNS); i++) {
-        g_string_append(hint->text, i == 0 ? " has: " : ", ");
-        sql_append_name(hint->text, hint->dialect, ((Column *)table->columns->pdata[i])->name);
+    guint count = 0;
+
+    append_table_name(g_string_append(hint->text, " Table "), hint->dialect, table);
+    for (guint i = 0; i < table->columns->len; i++) {
+        const Column *column = table->columns->pdata[i];
+
+        if (column->hidden_source == NULL && count++ < MAX_LISTED_COLUMNS)
+            sql_append_name(g_string_append(hint->text, count == 1 ? " has: " : ", "),
+                            hint->dialect, column->name);
     }
-    g_string_append(hint->text, table->columns->len > MAX_LISTED_COLUMNS ? " and more." : ".");
+    g_string_append(hint->text, count > MAX_LISTED_COLUMNS ? " and more." : ".");
 }
 
 /* The tables that "alias.column", or a lone "column", was sought in. */
@@ -145,7 +152,7 @@ explain_unknown_table(Hint *hint, const char *bare)
 
     for (size_t i = 0; i < nearest.count; i++) {
         g_string_append(hint->text, i == 0 ? "The nearest real tables are " : ", ");
-        sql_append_name(hint->text, hint->dialect, nearest.best[i].table->name);
+        append_table_name(hint->text, hint->dialect, nearest.best[i].table);
     }
     g_string_append_c(hint->text, '.');
     append_columns_of(hint, nearest.best[0].table);
@@ -190,6 +197,11 @@ hint_for_fault(GError **error, const Schema *schema, const Dialect *dialect, con
         error_set_hint(error, "%s", equivalents);
         return;
     }
+    if (schema->tables->len == 0 && bare != NULL) {
+        error_set_hint(
+            error, "The database has no tables that may be read. Check that it is the right one.");
+        return;
+    }
     find_tables(&hint, sql);
     switch (fault) {
     case FAULT_UNKNOWN_TABLE:
@@ -205,8 +217,9 @@ hint_for_fault(GError **error, const Schema *schema, const Dialect *dialect, con
         g_string_printf(text, "Use a function that %s has. %s", dialect->name, dialect->idioms);
         break;
     case FAULT_SYNTAX:
-        g_string_printf(text, "Use %s's syntax, and put names with spaces in double quotes. %s",
-                        dialect->name, dialect->idioms);
+        g_string_printf(text, "Use %s's syntax, and put names with spaces in %s. %s", dialect->name,
+                        dialect->syntax->name_quote == '"' ? "double quotes" : "backticks",
+                        dialect->idioms);
         break;
     case FAULT_AGGREGATE:
         g_string_assign(text, "Filter on an aggregate in HAVING, after GROUP BY. To aggregate an "

@@ -2,4 +2,5 @@ library_sources += files(
   'executor.c',
   'hints.c',
   'samples.c',
+  'snapshot.c',
 )

@@ -2,6 +2,7 @@
 
 #include "base/text.h"
 #include "catalog/hidden.h"
+#include "catalog/layout.h"
 
 #include <math.h>
 
@@ -18,7 +19,7 @@ const QueryLimits SAMPLE_LIMITS = {SAMPLED_ROWS, 4000000, 2, INFINITY};
 static gboolean
 is_sampled(const Column *column)
 {
-    return column->can_sample && !name_is_hidden(column->name);
+    return column->can_sample && column->hidden_source == NULL && !name_may_be_secret(column->name);
 }
 
 char *
@@ -27,20 +28,21 @@ samples_sql(const Table *table, const Dialect *dialect)
     g_autoptr(GString) sql = g_string_new(NULL);
 
     /* In a table named api_keys, a column named value is the key. */
-    if (name_is_hidden(table->name) || text_contains_ignoring_case(table->name, "tokens"))
+    if (name_may_be_secret(table->name) || text_contains_ignoring_case(table->name, "tokens"))
         return NULL;
     for (guint i = 0; i < table->columns->len; i++) {
         const Column *column = table->columns->pdata[i];
 
         if (is_sampled(column)) {
-            g_string_append(sql, sql->len == 0 ? "SELECT substr(" : ", substr(");
+            g_string_append_printf(sql, "%s %s(", sql->len == 0 ? "SELECT" : ",",
+                                   dialect->substring);
             sql_append_name(sql, dialect, column->name);
             g_string_append_printf(sql, ", 1, %d)", READ_CHARACTERS);
         }
     }
     if (sql->len == 0)
         return NULL;
-    sql_append_name(g_string_append(sql, " FROM "), dialect, table->name);
+    append_table_name(g_string_append(sql, " FROM "), dialect, table);
     return g_strdup_printf("%s LIMIT %d", sql->str, SAMPLED_ROWS);
 }
 
@@ -52,12 +54,12 @@ may_be_secret(const Column *column, const AskdbQuery *rows, size_t row, const ch
     const char *authority = strstr(text, "://");
 
     if ((authority != NULL && strchr(authority, '@') != NULL) ||
-        (strpbrk(text, ":=") != NULL && name_is_hidden(text)))
+        (strpbrk(text, ":=") != NULL && name_may_be_secret(text)))
         return TRUE;
     for (size_t i = 0; text_contains_any(column->name, HOLDERS) && i < rows->columns->len; i++) {
         const Value *value = result_value(rows, row, i);
 
-        if (value->type == ASKDB_VALUE_TEXT && name_is_hidden(value->text))
+        if (value->type == ASKDB_VALUE_TEXT && name_may_be_secret(value->text))
             return TRUE;
     }
     return FALSE;

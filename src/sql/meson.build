@@ -3,8 +3,12 @@ library_sources += files(
   'equivalents.c',
   'extract.c',
   'lexer.c',
+  'names.c',
   'prose.c',
+  'rewrite.c',
   'rules.c',
   'statement.c',
   'syntax.c',
+  'tokens.c',
+  'tree.c',
 )

@@ -6,9 +6,9 @@
 #define WORDS_THAT_MAKE_PROSE 3
 
 /* A line that starts or ends with one of these is taken to go on, however it is punctuated. */
-static const char *const CLAUSE_WORDS[] = {
-    "FROM",   "WHERE", "AND",  "OR",    "NOT", "GROUP", "ORDER",  "BY",        "HAVING", "LIMIT",
-    "OFFSET", "JOIN",  "LEFT", "INNER", "ON",  "UNION", "EXCEPT", "INTERSECT", NULL};
+#define CLAUSE_WORDS                                                                               \
+    "FROM WHERE AND OR NOT GROUP ORDER BY HAVING LIMIT OFFSET JOIN LEFT INNER ON UNION EXCEPT "    \
+    "INTERSECT"
 
 gboolean
 is_fence(const char *at)
@@ -70,14 +70,6 @@ starts_statement(const Dialect *dialect, const char *text)
     return !is_prose(dialect, verb.start);
 }
 
-static gboolean
-is_one_of(Token token, const char *const *words)
-{
-    while (*words != NULL && !token_is_word(token, *words))
-        words++;
-    return *words != NULL;
-}
-
 gboolean
 has_from(const Dialect *dialect, const char *start, const char *end)
 {
@@ -92,7 +84,7 @@ has_from(const Dialect *dialect, const char *start, const char *end)
 static gboolean
 is_break(const Dialect *dialect, Token before, Token after)
 {
-    if (is_one_of(before, CLAUSE_WORDS) || is_one_of(after, CLAUSE_WORDS) ||
+    if (token_is_one_of(before, CLAUSE_WORDS) || token_is_one_of(after, CLAUSE_WORDS) ||
         (before.kind == TOKEN_SYMBOL && strchr(",=<>+-/|", *before.start) != NULL))
         return FALSE;
     return strchr("#~", *after.start) != NULL || strncmp(after.start, "**", 2) == 0 ||
@@ -111,7 +103,7 @@ find_bare_end(const Dialect *dialect, const char *start)
             (depth <= 0 && has_line_break(last.end, token.start) && is_break(dialect, last, token)))
             break;
         if (token_is_symbol(last, ';') && !starts_statement(dialect, last.end) &&
-            !(is_one_of(token, CLAUSE_WORDS) && !is_prose(dialect, token.start)))
+            !(token_is_one_of(token, CLAUSE_WORDS) && !is_prose(dialect, token.start)))
             break;
         last = token;
         depth += token_is_symbol(token, '(') - token_is_symbol(token, ')');

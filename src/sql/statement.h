@@ -1,7 +1,7 @@
 /* statement.h: what a statement sets out to do, read from its tokens.
  *
  * This words refusals and finds SQL in prose. It never decides that a statement
- * may run: the engine does. */
+ * may run: the guard does. */
 #pragma once
 
 #include "sql/lexer.h"

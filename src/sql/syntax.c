@@ -4,6 +4,7 @@ const Syntax SQLITE_SYNTAX = {
     .name_quote = '"',
     .has_backtick_names = TRUE,
     .has_bracket_names = TRUE,
+    .skips_byte_order_marks = TRUE,
     .line_ends = "\n",
 };
 

@@ -19,7 +19,8 @@ typedef struct {
     gboolean has_hash_comments;
     gboolean has_slash_comments;       /* // */
     gboolean dash_comments_need_space; /* 1--1 is a subtraction */
-    const char *line_ends;             /* of a comment */
+    gboolean skips_byte_order_marks;
+    const char *line_ends; /* of a comment */
 } Syntax;
 
 extern const Syntax SQLITE_SYNTAX;

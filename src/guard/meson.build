@@ -1,0 +1,16 @@
+library_sources += files(
+  'calls.c',
+  'guard.c',
+  'inspect.c',
+  'lineage.c',
+  'marks.c',
+  'mask.c',
+  'policy.c',
+  'reach.c',
+  'relation.c',
+  'routines.c',
+  'scope.c',
+  'screen.c',
+  'sources.c',
+  'tables.c',
+)
