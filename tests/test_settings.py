@@ -143,7 +143,8 @@ def test_each_provider_takes_its_own_key_and_has_a_model(askdb, model):
         (["--provider", "openai-compatible"], {}, "needs a base URL"),
         (["--base-url", "localhost:8000"], {}, "not an http or https URL"),
         (["--provider", "nope"], {}, 'unknown provider "nope"'),
-        ([], {"GEMINI_API_KEY": "a", "ANTHROPIC_API_KEY": "b"}, 'provider "anthropic"'),
+        (["--provider", "azure"], {}, "needs a base URL"),
+        ([], {"LLM_PROVIDER": "nope"}, 'LLM_PROVIDER: unknown provider "nope"'),
     ],
 )
 def test_a_provider_that_cannot_be_used(askdb, flags, env, cause):

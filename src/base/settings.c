@@ -83,6 +83,8 @@ static const SettingSpec SPECS[SETTING_COUNT] = {
     [SETTING_AZURE_OPENAI_AD_TOKEN] = {"azure_openai_ad_token", "AZURE_OPENAI_AD_TOKEN",
                                        KIND_SECRET},
     [SETTING_OLLAMA_API_KEY] = {"ollama_api_key", "OLLAMA_API_KEY", KIND_SECRET},
+    [SETTING_OPENAI_ORG_ID] = {"openai_org_id", "OPENAI_ORG_ID", KIND_SECRET},
+    [SETTING_OPENAI_PROJECT_ID] = {"openai_project_id", "OPENAI_PROJECT_ID", KIND_SECRET},
     [SETTING_OPENAI_BASE_URL] = {"openai_base_url", "OPENAI_BASE_URL", KIND_TEXT},
     [SETTING_ANTHROPIC_BASE_URL] = {"anthropic_base_url", "ANTHROPIC_BASE_URL", KIND_TEXT},
     [SETTING_GOOGLE_GEMINI_BASE_URL] = {"google_gemini_base_url", "GOOGLE_GEMINI_BASE_URL",

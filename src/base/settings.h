@@ -44,6 +44,8 @@ typedef enum {
     SETTING_ANTHROPIC_AUTH_TOKEN,
     SETTING_AZURE_OPENAI_AD_TOKEN,
     SETTING_OLLAMA_API_KEY,
+    SETTING_OPENAI_ORG_ID,
+    SETTING_OPENAI_PROJECT_ID,
     /* The variables of providers' SDKs and of other tools, which yield to askdb's own. */
     SETTING_OPENAI_BASE_URL,
     SETTING_ANTHROPIC_BASE_URL,

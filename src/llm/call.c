@@ -2,7 +2,10 @@
  * that may help. */
 #include "base/cancel.h"
 #include "base/text.h"
+#include "llm/adapt.h"
 #include "llm/faults.h"
+#include "llm/history.h"
+#include "llm/route.h"
 
 #define MAX_RETRIES 2
 #define FIRST_WAIT_SECONDS 0.5
@@ -61,7 +64,7 @@ try_once(const Model *model, Http *http, Exchange *exchange, Reply *reply, GErro
         return fault_from_reply(model, exchange, error);
     if (!stream_reader_finish(reader, error))
         return FALSE;
-    if (reply->is_complete && reply->finish != FINISH_NONE)
+    if ((reply->is_complete || model->protocol->ends_by_closing) && reply->finish != FINISH_NONE)
         return TRUE;
     type = exchange_header(exchange, "content-type");
     if (type != NULL && g_str_has_prefix(type, "text/html"))
@@ -72,58 +75,60 @@ try_once(const Model *model, Http *http, Exchange *exchange, Reply *reply, GErro
 
 /* Seconds until the next try, or a negative number for none. */
 static double
-plan_retry(const Exchange *exchange, const GError *cause, int retries)
+plan_retry(const ModelRequest *request, const Exchange *exchange, GError **cause, int retries)
 {
     const char *advice = exchange_header(exchange, "x-should-retry");
-    const double asked = http_retry_after(exchange);
-    const gboolean may_help = advice != NULL && !exchange_succeeded(exchange)
-                                  ? g_str_equal(advice, "true")
-                                  : error_is(cause, ERROR_PROVIDER_AWAY);
+    const double asked = fault_asked_wait(exchange);
+    gboolean may_help = error_is(*cause, ERROR_PROVIDER_AWAY);
 
+    /* With tools, the agent tells the model of its mistake instead. */
+    if (error_is(*cause, ERROR_MODEL_SLIP)) {
+        if (request->tools != NULL)
+            return -1;
+        error_set_hint(cause, "This model calls tools unasked; use --mode tools.");
+        return retries < MAX_RETRIES ? 0 : -1;
+    }
+    if (advice != NULL && (!exchange_succeeded(exchange) || g_str_equal(advice, "false")))
+        may_help = g_str_equal(advice, "true");
+    if (may_help && asked > MAX_WAIT_SECONDS)
+        error_set_hint(cause, "The server asks for a wait of %.0f s; try again after that.", asked);
     if (!may_help || retries >= MAX_RETRIES || exchange->is_timed_out || asked > MAX_WAIT_SECONDS)
         return -1;
     return asked >= 0 ? asked
                       : FIRST_WAIT_SECONDS * (1 << retries) * g_random_double_range(0.75, 1);
 }
 
-/* Usage is asked for through an option that some servers do not know. */
-static gboolean
-drop_rejected_option(Model *model, const Exchange *exchange)
-{
-    if (model->omits_stream_options || (exchange->status != 400 && exchange->status != 422) ||
-        strstr(exchange->body->str, "stream_options") == NULL)
-        return FALSE;
-    model->omits_stream_options = TRUE;
-    return TRUE;
-}
-
 Reply *
 model_call(Model *model, Http *http, const ModelRequest *request, GError **error)
 {
     const Caller *caller = http_caller(http);
-    g_autofree char *url = model_url(model, model->protocol->path);
 
-    for (int retries = 0;; retries++) {
+    for (int retries = 0;;) {
+        g_autofree char *url = model_url(model, model->protocol->path);
+        g_autofree char *context = history_check(model->protocol, request);
         g_autoptr(json_t) body = model->protocol->write_request(model, request);
         g_autofree char *json = dump_json(body);
-        g_auto(Exchange) exchange = {url, model->key, .json = json,
-                                     .timeout_seconds = model->timeout_seconds};
+        g_auto(Exchange) exchange = {url, .headers = (const char *const *)model->headers,
+                                     .json = json, .timeout_seconds = model->timeout_seconds};
         g_autoptr(Reply) reply = reply_new(caller, request->watcher, request->watcher_data);
         g_autoptr(GError) cause = NULL;
         double wait;
 
         if (try_once(model, http, &exchange, reply, &cause)) {
             reply_end(reply);
+            history_seal(reply->message, context);
             return g_steal_pointer(&reply);
         }
         reply_discard_text(reply);
-        wait = drop_rejected_option(model, &exchange) ? 0 : plan_retry(&exchange, cause, retries);
+        if (!error_is(cause, ERROR_CANCELLED) &&
+            adapt_to_rejection(model, request, &exchange, caller))
+            continue;
+        wait = plan_retry(request, &exchange, &cause, retries);
         if (wait < 0) {
             fail_with(error, &cause);
             return NULL;
         }
-        event_send(caller,
-                   &(AskdbEvent){ASKDB_EVENT_RETRY, cause->message, .attempt = retries + 1});
+        event_send(caller, &(AskdbEvent){ASKDB_EVENT_RETRY, cause->message, .attempt = ++retries});
         if (!cancel_sleep(caller->cancel, wait, error))
             return NULL;
     }

@@ -1,45 +1,24 @@
-#include "llm/chat_completions.h"
-
+/* chat_completions.c: OpenAI's Chat Completions, as the many compatible servers speak it. */
 #include "base/text.h"
 #include "llm/faults.h"
+#include "llm/wire.h"
 
 #define END_MARKER "[DONE]"
-#define DIAGNOSE_TIMEOUT_SECONDS 15
-#define MAX_LISTED_MODELS 20
-
-json_t *
-chat_completions_write_tools(const json_t *tools)
-{
-    json_t *written = json_array();
-
-    for (size_t i = 0; i < json_array_size(tools); i++)
-        json_array_append_new(written, json_pack("{ss sO}", "type", "function", "function",
-                                                 json_array_get(tools, i)));
-    return written;
-}
-
-json_t *
-tool_call_arguments_object(const ToolCall *call)
-{
-    g_autoptr(json_t) arguments = json_loads(call->arguments->str, 0, NULL);
-
-    return json_is_object(arguments) ? g_steal_pointer(&arguments) : json_object();
-}
+#define REASONING_CONTENT "reasoning_content"
 
 static json_t *
 write_call(const ToolCall *call)
 {
-    g_autoptr(json_t) arguments = tool_call_arguments_object(call);
-    json_t *written = json_pack("{ss ss s{ss ss}}", "id", call->id, "type", "function", "function",
-                                "name", *call->name ? call->name : "unnamed", "arguments",
-                                json_object_size(arguments) > 0 ? call->arguments->str : "{}");
+    json_t *written =
+        json_pack("{ss ss s{ss ss}}", "id", call->id, "type", "function", "function", "name",
+                  tool_call_name(call), "arguments", tool_call_arguments_text(call));
 
     json_object_update(written, call->state);
     return written;
 }
 
 static json_t *
-write_message(const Model *model, const Message *message)
+write_message(const Message *message, gboolean needs_reasoning)
 {
     const gboolean has_only_calls = message->calls->len > 0 && message->text->len == 0;
     json_t *written =
@@ -51,26 +30,43 @@ write_message(const Model *model, const Message *message)
     for (guint i = 0; i < message->calls->len; i++)
         json_array_append_new(json_object_get(written, "tool_calls"),
                               write_call(message->calls->pdata[i]));
-    if (message->role == ROLE_ASSISTANT && model->provider->wants_reasoning_back)
-        json_object_set_new(written, "reasoning_content", json_string(""));
+    if (message->role == ROLE_ASSISTANT && needs_reasoning)
+        json_object_set_new(written, REASONING_CONTENT, json_string(""));
     json_object_update(written, message->state);
     return written;
 }
 
-/* No temperature and no output limit: reasoning models reject the one, and spend the other. */
+/* DeepSeek, also when it is reached as a compatible server, wants the field on every turn. */
+static gboolean
+needs_reasoning_content(const Model *model, const GPtrArray *messages)
+{
+    for (guint i = 0; i < messages->len; i++) {
+        if (json_object_get(((const Message *)messages->pdata[i])->state, REASONING_CONTENT))
+            return TRUE;
+    }
+    return model->provider->wants_reasoning_back;
+}
+
+/* Only Ollama gets an output limit: reasoning models would spend it before they answer. */
 static json_t *
 write_request(const Model *model, const ModelRequest *request)
 {
+    const gboolean needs_reasoning = needs_reasoning_content(model, request->messages);
     json_t *messages = json_array();
     json_t *body =
         json_pack("{ss* so sb}", "model", model->name, "messages", messages, "stream", TRUE);
 
     for (guint i = 0; i < request->messages->len; i++)
-        json_array_append_new(messages, write_message(model, request->messages->pdata[i]));
+        json_array_append_new(messages,
+                              write_message(request->messages->pdata[i], needs_reasoning));
     if (request->tools != NULL)
-        json_object_set_new(body, "tools", chat_completions_write_tools(request->tools));
-    if (!model->omits_stream_options)
+        json_object_set_new(body, "tools", write_function_tools(request->tools));
+    if (model->extras & EXTRA_STREAM_OPTIONS)
         json_object_set_new(body, "stream_options", json_pack("{sb}", "include_usage", TRUE));
+    if (model->provider->is_ollama)
+        json_object_update_new(
+            body, json_pack("{si sf}", "max_tokens", request->max_tokens, "temperature", 0.0));
+    model_write_temperature(model, body);
     return body;
 }
 
@@ -117,7 +113,7 @@ read_call(Reply *reply, const json_t *fragment)
 static void
 read_reasoning(Reply *reply, const json_t *delta)
 {
-    const char *key = member_string(delta, "reasoning_content") ? "reasoning_content" : "reasoning";
+    const char *key = member_string(delta, REASONING_CONTENT) ? REASONING_CONTENT : "reasoning";
     json_t *details = json_object_get(delta, "reasoning_details");
     json_t *state = reply->message->state;
 
@@ -137,14 +133,10 @@ static void
 read_delta(Reply *reply, const json_t *delta)
 {
     const json_t *calls = json_object_get(delta, "tool_calls");
-    const char *refusal = member_string(delta, "refusal");
 
     read_reasoning(reply, delta);
     reply_add_text(reply, member_string(delta, "content"));
-    if (!text_is_empty(refusal)) {
-        reply->finish = FINISH_REFUSED;
-        reply_add_text(reply, refusal);
-    }
+    reply_add_refusal(reply, member_string(delta, "refusal"));
     for (size_t i = 0; i < json_array_size(calls); i++)
         read_call(reply, json_array_get(calls, i));
 }
@@ -154,10 +146,10 @@ read_usage(Reply *reply, const json_t *usage)
 {
     if (!json_is_object(usage))
         return;
-    reply->usage = (Usage){
-        member_integer(usage, "prompt_tokens"), member_integer(usage, "completion_tokens"),
-        MAX(member_integer(json_object_get(usage, "prompt_tokens_details"), "cached_tokens"),
-            member_integer(usage, "prompt_cache_hit_tokens"))};
+    reply->usage =
+        (Usage){member_count(usage, "prompt_tokens"), member_count(usage, "completion_tokens"),
+                MAX(member_count(json_object_get(usage, "prompt_tokens_details"), "cached_tokens"),
+                    member_count(usage, "prompt_cache_hit_tokens"))};
 }
 
 static gboolean
@@ -206,38 +198,3 @@ read_message(const Model *model, const char *text, Reply *reply, GError **error)
 
 const Protocol CHAT_COMPLETIONS = {"/chat/completions", FRAMING_EVENTS, write_request,
                                    read_message};
-
-char *
-chat_completions_diagnose(Model *model, Http *http, GError **error)
-{
-    g_autofree char *url = model_url(model, "/models");
-    g_auto(Exchange) exchange = {url, model->key, .timeout_seconds = DIAGNOSE_TIMEOUT_SECONDS};
-    g_autoptr(json_t) body = NULL;
-    g_autoptr(GString) names = g_string_new(NULL);
-    const json_t *models;
-
-    if (!http_send(http, &exchange, error))
-        return NULL;
-    if (exchange.status == 401 || exchange.status == 403 || exchange.status == 429 ||
-        (exchange.status >= 500 && exchange.status != 501)) {
-        fault_from_reply(model, &exchange, error);
-        return NULL;
-    }
-    body = json_loads(exchange.body->str, 0, NULL);
-    models = json_object_get(body, "data");
-    if (json_array_size(models) == 0)
-        return g_strdup_printf("%s answers but lists no models, so the model was not checked",
-                               model->origin);
-    for (size_t i = 0; i < json_array_size(models); i++) {
-        const char *name = member_string(json_array_get(models, i), "id");
-
-        if (name != NULL && (model->name == NULL || g_str_equal(name, model->name)))
-            return g_strdup_printf("%s serves %s", model->origin, name);
-        if (name != NULL && i < MAX_LISTED_MODELS)
-            g_string_append_printf(names, "%s%s", names->len > 0 ? ", " : "", name);
-    }
-    fail(error, ERROR_CONFIG, NULL, "%s does not list model \"%s\"", model->origin,
-         model->name ? model->name : "");
-    error_set_hint(error, "Choose one with --model, such as: %s.", names->str);
-    return NULL;
-}

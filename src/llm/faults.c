@@ -1,10 +1,8 @@
 #include "llm/faults.h"
 
 #include "base/text.h"
-
-#define MAX_DETAIL_CHARACTERS 400
-#define MIN_KEY_RUN 6
-#define MIN_REAL_KEY_BYTES 20
+#include "llm/redact.h"
+#include "llm/wire.h"
 
 static const char *const CONTEXT_MARKERS[] = {"context_length_exceeded",
                                               "maximum context length",
@@ -16,38 +14,42 @@ static const char *const CONTEXT_MARKERS[] = {"context_length_exceeded",
                                               "exceeds the maximum number of tokens",
                                               "longer than the context",
                                               "request too large",
+                                              "request_too_large",
+                                              "exceed context limit",
                                               NULL};
-static const char *const QUOTA_MARKERS[] = {"insufficient_quota", "credit_balance_exhausted",
-                                            "spend_limit_exceeded", "usage_limit_exceeded", NULL};
-static const char *const KEY_MARKERS[] = {"invalid_api_key", "API_KEY_INVALID", NULL};
-static const char *const MODEL_MARKERS[] = {"model_not_found",   "model_decommissioned",
-                                            "model is required", "provide a model",
-                                            "model not exist",   NULL};
+/* Gemini says "quota" of its per-minute limits too, so only its quota's id tells them apart. */
+static const char *const QUOTA_MARKERS[] = {"insufficient_quota",
+                                            "credit_balance_exhausted",
+                                            "spend_limit_exceeded",
+                                            "spend_limit_reached",
+                                            "usage_limit_exceeded",
+                                            "billing_error",
+                                            "credit balance is too low",
+                                            "specified API usage limits",
+                                            "blocked_api_access",
+                                            "PerDay",
+                                            NULL};
+static const char *const KEY_MARKERS[] = {"invalid_api_key", "API_KEY_INVALID", "API key not valid",
+                                          "authentication_error", NULL};
+static const char *const MODEL_MARKERS[] = {"model_not_found",
+                                            "model_decommissioned",
+                                            "model is required",
+                                            "provide a model",
+                                            "model not exist",
+                                            "DeploymentNotFound",
+                                            "model name",
+                                            "invalid model",
+                                            "unknown model",
+                                            "not_found_error",
+                                            NULL};
+static const char *const FILTER_MARKERS[] = {"\"content_filter\"", "invalid_prompt",
+                                             "policy_violation", "bio_policy", NULL};
+static const char *const FINAL_MARKERS[] = {"invalid_request", "permission_error", "data_residency",
+                                            NULL};
+static const char *const SLIP_MARKERS[] = {"tool_use_failed", "output_parse_failed", NULL};
 static const char *const NO_TOOLS_MARKERS[] = {"does not support tools", "enable-auto-tool-choice",
                                                "requires --jinja",       "support tool use",
                                                "/v1/responses",          NULL};
-
-/* Servers quote the key that they reject, whole or with its middle starred out. A short
- * one is sought only whole, since placeholders such as "no-key-required" hold plain words. */
-static void
-hide_secret(GString *text, const char *secret)
-{
-    const size_t length = secret ? strlen(secret) : 0;
-    const size_t min_run = length >= MIN_REAL_KEY_BYTES ? MIN_KEY_RUN : length;
-
-    for (size_t at = 0; length > 0 && at < text->len; at++) {
-        size_t run = 0;
-
-        while (at + run < text->len && memmem(secret, length, text->str + at, run + 1) != NULL)
-            run++;
-        if (run < min_run ||
-            (run < MIN_KEY_RUN && (g_ascii_isalnum(text->str[at + run]) ||
-                                   (at > 0 && g_ascii_isalnum(text->str[at - 1])))))
-            continue;
-        g_string_insert(g_string_erase(text, (gssize)at, (gssize)run), (gssize)at, "[key]");
-        at += strlen("[key]") - 1;
-    }
-}
 
 static char *
 describe(const Model *model, const json_t *body, const char *raw)
@@ -57,20 +59,10 @@ describe(const Model *model, const json_t *body, const char *raw)
                                       member_string(body, "message"), member_string(body, "detail"),
                                       raw};
     const char *const *found = candidates;
-    g_autofree char *valid = NULL;
-    g_autofree char *password = NULL;
-    g_autoptr(GString) text = NULL;
 
     while (*found == NULL)
         found++;
-    text = g_string_new_len(*found, (gssize)strnlen(*found, (size_t)MAX_DETAIL_CHARACTERS * 32));
-    g_uri_split_with_user(model->base_url, G_URI_FLAGS_HAS_PASSWORD, NULL, NULL, &password, NULL,
-                          NULL, NULL, NULL, NULL, NULL, NULL);
-    hide_secret(text, model->key);
-    hide_secret(text, password);
-    hide_secret(text, strchr(model->base_url, '?'));
-    valid = g_utf8_make_valid(text->str, -1);
-    return g_strstrip(text_clip_line(valid, MAX_DETAIL_CHARACTERS));
+    return redact_for_message(model, *found);
 }
 
 static gboolean
@@ -99,38 +91,94 @@ fault_context(const char *detail, GError **error)
                 "the prompt does not fit the model's context: %s", detail);
 }
 
+gboolean
+fault_bad_call(const char *detail, const char *output, GError **error)
+{
+    g_autofree char *shown = text_clip_line(output ? output : "", MAX_DETAIL_CHARACTERS);
+
+    return fail(error, ERROR_MODEL_SLIP, "Call the tool again, with valid JSON arguments.",
+                "the tool call was malformed: %s%s%s", detail, *shown ? " " : "", shown);
+}
+
+static gboolean
+fail_ended(const Model *model, const char *how, const char *reason, GError **error)
+{
+    g_autofree char *shown = redact_for_message(model, reason);
+
+    return fail(error, ERROR_PROVIDER, "Put the question another way, or use another model.",
+                "%s stopped the reply: %s", how, shown);
+}
+
+gboolean
+fault_filtered(const Model *model, const char *reason, GError **error)
+{
+    return fail_ended(model, "the provider's content filter", reason, error);
+}
+
+gboolean
+fault_stopped(const Model *model, const char *reason, GError **error)
+{
+    return fail_ended(model, model->origin, reason, error);
+}
+
+static gboolean
+fail_model(const Model *model, long status, const char *detail, GError **error)
+{
+    const char *fallback = model->provider->default_model;
+
+    fail(error, ERROR_CONFIG, NULL, "%s has no such model or route for \"%s\" (HTTP %ld): %s",
+         model->origin, model->name ? model->name : "", status, detail);
+    if (model->provider->has_deployments)
+        error_set_hint(error, "Give --model the name of your deployment, not of its model, and "
+                              "check the base URL.");
+    else if (fallback != NULL && g_strcmp0(fallback, model->name) != 0)
+        error_set_hint(error,
+                       "Choose another with --model, such as %s, or check the base URL. "
+                       "\"askdb doctor\" lists the server's models.",
+                       fallback);
+    else
+        error_set_hint(error, "Check --model, and the base URL, which often ends in /v1. "
+                              "\"askdb doctor\" lists the server's models.");
+    return FALSE;
+}
+
+static gboolean
+is_context_overflow(long status, const char *raw)
+{
+    return status == 413 || text_contains_any(raw, CONTEXT_MARKERS) ||
+           (text_contains_ignoring_case(raw, "input token count") &&
+            text_contains_ignoring_case(raw, "exceeds the maximum"));
+}
+
 /* @status is 0 for an error in a stream that names none. */
 static gboolean
 classify(const Model *model, long status, const json_t *body, const char *raw, GError **error)
 {
     g_autofree char *detail = describe(model, body, raw);
 
-    if (strstr(raw, "tool_use_failed") != NULL) {
-        const char *output = member_string(json_object_get(body, "error"), "failed_generation");
-        g_autofree char *shown = text_clip_line(output ? output : "", MAX_DETAIL_CHARACTERS);
-
-        return fail(error, ERROR_MODEL_SLIP, "Call the tool again, with valid JSON arguments.",
-                    "the tool call was malformed: %s %s", detail, shown);
-    }
-    if (status == 413 || text_contains_any(raw, CONTEXT_MARKERS))
+    if (text_contains_any(raw, SLIP_MARKERS))
+        return fault_bad_call(
+            detail, member_string(json_object_get(body, "error"), "failed_generation"), error);
+    if (is_context_overflow(status, raw))
         return fault_context(detail, error);
     if (status == 402 || text_contains_any(raw, QUOTA_MARKERS))
         return fail(error, ERROR_PROVIDER, "Add credit to the account, or use --provider local.",
                     "the account at %s has no quota left: %s", model->origin, detail);
+    /* OpenAI answers 403 for a model that the project may not use. */
+    if (status != 401 && status != 429 && status < 500 && text_contains_any(raw, MODEL_MARKERS))
+        return fail_model(model, status, detail, error);
     if (status == 401 || (status == 403 && !text_contains_ignoring_case(raw, "moderation")) ||
         text_contains_any(raw, KEY_MARKERS))
         return fail_key(model, detail, error);
     if (status != 429 && text_contains_any(raw, NO_TOOLS_MARKERS))
         return fail(error, ERROR_CONFIG, "Use --mode direct, which needs no tool calls.",
                     "the model at %s cannot call tools: %s", model->origin, detail);
-    if (status == 404 || status == 405 || status / 100 == 3 ||
-        text_contains_any(raw, MODEL_MARKERS))
-        return fail(error, ERROR_CONFIG,
-                    "Check --model, and the base URL, which often ends in /v1. "
-                    "\"askdb doctor\" lists the server's models.",
-                    "%s has no such model or route (HTTP %ld): %s", model->origin, status, detail);
+    if (status == 404 || status == 405 || status / 100 == 3)
+        return fail_model(model, status, detail, error);
+    if (text_contains_any(raw, FILTER_MARKERS))
+        return fault_filtered(model, detail, error);
     if (status == 408 || status == 409 || status == 429 || status >= 500 ||
-        (status == 0 && strstr(raw, "invalid_request") == NULL))
+        (status == 0 && !text_contains_any(raw, FINAL_MARKERS)))
         return fail(error, ERROR_PROVIDER_AWAY, "Wait a little, then try again.",
                     "the model at %s is %s: %s", model->origin,
                     status == 429 ? "limiting the rate of requests" : "not available", detail);
@@ -165,6 +213,31 @@ fault_cut_off(const Model *model, GError **error)
                 "the reply from %s was cut off before its end", model->origin);
 }
 
+gboolean
+fault_is_about_access(const Exchange *exchange)
+{
+    return exchange->status == 401 || exchange->status == 403 || exchange->status == 429 ||
+           (exchange->status >= 500 && exchange->status != 501) ||
+           (exchange->status == 400 && text_contains_any(exchange->body->str, KEY_MARKERS));
+}
+
+double
+fault_asked_wait(const Exchange *exchange)
+{
+    const double in_header = http_retry_after(exchange);
+    g_autoptr(json_t) body = in_header < 0 ? json_loads(exchange->body->str, 0, NULL) : NULL;
+    const json_t *details = json_object_get(
+        json_object_get(json_is_array(body) ? json_array_get(body, 0) : body, "error"), "details");
+
+    for (size_t i = 0; i < json_array_size(details); i++) {
+        const char *delay = member_string(json_array_get(details, i), "retryDelay");
+
+        if (delay != NULL && g_ascii_isdigit(*delay))
+            return g_ascii_strtod(delay, NULL);
+    }
+    return in_header;
+}
+
 json_t *
 parse_stream_message(const Model *model, const char *text, GError **error)
 {
@@ -177,7 +250,7 @@ parse_stream_message(const Model *model, const char *text, GError **error)
         return NULL;
     }
     if (json_is_object(problem) || json_is_string(problem) ||
-        g_strcmp0(member_string(message, "object"), "error") == 0) {
+        member_is(message, "object", "error") || member_is(message, "type", "error")) {
         fault_from_stream(model, message, error);
         return NULL;
     }

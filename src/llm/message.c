@@ -1,6 +1,7 @@
 #include "llm/message.h"
 
 #include "base/text.h"
+#include "llm/wire.h"
 
 #define BYTES_PER_TOKEN 3
 #define TOKENS_PER_MESSAGE 8
@@ -33,7 +34,8 @@ message_new_tool_result(const ToolCall *call, const char *text)
     Message *message = message_new(ROLE_TOOL, text);
 
     message->call_id = g_strdup(call->id);
-    message->called_name = g_strdup(call->name);
+    message->called_name = g_strdup(tool_call_name(call));
+    message->is_id_made_up = call->is_id_made_up;
     return message;
 }
 
@@ -45,6 +47,8 @@ message_free(Message *message)
     g_string_free(message->text, TRUE);
     g_ptr_array_unref(message->calls);
     json_decref(message->state);
+    json_decref(message->parts);
+    g_free(message->seal);
     g_free(message->call_id);
     g_free(message->called_name);
     g_free(message);
@@ -63,9 +67,17 @@ message_add_call(Message *message, const char *id, const char *name)
 
     /* Nine letters and digits is the one form that every server takes back. */
     *call = (ToolCall){text_is_empty(id) ? g_strdup_printf("c%08x", g_random_int()) : g_strdup(id),
-                       g_strdup(name ? name : ""), g_string_new(NULL), json_object()};
+                       g_strdup(name ? name : ""), g_string_new(NULL), json_object(),
+                       text_is_empty(id)};
     g_ptr_array_add(message->calls, call);
     return call;
+}
+
+gboolean
+message_is_empty(const Message *message)
+{
+    return message->role == ROLE_ASSISTANT && message->calls->len == 0 &&
+           text_is_blank(message->text->str);
 }
 
 const char *

@@ -5,6 +5,12 @@
 #define THINK_OPEN "<think>"
 #define THINK_CLOSE "</think>"
 
+static void
+draft_free(void *draft)
+{
+    g_string_free(draft, TRUE);
+}
+
 Reply *
 reply_new(const Caller *caller, TextWatcher watcher, void *watcher_data)
 {
@@ -17,6 +23,8 @@ reply_new(const Caller *caller, TextWatcher watcher, void *watcher_data)
                 .watcher_data = watcher_data,
                 .reasoning = g_string_new(NULL),
                 .held = g_string_new(NULL),
+                .drafts = g_ptr_array_new_with_free_func(draft_free),
+                .counts = json_object(),
                 .calls_by_index = g_hash_table_new_full(g_int64_hash, g_int64_equal, g_free, NULL)};
     return reply;
 }
@@ -28,6 +36,8 @@ reply_free(Reply *reply)
     g_string_free(reply->reasoning, TRUE);
     g_string_free(reply->held, TRUE);
     g_hash_table_unref(reply->calls_by_index);
+    g_ptr_array_unref(reply->drafts);
+    json_decref(reply->counts);
     g_free(reply);
 }
 
@@ -60,6 +70,13 @@ reply_discard_text(Reply *reply)
 {
     g_string_truncate(reply->message->text, 0);
     tell_watcher(reply);
+}
+
+void
+reply_set_text_aside(Reply *reply)
+{
+    think(reply, reply->message->text->str);
+    reply_discard_text(reply);
 }
 
 /* Passes on the first @length held bytes, then drops @skip more. */
@@ -110,8 +127,7 @@ reply_add_text(Reply *reply, const char *piece)
     close = reply->has_left_think ? NULL : strstr(reply->held->str, THINK_CLOSE);
     if (close != NULL) {
         /* Some templates open the tag in the prompt, so all before its end was reasoning. */
-        think(reply, reply->message->text->str);
-        reply_discard_text(reply);
+        reply_set_text_aside(reply);
         reply->is_in_think = TRUE;
         release(reply, (size_t)(close - reply->held->str), strlen(THINK_CLOSE));
         reply->is_in_think = FALSE;
@@ -119,6 +135,36 @@ reply_add_text(Reply *reply, const char *piece)
     }
     release(reply,
             reply->has_left_think ? reply->held->len : length_before_partial_tag(reply->held), 0);
+}
+
+void
+reply_add_refusal(Reply *reply, const char *piece)
+{
+    if (text_is_empty(piece))
+        return;
+    reply->finish = FINISH_REFUSED;
+    reply_add_text(reply, piece);
+}
+
+ToolCall *
+reply_add_call(Reply *reply, const char *id, const char *name, const json_t *arguments)
+{
+    ToolCall *call = message_add_call(reply->message, id, name);
+    g_autofree char *dumped = json_is_object(arguments) ? dump_json(arguments) : NULL;
+    const char *text = dumped ? dumped : json_string_value(arguments);
+
+    g_string_assign(call->arguments, text ? text : "");
+    reply->bytes += call->arguments->len;
+    return call;
+}
+
+void
+reply_keep_part(Reply *reply, json_t *part)
+{
+    if (reply->message->parts == NULL)
+        reply->message->parts = json_array();
+    json_array_append(reply->message->parts, part);
+    reply->bytes += json_dumpb(part, NULL, 0, JSON_COMPACT);
 }
 
 void

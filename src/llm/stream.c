@@ -11,7 +11,6 @@ struct StreamReader {
     void *data;
     GString *line;
     GString *message;
-    gboolean has_started;
     gboolean is_one_body;
 };
 
@@ -58,10 +57,9 @@ end_line(StreamReader *reader, GError **error)
 
     if (line->len > 0 && line->str[line->len - 1] == '\r')
         g_string_truncate(line, line->len - 1);
-    if (!reader->has_started && !text_is_blank(line->str)) {
-        reader->has_started = TRUE;
-        reader->is_one_body = reader->framing == FRAMING_EVENTS && line->str[0] == '{';
-    }
+    /* Gemini also writes an error this way, after events. */
+    if (reader->framing == FRAMING_EVENTS && reader->message->len == 0 && line->str[0] == '{')
+        reader->is_one_body = TRUE;
     if (reader->framing == FRAMING_LINES || reader->is_one_body)
         add_to_message(reader, line->str);
     else if (g_str_has_prefix(line->str, DATA_FIELD))

@@ -3,6 +3,7 @@
 #include "base/cancel.h"
 #include "llm/faults.h"
 #include "llm/local/ollama.h"
+#include "llm/route.h"
 
 #include <errno.h>
 #include <sys/stat.h>

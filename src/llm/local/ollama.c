@@ -2,9 +2,10 @@
 
 #include "base/cancel.h"
 #include "base/text.h"
-#include "llm/chat_completions.h"
 #include "llm/faults.h"
+#include "llm/listing.h"
 #include "llm/local/local.h"
+#include "llm/route.h"
 
 #define DEFAULT_PORT "11434"
 #define QUERY_TIMEOUT_SECONDS 30
@@ -23,11 +24,13 @@ ollama_default_url(void)
 {
     const char *host = g_getenv("OLLAMA_HOST");
     g_autoptr(GString) url = g_string_new(host);
-    const char *colon = strrchr(url->str, ':');
 
     if (strstr(url->str, "://") == NULL) {
+        const size_t length = strcspn(url->str, "/");
+        const char *colon = g_strrstr_len(url->str, (gssize)length, ":");
+
         if (colon == NULL || strchr(colon, ']') != NULL)
-            g_string_append(url, ":" DEFAULT_PORT);
+            g_string_insert(url, (gssize)length, ":" DEFAULT_PORT);
         g_string_prepend(url, "http://");
     }
     /* For the server these mean every address. A client reaches it on loopback. */
@@ -40,7 +43,8 @@ char *
 ollama_version(const Model *model, Http *http, GError **error)
 {
     g_autofree char *url = model_url(model, "/api/version");
-    g_auto(Exchange) exchange = {url, .timeout_seconds = QUERY_TIMEOUT_SECONDS};
+    g_auto(Exchange) exchange = {url, .headers = (const char *const *)model->headers,
+                                 .timeout_seconds = QUERY_TIMEOUT_SECONDS};
     g_autoptr(json_t) body = NULL;
 
     if (!http_send(http, &exchange, error))
@@ -77,7 +81,8 @@ ollama_adopt(Model *model, Http *http, const char *name, gboolean *is_found, GEr
     g_autofree char *url = model_url(model, "/api/show");
     g_autoptr(json_t) request = json_pack("{ss}", "model", name);
     g_autofree char *json = dump_json(request);
-    g_auto(Exchange) exchange = {url, .json = json, .timeout_seconds = QUERY_TIMEOUT_SECONDS};
+    g_auto(Exchange) exchange = {url, .headers = (const char *const *)model->headers, .json = json,
+                                 .timeout_seconds = QUERY_TIMEOUT_SECONDS};
     g_autoptr(json_t) shown = NULL;
 
     if (!http_send(http, &exchange, error))
@@ -141,9 +146,10 @@ ollama_prepare(Model *model, Http *http, GError **error)
     g_autofree char *version = ollama_version(model, http, &cause);
     gboolean is_found = FALSE;
 
-    /* A proxy in front of Ollama may pass on nothing but /v1. */
-    if (error_is(cause, ERROR_CONFIG) && strstr(model->base_url, "/v1") != NULL) {
-        model->protocol = &CHAT_COMPLETIONS;
+    /* A proxy in front of Ollama may pass on nothing but a chat route. */
+    if (error_is(cause, ERROR_CONFIG)) {
+        if (strstr(model->base_url, "/v1") != NULL)
+            route_change_protocol(model, &CHAT_COMPLETIONS);
         return TRUE;
     }
     if (version == NULL)
@@ -159,9 +165,13 @@ ollama_prepare(Model *model, Http *http, GError **error)
 char *
 ollama_diagnose(Model *model, Http *http, GError **error)
 {
+    g_autofree char *version = ollama_version(model, http, NULL);
+
+    if (version == NULL) {
+        route_change_protocol(model, &CHAT_COMPLETIONS);
+        return listing_diagnose(model, http, error);
+    }
     if (!ollama_prepare(model, http, error))
         return NULL;
-    if (model->protocol == &CHAT_COMPLETIONS)
-        return chat_completions_diagnose(model, http, error);
     return g_strdup_printf("Ollama at %s has %s", model->origin, model->name);
 }
