@@ -111,7 +111,9 @@ def test_ctrl_c_stops_a_statement(askdb):
     ("text", "cause"),
     [
         pytest.param("SELECT 1 --" + "x" * 1_000_000, "more than 1000000 bytes", id="long"),
-        pytest.param("SELECT " + "(" * 10_000 + "1" + ")" * 10_000, "nested more than 200 deep", id="deep"),
+        pytest.param(
+            "SELECT " + "(" * 10_000 + "1" + ")" * 10_000, "nested more than 200 deep", id="deep"
+        ),
         ("SELECT id FROM orders WHERE id = :id", "placeholders"),
         ("SELECT '\udcff'", "not UTF-8"),
     ],

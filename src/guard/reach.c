@@ -4,6 +4,12 @@
  * grammar's reading, so it counts only if it accounts for every suspect token. */
 #include "guard/trial.h"
 
+/* The words that can stand before and after the star that means every column. */
+#define STAR_LEADS "SELECT DISTINCT ALL BY WITH TIES RETURNING"
+#define STAR_FOLLOWERS                                                                             \
+    "FROM INTO AS EXCEPT APPLY REPLACE LIKE ILIKE WHERE PREWHERE GROUP HAVING WINDOW QUALIFY "     \
+    "ORDER LIMIT OFFSET FETCH UNION INTERSECT SETTINGS FORMAT"
+
 typedef enum {
     SEEN_AS_NOTHING,
     SEEN_AS_COLUMN,
@@ -165,6 +171,8 @@ is_star(const Token *at)
     const gboolean is_product =
         (at[-1].kind == TOKEN_NUMBER && !token_is_word(at[-2], "TOP")) ||
         at[1].kind == TOKEN_NUMBER ||
+        ((token_is_name(at[-1]) || at[-1].span < 0) && !token_is_one_of(at[-1], STAR_LEADS) &&
+         (token_is_name(at[1]) || at[1].span > 0) && !token_is_one_of(at[1], STAR_FOLLOWERS)) ||
         (token_is_name(at[1]) && token_is_symbol(at[2], '.') && !token_is_word(at[1], "FROM"));
 
     return token_is_symbol(*at, '*') && !tokens_match(at - 2, "COUNT ( * )") && !is_product;

@@ -57,6 +57,7 @@ judge_queries(const Trial *trial, const Tokens *tokens, GError **error)
 
     for (const Token *at = tokens->first; at->kind != TOKEN_END;) {
         g_autoptr(GString) sql = NULL;
+        const Token *end;
 
         if (token_is_symbol(*at, ';'))
             statement = at + 1;
@@ -66,7 +67,8 @@ judge_queries(const Trial *trial, const Tokens *tokens, GError **error)
         }
         /* PL/pgSQL's RETURN x FROM t is a query too. */
         sql = g_string_new(NULL);
-        at = MAX(copy_query(starts_query(at) ? at : statement, sql), at + 1);
+        end = copy_query(starts_query(at) ? at : statement, sql);
+        at = MAX(end, at + 1);
         if (!judge_inner_query(trial, sql->str, error))
             return FALSE;
     }

@@ -34,7 +34,7 @@ class Sqlite(DatabaseServer):
         if database is None:
             return []
         with closing(sqlite3.connect(self.folder / database)) as connection:
-            if sql.startswith("SELECT"):
+            if sql.startswith(("SELECT", "WITH")):
                 return [list(row) for row in connection.execute(sql)]
             connection.executescript(sql)
             return []

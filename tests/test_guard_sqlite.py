@@ -1,33 +1,8 @@
-"""The guard lets every honest read through, and nothing else."""
+"""What SQLite's authorizer adds to the guard."""
 
-import json
 import random
 
-import pytest
-
-from tests.support.program import ROOT, make_database
-
-CASES = [json.loads(line) for line in (ROOT / "tests/guard/cases.jsonl").read_text().splitlines()]
-
-
-def cases(verdict):
-    chosen = [c for c in CASES if c["verdict"] == verdict and "sqlite" in c["engines"]]
-    return [pytest.param(case["sql"], id=case["why"]) for case in chosen]
-
-
-@pytest.mark.parametrize("sql", cases("allow"))
-def test_allowed(askdb, database, sql):
-    outcome = askdb("sql", "--db", database, "--json", "--", sql)
-    assert (outcome.status, outcome.json["error"]) == (0, None)
-    assert outcome.json["query"]["columns"]
-
-
-@pytest.mark.parametrize("sql", cases("refuse"))
-def test_refused(askdb, database, sql):
-    sql = sql.replace("{scratch}", str(database.parent))
-    outcome = askdb("sql", "--db", database, "--json", "--", sql)
-    outcome.assert_fails(1, "cannot ")
-    assert (outcome.json["query"], outcome.json["error"]["code"]) == (None, "refused")
+from tests.support.program import make_database
 
 
 def test_a_view_cannot_smuggle_a_function(askdb, tmp_path):

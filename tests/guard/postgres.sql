@@ -1,0 +1,38 @@
+CREATE SEQUENCE tickets;
+CREATE SCHEMA archive;
+CREATE TABLE archive.people (id integer, ssn text) PARTITION BY LIST (id);
+CREATE TABLE archive.first PARTITION OF archive.people FOR VALUES IN (1);
+INSERT INTO archive.people VALUES (1, 'HIDDEN-ssn-1');
+CREATE TABLE cards (id integer, card_number text, tail text GENERATED ALWAYS AS (left(card_number, 8)) STORED);
+INSERT INTO cards VALUES (1, 'HIDDEN-card-1');
+CREATE MATERIALIZED VIEW snapshots AS SELECT id, upper(ssn) AS code FROM users;
+CREATE VIEW deep (who, what) AS SELECT * FROM logins;
+CREATE VIEW packed AS SELECT id, to_json(u) AS body FROM users u;
+CREATE VIEW broken AS SELECT id, ssn::integer AS n FROM users;
+CREATE VIEW next_ticket AS SELECT nextval('tickets') AS n;
+CREATE FUNCTION with_tax(numeric) RETURNS numeric LANGUAGE sql AS 'SELECT $1 * 1.2';
+CREATE FUNCTION spent(who integer) RETURNS numeric LANGUAGE plpgsql AS $$
+DECLARE result numeric;
+BEGIN
+    SELECT sum(total) INTO result FROM orders JOIN users u ON u.id = user_id WHERE u.id = who;
+    IF result IS NULL THEN result := 0; END IF;
+    RETURN with_tax(result);
+END $$;
+CREATE FUNCTION names() RETURNS SETOF text LANGUAGE sql BEGIN ATOMIC SELECT name FROM users; END;
+CREATE FUNCTION countdown(n integer) RETURNS integer LANGUAGE plpgsql AS 'BEGIN RETURN CASE WHEN n = 0 THEN 0 ELSE countdown(n - 1) END; END';
+CREATE FUNCTION purge() RETURNS integer LANGUAGE sql AS 'DELETE FROM orders RETURNING id';
+CREATE FUNCTION tidy() RETURNS integer LANGUAGE plpgsql STABLE AS 'BEGIN RETURN purge(); END';
+CREATE FUNCTION ticket(orders) RETURNS bigint LANGUAGE sql AS $$SELECT nextval('tickets')$$;
+CREATE FUNCTION locker() RETURNS integer LANGUAGE plpgsql AS 'BEGIN PERFORM pg_advisory_lock(1); RETURN 1; END';
+CREATE FUNCTION setter() RETURNS integer LANGUAGE plpgsql AS 'BEGIN SET work_mem = 999; RETURN 1; END';
+CREATE FUNCTION number_of(who integer) RETURNS text LANGUAGE sql IMMUTABLE AS 'SELECT ssn FROM users WHERE id = who';
+CREATE FUNCTION everyone() RETURNS SETOF users LANGUAGE sql STABLE AS 'SELECT * FROM users';
+CREATE FUNCTION badge(users) RETURNS text LANGUAGE sql AS 'SELECT $1.ssn';
+CREATE FUNCTION looped() RETURNS text LANGUAGE plpgsql AS 'DECLARE r record; BEGIN FOR r IN SELECT * FROM users LOOP RETURN r.ssn; END LOOP; END';
+CREATE FUNCTION run(query text) RETURNS text LANGUAGE plpgsql AS 'DECLARE r text; BEGIN EXECUTE query INTO r; RETURN r; END';
+CREATE FUNCTION opaque_steady(integer) RETURNS integer LANGUAGE internal IMMUTABLE STRICT AS 'int4abs';
+CREATE FUNCTION opaque_fickle(integer) RETURNS integer LANGUAGE internal STRICT AS 'int4abs';
+CREATE FUNCTION step(integer, integer) RETURNS integer LANGUAGE sql AS $$SELECT nextval('tickets')::integer$$;
+CREATE OPERATOR <+> (FUNCTION = step, LEFTARG = integer, RIGHTARG = integer);
+CREATE AGGREGATE stepped(integer) (SFUNC = step, STYPE = integer);
+ANALYZE;
