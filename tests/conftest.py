@@ -3,11 +3,12 @@ from functools import cache
 
 import pytest
 
+from tests.support.data import DATA
 from tests.support.engines import server_class
 from tests.support.model import Model
 from tests.support.program import ROOT, Program, make_database
 
-CHINOOK = ROOT.parent / "shared/data/chinook/Chinook_Sqlite.sqlite"
+CHINOOK = DATA / "chinook/Chinook_Sqlite.sqlite"
 
 
 def pytest_addoption(parser):

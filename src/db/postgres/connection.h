@@ -66,7 +66,7 @@ gboolean postgres_fail_to_connect(PGconn *pg, gboolean is_late, GError **error);
 AskdbQuery *postgres_fetch(PostgresConnection *connection, const char *sql,
                            const PGresult *described, const QueryLimits *limits, GError **error);
 
-/* plan.c: receives the reply to EXPLAIN (FORMAT JSON), and puts it to the cost gate. */
+/* plan.c: receives the reply to EXPLAIN (VERBOSE, FORMAT JSON), and puts it to the cost gate. */
 gboolean postgres_check_plan(PostgresConnection *connection, const QueryLimits *limits,
                              GError **error);
 

@@ -24,6 +24,7 @@ if libpq.found()
     'queries/postgres_keys.pgsql',
     'queries/postgres_routines.pgsql',
     'queries/postgres_settings.pgsql',
+    'queries/postgres_sizes.pgsql',
     'queries/postgres_tables.pgsql',
   )
 endif

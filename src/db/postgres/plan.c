@@ -7,17 +7,18 @@
 #include "db/cost.h"
 #include "db/postgres/connection.h"
 
-#define TABLE_SIZES_SQL                                                                            \
-    "SELECT relname, pg_catalog.max(reltuples) FROM pg_catalog.pg_class "                          \
-    "WHERE reltuples > 0::real AND relname = ANY (ARRAY("                                          \
-    "SELECT pg_catalog.json_object_keys($1::json)::name)) GROUP BY 1"
+/* The size of a table that was never analysed is a guess from its columns' declared widths, and
+ * can be ten times too low. A join multiplies such errors. */
+#define DOUBT_FACTOR 100
 /* With the default settings, for a row of average width and a filter. */
 #define COST_OF_SCANNED_ROW 0.025
 /* Without statistics the planner guesses that an equality holds for one pair in 200. */
 #define PAIRS_FOR_ONE_MATCH 199
 
+extern const char embedded_postgres_sizes[];
+
 typedef struct {
-    json_t *sizes;   /* rows by table name, for those that were looked up */
+    json_t *sizes;   /* rows by "schema.table", for those that were looked up */
     json_t *touched; /* the same, of rows that scans go through */
     Estimate estimate;
     double largest_step;
@@ -108,11 +109,20 @@ has_subquery(const json_t *node)
     return FALSE;
 }
 
-/* A plan gives the rows that pass a filter, not those that are put to it. */
-static void
+static char *
+scanned_table(const json_t *node)
+{
+    const char *schema = json_string_value(json_object_get(node, "Schema"));
+    const char *name = json_string_value(json_object_get(node, "Relation Name"));
+
+    return schema && name ? g_strconcat(schema, ".", name, NULL) : NULL;
+}
+
+/* Gives the rows that it yields. A plan has only those, and not those that are put to a filter. */
+static double
 visit_scan(Tally *tally, const json_t *node, Demand demand)
 {
-    const char *table = json_string_value(json_object_get(node, "Relation Name"));
+    g_autofree char *table = scanned_table(node);
     const double sharers =
         json_is_true(json_object_get(node, "Parallel Aware")) ? demand.processes : 1;
     const double size = table ? number(tally->sizes, table) : 0;
@@ -133,6 +143,7 @@ visit_scan(Tally *tally, const json_t *node, Demand demand)
     } else if (is_type(node, "Function Scan")) {
         tally->estimate.rows_read += MIN(demand.runs, 1) * rows;
     }
+    return has(node, "Filter") ? number(node, "Plan Rows") : rows;
 }
 
 static Demand
@@ -204,10 +215,8 @@ visit(Tally *tally, const json_t *node, Demand demand)
         believed = is_join ? believed * yielded : believed + yielded;
         largest = MAX(largest, yielded);
     }
-    if (largest == 0) {
-        visit_scan(tally, node, demand);
-        return rows;
-    }
+    if (largest == 0)
+        return visit_scan(tally, node, demand);
     if (is_join && rows * PAIRS_FOR_ONE_MATCH <= planned)
         rows = MIN(rows, largest);
     else
@@ -221,14 +230,14 @@ visit(Tally *tally, const json_t *node, Demand demand)
     return rows;
 }
 
-static gboolean
-check(const json_t *plan, json_t *sizes, json_t *touched, const QueryLimits *limits, GError **error)
+static Estimate
+weigh(const json_t *plan, json_t *sizes, json_t *touched)
 {
     Tally tally = {sizes, touched};
 
     json_object_clear(touched);
     visit(&tally, json_object_get(json_array_get(plan, 0), "Plan"), (Demand){1, 1, NULL});
-    return cost_check(&tally.estimate, limits, error);
+    return tally.estimate;
 }
 
 static gboolean
@@ -237,7 +246,7 @@ read_sizes(PostgresConnection *connection, const json_t *tables, json_t *sizes, 
     char *names = json_dumps(tables, JSON_COMPACT);
     g_autoptr(PGresult) reply = NULL;
 
-    postgres_send(connection, TABLE_SIZES_SQL, (const char *[]){names, NULL});
+    postgres_send(connection, embedded_postgres_sizes, (const char *[]){names, NULL});
     free(names);
     reply = postgres_receive(connection, error);
     for (int row = 0; row < PQntuples(reply); row++)
@@ -254,6 +263,7 @@ postgres_check_plan(PostgresConnection *connection, const QueryLimits *limits, G
     g_autoptr(json_t) touched = json_object();
     g_autofree char *text = NULL;
     g_autoptr(json_t) plan = NULL;
+    Estimate estimate;
 
     if (reply == NULL)
         return FALSE;
@@ -262,8 +272,12 @@ postgres_check_plan(PostgresConnection *connection, const QueryLimits *limits, G
     if (plan == NULL)
         return fail(error, ERROR_COST, "Nest fewer subqueries and joins.",
                     "cannot run a plan that is too deep to be read");
+    estimate = weigh(plan, sizes, touched);
     /* The tables' sizes take a round trip, which only a doubtful plan is worth. */
-    return check(plan, sizes, touched, limits, NULL) ||
-           (read_sizes(connection, touched, sizes, error) &&
-            check(plan, sizes, touched, limits, error));
+    if (estimate.rows_handled * DOUBT_FACTOR <= cost_limit(&estimate, limits))
+        return TRUE;
+    if (!read_sizes(connection, touched, sizes, error))
+        return FALSE;
+    estimate = weigh(plan, sizes, touched);
+    return cost_check(&estimate, limits, error);
 }

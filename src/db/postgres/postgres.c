@@ -49,7 +49,7 @@ run(PostgresConnection *connection, const char *sql, const QueryLimits *limits, 
 {
     const Form form = form_of(sql);
     const gboolean needs_plan = form == FORM_QUERY && !isinf(limits->max_cost);
-    g_autofree char *explain = g_strconcat("EXPLAIN (FORMAT JSON) ", sql, NULL);
+    g_autofree char *explain = g_strconcat("EXPLAIN (VERBOSE, FORMAT JSON) ", sql, NULL);
     g_autoptr(PGresult) parsed = NULL;
     g_autoptr(PGresult) described = NULL;
 

@@ -85,6 +85,7 @@ class Postgres(DatabaseServer):
     def launch(self):
         command = [find_program("postgres", self.programs), "-D", "data", "-F"]
         command += ["-p", str(self.port), "-k", self.folder, "-h", "127.0.0.1"]
+        command += ["-c", "autovacuum=off"]
         return self.spawn(command, **OWNER)
 
     def stop(self):

@@ -1,0 +1,153 @@
+"""The cost gate's default, on the two engines whose plans askdb walks in the most detail."""
+
+import csv
+import json
+import re
+from functools import cache
+
+import pytest
+
+from tests.support.data import DATA
+from tests.support.program import wait_until
+
+# Any two of these tables pair up to more rows than the default allows.
+TABLES = """
+CREATE TABLE people (id integer PRIMARY KEY, team integer, pay integer, name varchar(200));
+CREATE TABLE sales (id integer PRIMARY KEY, person integer, day integer, amount integer);
+CREATE TABLE far_apart (id integer PRIMARY KEY);
+CREATE INDEX by_person ON sales (person);
+INSERT INTO people SELECT i, i % 50, i * 7 % 9973, 'p' || i FROM numbers;
+INSERT INTO sales SELECT i, i % 5000 + 1, i % 365, i % 97 FROM numbers;
+INSERT INTO far_apart VALUES (1), (100000);
+CREATE VIEW pairs AS SELECT p.id, s.amount FROM people p, sales s;
+CREATE VIEW total AS SELECT sum(amount) AS amount FROM sales;
+"""
+ACCIDENTS = [
+    "SELECT count(*) FROM people, sales",
+    "SELECT * FROM people p CROSS JOIN sales AS s",
+    "SELECT name FROM people, sales ORDER BY pay + amount LIMIT 5",
+    "SELECT sum(amount) FROM people p JOIN sales s ON s.person = s.person",
+    "SELECT count(*) FROM people p JOIN sales s ON s.person = p.id, numbers",
+    "SELECT sum(amount) FROM pairs",
+    "WITH every AS (SELECT pay, amount FROM people, sales) SELECT sum(pay * amount) FROM every",
+    "SELECT 1 UNION ALL SELECT count(*) FROM people, sales",
+    "SELECT (SELECT count(*) FROM people, sales)",
+]
+# Before its first ANALYZE, PostgreSQL guesses far too few rows for these.
+SUBTLE_ACCIDENTS = [
+    "SELECT name, sum(day) FROM people p, sales WHERE p.id = p.id GROUP BY 1 ORDER BY 2 LIMIT 5",
+    "SELECT sum((SELECT count(*) FROM people b WHERE b.pay > a.pay)) FROM people a",
+]
+REPORTS = [
+    "SELECT * FROM people, sales LIMIT 10",
+    "SELECT count(*) FROM (SELECT 1 FROM people, sales LIMIT 100) AS few",
+    "SELECT name, sum(amount) FROM people p JOIN sales s ON s.person = p.id GROUP BY name",
+    "SELECT name, (SELECT sum(amount) FROM sales WHERE person = p.id) FROM people p ORDER BY 2",
+    "SELECT s.id, s.amount * 1.0 / t.amount FROM sales s, total t",
+    "SELECT id FROM people, (SELECT avg(pay) AS mean FROM people) AS m WHERE pay > mean",
+    "SELECT b.name FROM people a, people b WHERE a.id = 7 AND b.pay > a.pay",
+    "SELECT id FROM people WHERE id NOT IN (SELECT person FROM sales)",
+    "SELECT id FROM people p WHERE NOT EXISTS (SELECT 1 FROM sales WHERE person = p.id)",
+    "SELECT id, sum(amount) OVER (ORDER BY day, id) FROM sales",
+    "SELECT count(*) FROM numbers a JOIN numbers b ON a.i = b.i JOIN numbers c ON c.i = b.i "
+    "JOIN numbers d ON d.i = c.i JOIN numbers e ON e.i = d.i",
+    "WITH n AS MATERIALIZED (SELECT i + 1 AS j FROM numbers) "
+    "SELECT count(*) FROM n a JOIN n b ON a.j = b.j JOIN n c ON c.j = b.j JOIN n d ON d.j = c.j",
+    "SELECT count(*) FROM far_apart a, far_apart b",
+]
+
+
+@cache
+def firm(server, is_analysed):
+    numbers = server.numbers.format(name="numbers", count=20000)
+    database = server.create(f"{numbers};{TABLES}{'ANALYZE' if is_analysed else ''}")
+    if server.engine == "postgres":
+        # A session reports its inserts just after it ends.
+        wait_until(
+            lambda: database.admin("SELECT pg_stat_get_live_tuples('sales'::regclass)")[0][0]
+        )
+    return database
+
+
+def stopped(engine, statements):
+    replies = {sql: engine(sql) for sql in statements}
+    return {sql: reply["error"]["code"] for sql, reply in replies.items() if "error" in reply}
+
+
+@pytest.mark.parametrize("engine", ["postgres", "sqlite"])
+@pytest.mark.parametrize("is_analysed", [False, True])
+def test_accidents_are_stopped_and_reports_are_not(driver, server, is_analysed):
+    accidents = ACCIDENTS + (SUBTLE_ACCIDENTS if is_analysed or server.engine == "sqlite" else [])
+    outcomes = stopped(driver(firm(server, is_analysed).url), accidents + REPORTS)
+    assert outcomes == dict.fromkeys(accidents, "cost")
+
+
+def test_a_parallel_plan_counts_every_worker(driver, postgres):
+    free = ["parallel_setup_cost", "parallel_tuple_cost", "min_parallel_table_scan_size"]
+    env = {"PGOPTIONS": " ".join(f"-c {name}=0" for name in free)}
+    engine = driver(firm(postgres, True).url, env=env)
+    assert "Gather" in str(engine(f"EXPLAIN {ACCIDENTS[0]}")["rows"])
+    accidents = ACCIDENTS + SUBTLE_ACCIDENTS
+    assert stopped(engine, accidents + REPORTS) == dict.fromkeys(accidents, "cost")
+    rows = int(re.search(r"about (\d+) rows", engine(ACCIDENTS[0])["error"]["message"])[1])
+    assert 0.5 < rows / 20000**2 < 2
+
+
+def test_a_large_table_of_the_same_name_does_not_count(driver, postgres):
+    script = """CREATE SCHEMA old; CREATE TABLE old.t AS SELECT generate_series(1, 20000) AS i;
+        CREATE TABLE t AS SELECT generate_series(1, 1000) AS i; ANALYZE"""
+    engine = driver(postgres.create(script).url)
+    joins = ["SELECT count(*) FROM t a, t b", "SELECT count(*) FROM old.t a, old.t b"]
+    assert stopped(engine, joins) == {joins[1]: "cost"}
+
+
+def needs(path):
+    if not path.exists():
+        pytest.skip(f"{path.relative_to(DATA)} is not in ../shared/data")
+    return path
+
+
+def one_line(sql):
+    return re.sub(r"--.*|\n", " ", sql)
+
+
+@pytest.mark.plain_build
+@pytest.mark.parametrize(
+    ("questions", "databases", "key", "faulty"),
+    [
+        ("spider/dev.json", "spider/database", "query", 0),
+        ("sparc/dev.json", "spider/database", "query", 1),
+        ("cosql/dev.json", "spider/database", "query", 1),
+        ("bird/mini_dev_sqlite.json", "bird/dev_databases", "SQL", 0),
+    ],
+)
+def test_no_gold_query_is_too_costly_on_sqlite(driver, questions, databases, key, faulty):
+    cases = json.loads(needs(DATA / questions).read_text())
+    codes = []
+    for path in needs(DATA / databases).glob("*/*.sqlite"):
+        own = [case for case in cases if case["db_id"] == path.stem]
+        gold = {one_line(turn[key]) for case in own for turn in case.get("turns", [case])}
+        codes += stopped(driver(path), gold).values()
+    assert codes == ["query"] * faulty
+
+
+@pytest.mark.plain_build
+def test_a_join_that_loses_its_condition_is_stopped_on_real_data(driver):
+    engine = driver(needs(DATA / "bird/dev_databases/toxicology/toxicology.sqlite"))
+    join = "SELECT count(DISTINCT a.element) FROM atom a JOIN connected c"
+    assert stopped(engine, [join, f"{join} ON a.atom_id = c.atom_id"]) == {join: "cost"}
+
+
+@pytest.mark.plain_build
+def test_no_gold_query_is_too_costly_on_postgres(driver, postgres):
+    gold = {}
+    for path in needs(DATA / "defog").glob("*_postgres.csv"):
+        for case in csv.DictReader(path.read_text().splitlines(keepends=True)):
+            # Braces hold a choice of columns, which an empty pair repeats.
+            sql = one_line(case["query"]).split(";")[0]
+            choice = re.search(r"\{(.+?)\}", sql)
+            sql = re.sub(r"\{.*?\}", choice[1], sql) if choice else sql
+            gold.setdefault(case["db_name"], []).append(sql)
+    for name, statements in gold.items():
+        database = postgres.create((DATA / f"defog/databases/{name}.sql").read_text())
+        assert stopped(driver(database.url), statements) == {}
