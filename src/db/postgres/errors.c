@@ -7,9 +7,13 @@
 
 #define MAX_MESSAGE_CHARACTERS 500
 #define SQLSTATE_LENGTH 5
+/* libpq reports each attempt on a line of its own, with details on indented or labelled ones. */
+#define NEXT_ATTEMPT "\nconnection to server"
 #define REACH_HINT "Check the host and the port, and that the server is running."
 #define PASSWORD_HINT "Check the user and the password, in the URL, PGPASSWORD or ~/.pgpass."
 #define DATABASE_HINT "Name a database that exists after the last / of the URL."
+#define CLIENT_CERTIFICATE_HINT                                                                    \
+    "sslcert must be in date, and signed by an authority that the server trusts."
 #define PORT_HINT "Check the port: what listens there is not PostgreSQL, whose usual one is 5432."
 
 /* A state of two characters is a whole class. */
@@ -48,10 +52,12 @@ static const struct {
     {"expected authentication request", ERROR_CONFIG, PORT_HINT},
     {"SSL SYSCALL", ERROR_CONNECTION, REACH_HINT},
     {"does not support SSL", ERROR_CONFIG, "Turn on ssl in the server, or use sslmode=prefer."},
+    {"private key", ERROR_CONFIG, "Check sslkey, its permissions and sslpassword."},
+    {"alert unknown ca", ERROR_CONFIG, CLIENT_CERTIFICATE_HINT},
+    {"alert certificate", ERROR_CONFIG, CLIENT_CERTIFICATE_HINT},
     {"certificate", ERROR_CONFIG,
      "sslrootcert must name the authority that signed the server's certificate, and "
      "sslmode=verify-full needs the host to be one that the certificate names."},
-    {"private key", ERROR_CONFIG, "Check sslkey, its permissions and sslpassword."},
     {"SSL error", ERROR_CONFIG, "Check the URL's ssl options against the server's."},
     {"channel binding", ERROR_CONFIG, "It needs TLS and a password: check channel_binding."},
     {"connection to server", ERROR_CONNECTION, REACH_HINT},
@@ -74,11 +80,22 @@ field(const PGresult *reply, int code)
     return text ? text : "";
 }
 
-/* libpq reports each attempt on a line of its own, with details on indented or labelled ones. */
+/* Under sslmode=prefer, libpq follows any failure over TLS with an attempt without it. That a
+ * server refuses this one for being unencrypted would hide the cause, such as a wrong password. */
+static char *
+without_plain_retry(const char *report)
+{
+    const char *line = g_strrstr(report, NEXT_ATTEMPT);
+    const gboolean is_retry =
+        line && (strstr(line, ", no encryption") || strstr(line, ", SSL off"));
+
+    return g_strndup(report, is_retry ? (size_t)(line - report) : strlen(report));
+}
+
 static char *
 last_attempt(const char *report)
 {
-    const char *line = g_strrstr(report, "\nconnection to server");
+    const char *line = g_strrstr(report, NEXT_ATTEMPT);
     const char *start = line ? line + 1 : report;
     const char *end = start + strcspn(start, "\n");
     const char *state = g_strstr_len(start, end - start, ":  ");
@@ -94,7 +111,7 @@ last_attempt(const char *report)
 gboolean
 postgres_fail_to_connect(PGconn *pg, gboolean is_late, GError **error)
 {
-    const char *report = PQerrorMessage(pg);
+    g_autofree char *report = without_plain_retry(PQerrorMessage(pg));
     g_autofree char *cause = last_attempt(report);
     g_autofree char *place = text_is_empty(PQhost(pg))
                                  ? g_strdup("")
