@@ -1,15 +1,23 @@
 """Where the benchmarks find the program and their data."""
 
+import argparse
 import sys
 from pathlib import Path
 
-ROOT = Path(__file__).resolve().parents[1]
-PROGRAM = ROOT / "build/askdb"
+from tests.support.chinook import SQLITE_FILE
+
+PROGRAM = Path(__file__).resolve().parents[1] / "build/askdb"
 
 
-def chinook() -> Path:
-    default = ROOT.parent / "shared/data/chinook/Chinook_Sqlite.sqlite"
-    path = Path(sys.argv[1]) if len(sys.argv) > 1 else default
+def parser_with_chinook(description: str | None) -> argparse.ArgumentParser:
+    parser = argparse.ArgumentParser(description=description)
+    parser.add_argument(
+        "chinook", nargs="?", type=Path, default=SQLITE_FILE, help="Chinook's SQLite file"
+    )
+    return parser
+
+
+def existing(path: Path) -> Path:
     if not path.is_file():
         sys.exit(f"Skipped: {path} is absent. Give the path of Chinook's SQLite file.")
     return path.resolve()

@@ -12,7 +12,7 @@ import sys
 import tempfile
 from pathlib import Path
 
-from bench.common import PROGRAM, chinook
+from bench.common import PROGRAM, existing, parser_with_chinook
 from tests.support.model import Model, answers_after
 
 QUESTION = "Which 5 artists earned the most revenue?"
@@ -42,12 +42,13 @@ def median_milliseconds(commands: list[list[str]]) -> list[float]:
 
 
 def main() -> None:
+    chinook = existing(parser_with_chinook(__doc__).parse_args().chinook)
     # The system's own interpreter starts faster than a version manager's shim.
     python = shutil.which("python3", path="/usr/bin") or sys.executable
     baseline = [python, "-c", "import json, sqlite3, urllib.request"]
     with Model() as model:
         model.script(answers_after(SQL, "Iron Maiden earned the most."))
-        ask = [str(PROGRAM), "ask", "--db", str(chinook()), "--provider", "openai-compatible"]
+        ask = [str(PROGRAM), "ask", "--db", str(chinook), "--provider", "openai-compatible"]
         ask += ["--base-url", model.url, "--model", "scripted", QUESTION]
         checked = subprocess.run(
             ["/usr/bin/time", "-f", "%M", *ask], check=True, capture_output=True, text=True

@@ -3,12 +3,10 @@ from functools import cache
 
 import pytest
 
-from tests.support.data import DATA
+from tests.support.chinook import SQLITE_FILE as CHINOOK
 from tests.support.engines import server_class
 from tests.support.model import Model
 from tests.support.program import ROOT, Program, make_database
-
-CHINOOK = DATA / "chinook/Chinook_Sqlite.sqlite"
 
 
 def pytest_addoption(parser):
