@@ -5,6 +5,7 @@ import pytest
 
 from tests.support.chinook import SQLITE_FILE as CHINOOK
 from tests.support.engines import server_class
+from tests.support.fence import fence
 from tests.support.model import Model
 from tests.support.program import ROOT, Program, make_database
 
@@ -17,6 +18,12 @@ def pytest_addoption(parser):
 @pytest.fixture(scope="session")
 def build(request):
     return ROOT / request.config.getoption("--build")
+
+
+@pytest.fixture(autouse=True)
+def _nothing_leaves_the_machine():
+    yield
+    assert fence().take_attempts() == [], "the program was aimed at a host that is not the test's"
 
 
 @pytest.fixture

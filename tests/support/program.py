@@ -10,6 +10,8 @@ from contextlib import closing
 from dataclasses import dataclass
 from pathlib import Path
 
+from tests.support.fence import fence
+
 ROOT = Path(__file__).resolve().parents[2]
 ENDLESS = "WITH RECURSIVE n(i) AS (SELECT 1 UNION ALL SELECT i + 1 FROM n) "
 SANITIZERS = {
@@ -53,6 +55,7 @@ class Program:
             "PATH": str(folder / "bin"),
             "HOME": str(folder / "home"),
             "OLLAMA_HOST": f"127.0.0.1:{free_port()}",
+            "https_proxy": fence().origin,
             **SANITIZERS,
         }
 

@@ -51,7 +51,7 @@ class Server:
                 with contextlib.suppress(ConnectionError):
                     self.send(owner.respond(request))
 
-            do_POST = do_HEAD = do_GET
+            do_POST = do_HEAD = do_CONNECT = do_GET
 
             def send(self, response: Response) -> None:
                 self.send_response(response.status)
