@@ -199,7 +199,7 @@ def test_passing_faults_are_retried(askdb, model, setback):
     ("reply", "status", "cause"),
     [
         (refuses(401, "bad key"), 2, "rejected the key"),
-        (refuses(404, "no model", "model_not_found"), 2, "no such model"),
+        (refuses(404, "no model", "model_not_found"), 2, 'does not have model "scripted"'),
         (refuses(400, "smol does not support tools"), 2, "cannot call tools"),
         (refuses(429, "pay up", "insufficient_quota"), 1, "no quota"),
         (refuses(403, "flagged by moderation"), 1, "refused the request"),

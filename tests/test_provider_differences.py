@@ -5,7 +5,7 @@ import json
 
 import pytest
 
-from tests.support.model import raw, refuses, says
+from tests.support.model import DONE, delta, event, raw, refuses, says
 from tests.support.providers.anthropic import ALIAS, Anthropic
 from tests.support.providers.chat import Azure, DeepSeek, Groq
 from tests.support.providers.gemini import Gemini, chunk
@@ -80,6 +80,43 @@ def test_a_temperature_goes_to_the_models_that_take_one(askdb, serve, kind, mode
     assert "serves" in askdb("doctor", "--model", model).out
 
 
+def test_azure_s_token_comes_before_its_key(askdb, serve):
+    serve(Azure)
+    both = {"AZURE_OPENAI_API_KEY": "disabled", "AZURE_OPENAI_AD_TOKEN": KEY}
+    assert askdb("Hello there", env=both).status == 0
+
+
+def test_a_wrong_route_is_not_taken_for_a_wrong_model(askdb, serve):
+    server = serve(Anthropic)
+    server.script(server.error(404, "Not found"))
+    askdb("Hello there").assert_fails(2, "no such model or route")
+
+
+def test_doctor_lists_the_nearest_names_and_knows_ollama_s_tag(askdb, serve):
+    server = serve(OpenAI)
+    server.models = (*(f"whisper-{number}" for number in range(50)), "gpt-6.1-sol", "phi:latest")
+    assert "such as: gpt-6.1-sol, " in askdb("doctor", "--model", "gpt-61-sol").out
+    assert askdb("doctor", "--model", "phi").status == 0
+    assert askdb("doctor", "--model", "ph").status == 2
+
+
+def test_a_server_that_needs_a_model_s_name(askdb, model):
+    del askdb.env["ASKDB_MODEL"]
+    model.script(refuses(400, "model is required"))
+    askdb("Hello there").assert_fails(2, "needs a model's name")
+
+
+@pytest.mark.parametrize(
+    ("fingerprint", "tokens", "status"),
+    [("fp_ollama", 4096, 1), ("fp_ollama", 4100, 0), ("fp_ollama", 1024, 0), ("fp_1", 4096, 0)],
+)
+def test_a_prompt_that_ollama_cut_gives_no_answer(askdb, model, fingerprint, tokens, status):
+    usage = {"system_fingerprint": fingerprint, "choices": [], "usage": {"prompt_tokens": tokens}}
+    model.script(raw(delta("stop", content="Hi."), event(usage), DONE))
+    outcome = askdb("Hello there")
+    assert (outcome.status, "cut the prompt to 4096" in outcome.err) == (status, bool(status))
+
+
 def test_a_refused_temperature_is_dropped_and_said(askdb, serve):
     server = serve(OpenAI)
     server.models = ("renamed",)
@@ -124,7 +161,7 @@ def test_ollama_behind_a_proxy_that_passes_only_v1(askdb, model):
 
 
 @pytest.mark.parametrize(
-    ("event", "status", "cause"),
+    ("problem", "status", "cause"),
     [
         (named_event("error", code="insufficient_quota", message="Pay"), 1, "no quota left"),
         (named_event("error", error={"code": "context_length_exceeded"}), 1, "does not fit"),
@@ -140,9 +177,16 @@ def test_ollama_behind_a_proxy_that_passes_only_v1(askdb, model):
     ],
     ids=["flat", "nested", "policy", "passing"],
 )
-def test_openai_s_errors_inside_a_stream(askdb, serve, event, status, cause):
-    serve(OpenAI, raw(event))
+def test_openai_s_errors_inside_a_stream(askdb, serve, problem, status, cause):
+    serve(OpenAI, raw(problem))
     askdb("Hello there").assert_fails(status, cause)
+
+
+def test_openai_s_phase_outlives_a_rewritten_answer(askdb, serve):
+    server = serve(OpenAI, Turn(sql=("SELECT 1 WHERE 0",)), Turn("Invented."), HELLO)
+    askdb("chat", stdin="First?\nSecond?")
+    rewritten = server.requests[-1].json["input"][-2]
+    assert (set(rewritten), rewritten["phase"]) == ({"role", "content", "phase"}, "final_answer")
 
 
 def test_openai_s_remarks_are_not_its_answer(askdb, serve):
@@ -184,11 +228,12 @@ def test_a_call_that_was_never_run_is_marked_as_failed(askdb, serve):
 
 
 def test_gemini_without_ids_and_with_a_malformed_call(askdb, serve):
-    malformed = raw(chunk(finish="MALFORMED_FUNCTION_CALL"))
+    malformed = raw(chunk(finish="MALFORMED_FUNCTION_CALL", why="print(default_api"))
     both = Turn(sql=("SELECT 1", "SELECT 2"))
     server = serve(Gemini, malformed, both, malformed, Turn(sql=("SELECT 3",)), Turn("All."))
     server.gives_ids = False
     assert askdb("--json", "How many?").json["answer"] == "All."
+    assert b"print(default_api" in server.requests[1].body
     assert server.rejections == []
 
 

@@ -132,13 +132,15 @@ def test_a_wrong_key_or_model(askdb, service):
     outcome.assert_fails(2, "rejected the key")
     assert service.key_variable in outcome.err
     outcome = askdb("--model", "typo", "Hello there")
-    outcome.assert_fails(2, '"typo"')
+    outcome.assert_fails(2, 'does not have model "typo"')
     assert "--model" in outcome.err.partition("hint")[2]
     assert len(service.requests) == 2
 
 
 def test_doctor(askdb, service):
-    assert askdb("doctor").status == 0
+    outcome = askdb("doctor")
+    assert outcome.status == 0
+    assert service.provider == "gemini" or service.models[-1] in outcome.out
     assert "rejected the key" in askdb("doctor", env={service.key_variable: "sk-wrong"}).out
     if service.provider != "azure":
         hint = askdb("doctor", "--json", "--model", "typo").json["checks"][-1]["hint"]

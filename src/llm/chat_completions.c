@@ -5,6 +5,7 @@
 
 #define END_MARKER "[DONE]"
 #define REASONING_CONTENT "reasoning_content"
+#define MIN_OLLAMA_CONTEXT_TOKENS 2048
 
 static json_t *
 write_call(const ToolCall *call)
@@ -152,6 +153,21 @@ read_usage(Reply *reply, const json_t *usage)
                     member_count(usage, "prompt_cache_hit_tokens"))};
 }
 
+/* On this route Ollama cuts a prompt to its context's size, a power of two, and does not say so. */
+static gboolean
+check_prompt_is_whole(const Model *model, const json_t *chunk, GError **error)
+{
+    const gint64 tokens = member_count(json_object_get(chunk, "usage"), "prompt_tokens");
+
+    if (!member_is(chunk, "system_fingerprint", "fp_ollama") ||
+        tokens < MIN_OLLAMA_CONTEXT_TOKENS || (tokens & (tokens - 1)) != 0)
+        return TRUE;
+    return fail(error, ERROR_CONTEXT,
+                "Raise OLLAMA_CONTEXT_LENGTH on that server, or use --provider ollama, which "
+                "sets the size from context_tokens.",
+                "Ollama at %s cut the prompt to %d tokens", model->origin, (int)tokens);
+}
+
 static gboolean
 read_finish(const Model *model, Reply *reply, const char *reason, GError **error)
 {
@@ -193,7 +209,8 @@ read_message(const Model *model, const char *text, Reply *reply, GError **error)
     read_usage(reply, json_object_get(chunk, "usage"));
     if (reply->is_complete && reply->finish == FINISH_NONE)
         reply->finish = FINISH_STOP;
-    return read_finish(model, reply, member_string(choice, "finish_reason"), error);
+    return check_prompt_is_whole(model, chunk, error) &&
+           read_finish(model, reply, member_string(choice, "finish_reason"), error);
 }
 
 const Protocol CHAT_COMPLETIONS = {"/chat/completions", FRAMING_EVENTS, write_request,

@@ -31,17 +31,11 @@ static const char *const QUOTA_MARKERS[] = {"insufficient_quota",
                                             NULL};
 static const char *const KEY_MARKERS[] = {"invalid_api_key", "API_KEY_INVALID", "API key not valid",
                                           "authentication_error", NULL};
-static const char *const MODEL_MARKERS[] = {"model_not_found",
-                                            "model_decommissioned",
-                                            "model is required",
-                                            "provide a model",
-                                            "model not exist",
-                                            "DeploymentNotFound",
-                                            "model name",
-                                            "invalid model",
-                                            "unknown model",
-                                            "not_found_error",
-                                            NULL};
+static const char *const MODEL_MARKERS[] = {"model_not_found",   "model_decommissioned",
+                                            "model is required", "provide a model",
+                                            "model not exist",   "DeploymentNotFound",
+                                            "model name",        "invalid model",
+                                            "unknown model",     NULL};
 static const char *const FILTER_MARKERS[] = {"\"content_filter\"", "invalid_prompt",
                                              "policy_violation", "bio_policy", NULL};
 static const char *const FINAL_MARKERS[] = {"invalid_request", "permission_error", "data_residency",
@@ -122,24 +116,33 @@ fault_stopped(const Model *model, const char *reason, GError **error)
 }
 
 static gboolean
-fail_model(const Model *model, long status, const char *detail, GError **error)
+fail_model(const Model *model, const char *detail, GError **error)
 {
     const char *fallback = model->provider->default_model;
+    const gboolean has_example = fallback != NULL && g_strcmp0(fallback, model->name) != 0;
 
-    fail(error, ERROR_CONFIG, NULL, "%s has no such model or route for \"%s\" (HTTP %ld): %s",
-         model->origin, model->name ? model->name : "", status, detail);
-    if (model->provider->has_deployments)
-        error_set_hint(error, "Give --model the name of your deployment, not of its model, and "
-                              "check the base URL.");
-    else if (fallback != NULL && g_strcmp0(fallback, model->name) != 0)
-        error_set_hint(error,
-                       "Choose another with --model, such as %s, or check the base URL. "
-                       "\"askdb doctor\" lists the server's models.",
-                       fallback);
+    if (model->name == NULL)
+        fail(error, ERROR_CONFIG, NULL, "%s needs a model's name: %s", model->origin, detail);
     else
-        error_set_hint(error, "Check --model, and the base URL, which often ends in /v1. "
-                              "\"askdb doctor\" lists the server's models.");
+        fail(error, ERROR_CONFIG, NULL, "%s does not have model \"%s\": %s", model->origin,
+             model->name, detail);
+    if (model->provider->has_deployments)
+        error_set_hint(error, "Give --model the name of your deployment, not of its model. "
+                              "Azure's portal lists it under Deployments.");
+    else
+        error_set_hint(error,
+                       "Choose one with --model or ASKDB_MODEL%s%s. \"askdb doctor\" lists the "
+                       "server's models.",
+                       has_example ? ", or give none for " : "", has_example ? fallback : "");
     return FALSE;
+}
+
+static gboolean
+fail_route(const Model *model, long status, const char *detail, GError **error)
+{
+    return fail(error, ERROR_CONFIG,
+                "Check --provider, --model, and the base URL, which often ends in /v1.",
+                "%s has no such model or route (HTTP %ld): %s", model->origin, status, detail);
 }
 
 static gboolean
@@ -166,15 +169,18 @@ classify(const Model *model, long status, const json_t *body, const char *raw, G
                     "the account at %s has no quota left: %s", model->origin, detail);
     /* OpenAI answers 403 for a model that the project may not use. */
     if (status != 401 && status != 429 && status < 500 && text_contains_any(raw, MODEL_MARKERS))
-        return fail_model(model, status, detail, error);
+        return fail_model(model, detail, error);
     if (status == 401 || (status == 403 && !text_contains_ignoring_case(raw, "moderation")) ||
         text_contains_any(raw, KEY_MARKERS))
         return fail_key(model, detail, error);
     if (status != 429 && text_contains_any(raw, NO_TOOLS_MARKERS))
         return fail(error, ERROR_CONFIG, "Use --mode direct, which needs no tool calls.",
                     "the model at %s cannot call tools: %s", model->origin, detail);
+    if (status == 404 && model->name != NULL && strstr(raw, model->name) != NULL &&
+        text_contains_ignoring_case(raw, "model"))
+        return fail_model(model, detail, error);
     if (status == 404 || status == 405 || status / 100 == 3)
-        return fail_model(model, status, detail, error);
+        return fail_route(model, status, detail, error);
     if (text_contains_any(raw, FILTER_MARKERS))
         return fault_filtered(model, detail, error);
     if (status == 408 || status == 409 || status == 429 || status >= 500 ||

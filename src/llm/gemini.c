@@ -124,12 +124,14 @@ read_part(Reply *reply, json_t *part)
 }
 
 static gboolean
-read_finish(const Model *model, Reply *reply, const char *reason, GError **error)
+read_finish(const Model *model, Reply *reply, const json_t *candidate, GError **error)
 {
+    const char *reason = member_string(candidate, "finishReason");
+
     if (reason == NULL || g_str_equal(reason, "FINISH_REASON_UNSPECIFIED"))
         return TRUE;
     if (g_strv_contains(CALL_REASONS, reason))
-        return fault_bad_call(reason, "", error);
+        return fault_bad_call(reason, member_string(candidate, "finishMessage"), error);
     if (g_strv_contains(FILTER_REASONS, reason))
         return fault_filtered(model, reason, error);
     if (g_str_equal(reason, "MALFORMED_RESPONSE"))
@@ -156,7 +158,7 @@ read_message(const Model *model, const char *text, Reply *reply, GError **error)
         return fault_filtered(model, block, error);
     for (size_t i = 0; i < json_array_size(parts); i++)
         read_part(reply, json_array_get(parts, i));
-    if (!read_finish(model, reply, member_string(candidate, "finishReason"), error))
+    if (!read_finish(model, reply, candidate, error))
         return FALSE;
     if (json_object_size(usage) > 0) {
         reply->usage = (Usage){member_count(usage, "promptTokenCount"),

@@ -1,10 +1,11 @@
 #include "llm/listing.h"
 
+#include "base/text.h"
 #include "llm/faults.h"
 #include "llm/route.h"
 
 #define TIMEOUT_SECONDS 15
-#define MAX_LISTED_MODELS 20
+#define MAX_LISTED_MODELS 12
 #define GEMINI_PREFIX "models/"
 
 static const char *
@@ -37,28 +38,59 @@ fetch(const Model *model, Http *http, const char *path, json_t **body, GError **
     return TRUE;
 }
 
+/* Ollama lists a name with the tag that a request may leave out. */
+static gboolean
+is_model(const char *name, const char *wanted)
+{
+    return g_str_has_prefix(name, wanted) &&
+           (name[strlen(wanted)] == '\0' || g_str_equal(name + strlen(wanted), ":latest"));
+}
+
+static int
+compare_nearness(const void *first, const void *second, void *wanted)
+{
+    return (int)name_distance(*(const char *const *)first, wanted) -
+           (int)name_distance(*(const char *const *)second, wanted);
+}
+
+/* A long list is mostly of models for speech and pictures, so the nearest names come first. */
+static char *
+join_nearest(GPtrArray *names, const char *wanted)
+{
+    if (wanted != NULL && names->len > MAX_LISTED_MODELS)
+        g_ptr_array_sort_with_data(names, compare_nearness, (void *)wanted);
+    g_ptr_array_set_size(names, (int)MIN(names->len, MAX_LISTED_MODELS));
+    g_ptr_array_add(names, NULL);
+    return g_strjoinv(", ", (char **)names->pdata);
+}
+
 static char *
 find_in_list(const Model *model, Http *http, const json_t *models, GError **error)
 {
-    g_autoptr(GString) names = g_string_new(NULL);
+    const char *wanted = without_prefix(model->name);
+    const char *found = NULL;
+    g_autoptr(GPtrArray) names = g_ptr_array_new();
     g_autoptr(json_t) described = NULL;
+    g_autofree char *others = NULL;
 
     for (size_t i = 0; i < json_array_size(models); i++) {
         const char *name = name_of(json_array_get(models, i));
 
-        if (name != NULL && (model->name == NULL || g_str_equal(name, without_prefix(model->name))))
-            return g_strdup_printf("%s serves %s", model->origin, name);
-        if (name != NULL && i < MAX_LISTED_MODELS)
-            g_string_append_printf(names, "%s%s", names->len > 0 ? ", " : "", name);
+        if (name != NULL && found == NULL && (wanted == NULL || is_model(name, wanted)))
+            found = name;
+        else if (name != NULL)
+            g_ptr_array_add(names, (void *)name);
     }
-    if (model->provider->lists_some_models &&
+    others = join_nearest(names, wanted);
+    if (found == NULL && model->provider->lists_some_models &&
         !fetch(model, http, "/models/{model}", &described, error))
         return NULL;
-    if (name_of(described) != NULL)
-        return g_strdup_printf("%s serves %s", model->origin, model->name);
+    if (found != NULL || name_of(described) != NULL)
+        return g_strdup_printf("%s serves %s%s%s", model->origin, found ? found : wanted,
+                               *others ? ", and also " : "", others);
     fail(error, ERROR_CONFIG, NULL, "%s does not list model \"%s\"", model->origin,
-         model->name ? model->name : "");
-    error_set_hint(error, "Choose one with --model, such as: %s.", names->str);
+         wanted ? wanted : "");
+    error_set_hint(error, "Choose one with --model, such as: %s.", others);
     return NULL;
 }
 

@@ -29,6 +29,7 @@ typedef struct {
     char *called_name;   /* and its tool */
     gboolean is_failure; /* that call failed */
     gboolean is_id_made_up;
+    gboolean has_phase; /* OpenAI labelled its text, and wants a label back */
 } Message;
 
 Message *message_new(Role role, const char *text);

@@ -83,7 +83,9 @@ choose_key(Model *model, const AskdbConfig *config, Setting address, GStrvBuilde
            GError **error)
 {
     const Provider *provider = model->provider;
-    const Setting key = either(config, provider->key, provider->other_key);
+    const Setting key = provider->prefers_other_key && config_text(config, provider->other_key)
+                            ? provider->other_key
+                            : either(config, provider->key, provider->other_key);
     const gboolean is_given = config_text(config, address) != NULL;
 
     if (key == NO_SETTING)

@@ -34,7 +34,7 @@ typedef struct {
     const Protocol *protocol;
     const char *default_model;
     Setting key;
-    Setting other_key; /* used only when the provider was chosen without it */
+    Setting other_key; /* which never chooses the provider */
     Setting base_url_variable;
     const char *base_url;
     const char *version_path;        /* that the routes stand under; NULL where servers differ */
@@ -42,6 +42,7 @@ typedef struct {
     const char *header;              /* that every request needs */
     const char *refuses_temperature; /* a pattern of its models' names */
     gboolean is_other_key_a_token;   /* and so a bearer token */
+    gboolean prefers_other_key;      /* when both are set */
     gboolean is_key_optional;
     gboolean sdk_adds_version;     /* so its base URLs are written without that path */
     gboolean may_be_compatible;    /* at another address, it may offer only Chat Completions */

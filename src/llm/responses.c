@@ -9,14 +9,17 @@
 static void
 write_assistant(json_t *input, const Message *message)
 {
+    const char *phase = message->calls->len > 0 ? "commentary" : "final_answer";
+
     if (message->parts != NULL) {
         json_array_extend(input, message->parts);
         return;
     }
     /* Without item ids, which would call for the reasoning that came with them. */
     if (message->text->len > 0)
-        json_array_append_new(
-            input, json_pack("{ss ss}", "role", "assistant", "content", message->text->str));
+        json_array_append_new(input, json_pack("{ss ss ss*}", "role", "assistant", "content",
+                                               message->text->str, "phase",
+                                               message->has_phase ? phase : NULL));
     for (guint i = 0; i < message->calls->len; i++) {
         const ToolCall *call = message->calls->pdata[i];
 
@@ -113,6 +116,8 @@ read_item(Reply *reply, json_t *item)
         start_message(reply, item);
         read_whole_text(reply, json_object_get(item, "content"));
     }
+    if (member_string(item, "phase") != NULL)
+        reply->message->has_phase = TRUE;
     reply_keep_part(reply, item);
 }
 

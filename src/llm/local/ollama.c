@@ -156,10 +156,11 @@ ollama_prepare(Model *model, Http *http, GError **error)
         return fail_with(error, &cause);
     if (!ollama_adopt(model, http, model->name, &is_found, error))
         return FALSE;
-    return is_found ||
-           fail(error, ERROR_CONFIG,
-                "Fetch it with \"ollama pull\", or use --provider local, which fetches it for you.",
-                "Ollama at %s does not have model \"%s\"", model->origin, model->name);
+    return is_found || fail(error, ERROR_CONFIG,
+                            "Give --model a name that \"ollama list\" shows, fetch this one with "
+                            "\"ollama pull\", "
+                            "or use --provider local, which fetches it for you.",
+                            "Ollama at %s does not have model \"%s\"", model->origin, model->name);
 }
 
 char *

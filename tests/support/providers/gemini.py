@@ -19,9 +19,10 @@ FINISHES = {"length": "MAX_TOKENS", "filter": "SAFETY", "refusal": "PROHIBITED_C
 UNSIGNED = "skip_thought_signature_validator"
 
 
-def chunk(*parts, finish=None, **fields):
+def chunk(*parts, finish=None, why=None, **fields):
     candidate = {"content": {"role": "model", "parts": parts}} if parts else {}
     candidate |= {"finishReason": finish} if finish else {}
+    candidate |= {"finishMessage": why} if why else {}
     return f"data: {json.dumps({'candidates': [candidate], **fields})}\r\n\r\n".encode()
 
 
