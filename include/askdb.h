@@ -40,7 +40,8 @@ void askdb_free(char *text);
 /* For an adapter that reports its own failures in askdb's form. */
 AskdbError *askdb_error_new(const char *code, const char *message, const char *hint);
 /* "config", "refused", "query", "timeout", "cost", "connection", "provider",
- * "context", "budget", "repeated", "cancelled" or "failed". */
+ * "context", "budget", "repeated", "unapproved", "cancelled" or "failed"; from
+ * askdb_diagnose(), also "warning". */
 const char *askdb_error_code(const AskdbError *error);
 const char *askdb_error_message(const AskdbError *error);
 /* The remedy, as full sentences. */
@@ -97,6 +98,9 @@ const char *askdb_query_value_text(const AskdbQuery *query, size_t row, size_t c
 double askdb_query_value_number(const AskdbQuery *query, size_t row, size_t column);
 /* NULL for a whole result; otherwise a sentence that says which limit cut it. */
 const char *askdb_query_truncation(const AskdbQuery *query);
+/* Both are NULL past the last warning. */
+const char *askdb_query_warning_code(const AskdbQuery *query, size_t index);
+const char *askdb_query_warning_message(const AskdbQuery *query, size_t index);
 double askdb_query_duration_ms(const AskdbQuery *query);
 char *askdb_query_json(const AskdbQuery *query);
 void askdb_query_free(AskdbQuery *query);
@@ -120,7 +124,7 @@ const char *askdb_answer_option(const AskdbAnswer *answer, size_t index);
 /* Both are NULL past the last warning. */
 const char *askdb_answer_warning_code(const AskdbAnswer *answer, size_t index);
 const char *askdb_answer_warning_message(const AskdbAnswer *answer, size_t index);
-/* Set on failure, and when a statement that would change data was refused. */
+/* Set on failure, and when a statement would have changed data or was not approved. */
 const AskdbError *askdb_answer_error(const AskdbAnswer *answer);
 char *askdb_answer_json(const AskdbAnswer *answer);
 void askdb_answer_free(AskdbAnswer *answer);
@@ -141,6 +145,7 @@ typedef enum {
     ASKDB_EVENT_NOTICE,        /* something about the set-up that the user should know */
     ASKDB_EVENT_ERROR,         /* the message of the error that ends the run */
     ASKDB_EVENT_END,           /* the reason; always sent, and last */
+    ASKDB_EVENT_APPROVAL,      /* a statement that waits; see askdb_event_approve() */
 } AskdbEventKind;
 
 /* Runs on the thread that asked. The event lives until the handler returns. */
@@ -154,11 +159,16 @@ const char *askdb_event_tool(const AskdbEvent *event);
  * "output_tokens", "cached_tokens" or "latency_ms". */
 int64_t askdb_event_number(const AskdbEvent *event, const char *name);
 const AskdbQuery *askdb_event_query(const AskdbEvent *event);
-/* The cause of an error event, or of an observation about a call that failed. */
+/* The cause of an error event, of an observation about a call that failed, or of an
+ * approval event that offers an edit again because it cannot run. */
 const AskdbError *askdb_event_error(const AskdbEvent *event);
 /* The answer of a clarification or an end event. */
 const AskdbAnswer *askdb_event_answer(const AskdbEvent *event);
 char *askdb_event_json(const AskdbEvent *event);
+/* With the setting "approve", lets the statement of an approval event run: as it is
+ * when `sql` is NULL, or else `sql` in its place, under the same guard. A handler
+ * that returns without this call says no, and the question is declined. */
+void askdb_event_approve(const AskdbEvent *event, const char *sql);
 
 /* A database and a model. One handle serves many threads, and survives any error. */
 
@@ -188,10 +198,13 @@ AskdbTables *askdb_list_tables(Askdb *askdb, size_t limit, const AskdbCancel *ca
 size_t askdb_tables_count(const AskdbTables *tables);
 const char *askdb_tables_schema(const AskdbTables *tables, size_t table);
 const char *askdb_tables_name(const AskdbTables *tables, size_t table);
+/* Whether SQL must name the table with its schema. */
+bool askdb_tables_needs_schema(const AskdbTables *tables, size_t table);
 bool askdb_tables_is_view(const AskdbTables *tables, size_t table);
 size_t askdb_tables_column_count(const AskdbTables *tables, size_t table);
 const char *askdb_tables_column_name(const AskdbTables *tables, size_t table, size_t column);
 const char *askdb_tables_column_type(const AskdbTables *tables, size_t table, size_t column);
+bool askdb_tables_column_is_hidden(const AskdbTables *tables, size_t table, size_t column);
 char *askdb_tables_json(const AskdbTables *tables);
 void askdb_tables_free(AskdbTables *tables);
 
@@ -214,7 +227,9 @@ void askdb_tool_call_fail(AskdbToolCall *call, const char *message);
 
 /* Diagnosis. */
 
-/* `problem` is NULL when `subject` is in order, and `finding` then says what was seen. */
+/* `problem` is NULL when `subject` is in order, and `finding` then says what was seen.
+ * A problem with the code "warning" stops no question. The subjects are "database",
+ * "account", "grants" (statements that make a read-only account), "rules" and "model". */
 typedef void (*AskdbFindingHandler)(const char *subject, const char *finding,
                                     const AskdbError *problem, void *user_data);
 

@@ -40,6 +40,16 @@ check_question(const char *question, GError **error)
                 "the question is not UTF-8 text");
 }
 
+/* A mistyped rule hides nothing. */
+static void
+mention_idle_rules(const Run *run)
+{
+    g_autoptr(GPtrArray) sentences = executor_find_idle_rules(run->askdb->executor, run->schema);
+
+    for (guint i = 0; i < sentences->len; i++)
+        event_send_text(run->caller, ASKDB_EVENT_NOTICE, sentences->pdata[i]);
+}
+
 /* The database comes first, so that its faults show before a model is downloaded. */
 static gboolean
 prepare(Run *run, GError **error)
@@ -50,6 +60,8 @@ prepare(Run *run, GError **error)
                       : executor_sampled_schema(run->askdb->executor, run->caller->cancel, error);
     if (run->schema == NULL)
         return FALSE;
+    if (run->conversation->turns->len == 0)
+        mention_idle_rules(run);
     run->model = model_new(run->askdb->config, error);
     if (run->model == NULL)
         return FALSE;
@@ -66,6 +78,16 @@ drive(Run *run, GError **error)
     return (mode ? g_str_equal(mode, "tools") : run->model->can_use_tools)
                ? run_with_tools(run, error)
                : run_directly(run, error);
+}
+
+/* What later questions show the model of this answer. */
+static const char *
+last_words(const Run *run)
+{
+    if (!run_withholds_results(run))
+        return run->answer->text->str;
+    /* In direct mode the turn ends with the SQL, which is the reply to imitate. */
+    return run->tools ? "The user has the result." : NULL;
 }
 
 AskdbAnswer *
@@ -90,7 +112,7 @@ agent_ask(const Askdb *askdb, AskdbConversation *conversation, const char *quest
 
     if (!check_question(question, &cause) || !prepare(&run, &cause) || !drive(&run, &cause))
         run_fail(&run, cause);
-    conversation_remember(conversation, run.turn, answer);
+    conversation_remember(conversation, run.turn, answer, last_words(&run));
     event_send_ending(caller, answer);
     return answer;
 }

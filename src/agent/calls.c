@@ -11,6 +11,7 @@
 
 typedef struct {
     guint count;
+    char *edit;      /* what the user ran in its place, or NULL */
     char *reply;     /* or, */
     GError *failure; /* if it failed */
 } Served;
@@ -20,6 +21,7 @@ served_free(void *item)
 {
     Served *served = item;
 
+    g_free(served->edit);
     g_free(served->reply);
     g_clear_error(&served->failure);
     g_free(served);
@@ -64,13 +66,31 @@ find_served(Run *run, const ToolCall *call, const json_t *arguments, const char 
 }
 
 static char *
-execute_sql(Run *run, const char *sql, GError **error)
+describe_result(const Run *run, const AskdbQuery *result)
 {
-    g_autofree char *digest = NULL;
+    g_autofree char *digest = run_withholds_results(run)
+                                  ? g_strdup("It ran, and the user has the result.")
+                                  : digest_result(result, run_observation_bytes(run));
+    GString *text = g_string_new(digest);
+
+    /* Without their names, which no prompt holds. */
+    if (g_strcmp0(askdb_query_warning_code(result, 0), "hidden_column") == 0)
+        g_string_append(text, "\nHidden columns were left out.");
+    if (run->tools != NULL && !budget_allow_query(&run->budget, NULL))
+        g_string_append(text, "\n\nNo more queries can be run. Answer now.");
+    return g_string_free(text, FALSE);
+}
+
+static char *
+execute_sql(Run *run, const char *proposed, char **edit, GError **error)
+{
+    g_autofree char *sql =
+        budget_allow_query(&run->budget, error) ? run_get_approval(run, proposed, error) : NULL;
     AskdbQuery *result;
 
-    if (!budget_allow_query(&run->budget, error))
+    if (sql == NULL)
         return NULL;
+    *edit = g_str_equal(sql, proposed) ? NULL : text_clip(sql, MAX_QUOTED_CHARACTERS);
     event_send_progress(run->caller, "Running the query", 0, 0);
     result = executor_run(run->askdb->executor, sql, run->caller->cancel, error);
     if (result == NULL)
@@ -80,21 +100,18 @@ execute_sql(Run *run, const char *sql, GError **error)
     if (result->truncation != NULL)
         warnings_add(run->answer->warnings, "truncated", "%s", result->truncation);
     event_send(run->caller, &(AskdbEvent){ASKDB_EVENT_ROWS, result->sql, .query = result});
-    digest = digest_result(result, run_observation_bytes(run));
-    if (run->tools != NULL && !budget_allow_query(&run->budget, NULL))
-        return g_strconcat(digest, "\n\nNo more queries can be run. Answer now.", NULL);
-    return g_steal_pointer(&digest);
+    return describe_result(run, result);
 }
 
 static char *
-perform(Run *run, const char *tool, const json_t *arguments, GError **error)
+perform(Run *run, const char *tool, const json_t *arguments, char **edit, GError **error)
 {
     g_autofree char *reply = NULL;
 
     if (!toolbox_check_call(run->askdb->toolbox, tool, arguments, error))
         return NULL;
     if (g_str_equal(tool, TOOL_EXECUTE_SQL))
-        return execute_sql(run, member_string(arguments, "sql"), error);
+        return execute_sql(run, member_string(arguments, "sql"), edit, error);
     if (g_str_equal(tool, TOOL_ASK_CLARIFICATION)) {
         run_clarify(run, member_string(arguments, "question"),
                     json_object_get(arguments, "options"));
@@ -118,17 +135,25 @@ can_be_repaired(const GError *failure)
 }
 
 static char *
-describe(const Served *served, const ToolCall *call, const char *sql)
+describe(const Run *run, const Served *served, const ToolCall *call, const char *sql)
 {
     const char *lead = served->count > 1 ? "You have sent exactly this before. " : "";
     g_autofree char *quoted = text_clip(sql ? sql : call->arguments->str, MAX_QUOTED_CHARACTERS);
+    g_autofree char *edit =
+        served->edit ? g_strdup_printf("The user changed your SQL to:\n%s\n", served->edit) : NULL;
     g_autofree char *message = NULL;
+    gboolean is_withheld;
 
     if (served->failure == NULL)
-        return g_strconcat(lead, served->reply, NULL);
+        return g_strconcat(lead, edit ? edit : "", served->reply, NULL);
+    is_withheld = run->sight < SIGHT_RESULTS && error_may_quote_values(served->failure);
     message = text_clip(served->failure->message, MAX_QUOTED_CHARACTERS);
-    return g_strdup_printf("%sThis %s failed:\n%s\nError: %s\nHint: %s", lead, sql ? "SQL" : "call",
-                           quoted, message, error_hint(served->failure));
+    return g_strdup_printf("%s%sThis %s failed:\n%s\nError: %s\nHint: %s", lead, edit ? edit : "",
+                           sql ? "SQL" : "call", edit ? served->edit : quoted,
+                           is_withheld ? "the message is withheld, since it could quote a value"
+                                       : message,
+                           is_withheld ? "Check casts, divisions and the arguments of functions."
+                                       : error_hint(served->failure));
 }
 
 static void
@@ -161,7 +186,7 @@ run_serve_call(Run *run, const ToolCall *call, GError **error)
     event_send(run->caller,
                &(AskdbEvent){ASKDB_EVENT_TOOL_CALL, call->arguments->str, call->name, call->id});
     if (admit(run, served, &cause) && served->count == 1)
-        served->reply = perform(run, call->name, arguments, &cause);
+        served->reply = perform(run, call->name, arguments, &served->edit, &cause);
     if (cause != NULL && !can_be_repaired(cause)) {
         observe(run, call, cause->message, cause);
         fail_with(error, &cause);
@@ -173,7 +198,7 @@ run_serve_call(Run *run, const ToolCall *call, GError **error)
         run_set_back(run, g_error_copy(served->failure));
     else if (served->count == 1)
         run->successes++;
-    observation = describe(served, call, sql);
+    observation = describe(run, served, call, sql);
     observe(run, call, observation, served->failure);
     return observation;
 }

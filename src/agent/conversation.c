@@ -54,7 +54,8 @@ answer_open_calls(GPtrArray *turn)
 }
 
 void
-conversation_remember(AskdbConversation *conversation, GPtrArray *turn, const AskdbAnswer *answer)
+conversation_remember(AskdbConversation *conversation, GPtrArray *turn, const AskdbAnswer *answer,
+                      const char *last_words)
 {
     Message *last;
 
@@ -62,10 +63,10 @@ conversation_remember(AskdbConversation *conversation, GPtrArray *turn, const As
         return;
     answer_open_calls(turn);
     last = turn->pdata[turn->len - 1];
-    if (last->role == ROLE_ASSISTANT)
-        g_string_assign(last->text, answer->text->str);
-    else
-        g_ptr_array_add(turn, message_new(ROLE_ASSISTANT, answer->text->str));
+    if (last_words != NULL && last->role == ROLE_ASSISTANT)
+        g_string_assign(last->text, last_words);
+    else if (last_words != NULL)
+        g_ptr_array_add(turn, message_new(ROLE_ASSISTANT, last_words));
     g_ptr_array_add(conversation->turns, g_ptr_array_ref(turn));
     g_clear_pointer(&conversation->options, g_strfreev);
     if (answer->options->len > 0)

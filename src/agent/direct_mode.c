@@ -41,7 +41,8 @@ write_prose(Run *run, const char *digest, GError **error)
     Finish finish = FINISH_NONE;
     const Message *reply;
 
-    tell(run, embedded_direct_prose, "digest", digest);
+    if (!run_withholds_results(run))
+        tell(run, embedded_direct_prose, "digest", digest);
     if (!run_has_values(run)) {
         run_answer(run, NULL);
         return TRUE;

@@ -8,9 +8,15 @@
 #define WRITE_DECLINED "askdb only reads data, so it cannot make that change. Nothing was changed."
 
 gboolean
+run_withholds_results(const Run *run)
+{
+    return run->sight < SIGHT_RESULTS && run->answer->queries->len > 0;
+}
+
+gboolean
 run_has_values(const Run *run)
 {
-    for (guint i = 0; i < run->answer->queries->len; i++) {
+    for (guint i = 0; !run_withholds_results(run) && i < run->answer->queries->len; i++) {
         if (!result_has_no_values(run->answer->queries->pdata[i]))
             return TRUE;
     }
@@ -112,5 +118,8 @@ run_fail(Run *run, GError *cause)
     }
     g_clear_error(&run->answer->error.cause);
     run->answer->error.cause = cause;
-    end_with(run, ASKDB_STATUS_FAILED, "");
+    if (error_is(cause, ERROR_UNAPPROVED))
+        end_with(run, ASKDB_STATUS_DECLINED, "The statement was not approved, so it was not run.");
+    else
+        end_with(run, ASKDB_STATUS_FAILED, "");
 }

@@ -1,5 +1,6 @@
 library_sources += files(
   'agent.c',
+  'approval.c',
   'budget.c',
   'calls.c',
   'conversation.c',
@@ -19,4 +20,5 @@ library_sources += embed.process(
   'prompts/direct_system.txt',
   'prompts/tools.json',
   'prompts/tools_system.txt',
+  'prompts/unseen_results.txt',
 )

@@ -2,6 +2,7 @@
  *
  * What never changes comes first, then the date, the earlier questions and this one.
  * So each call extends the one before, and the provider's cache holds the rest. */
+#include "agent/prompts.h"
 #include "agent/run.h"
 #include "base/text.h"
 #include "catalog/layout.h"
@@ -36,6 +37,7 @@ run_write_system_prompt(Run *run, const char *template, GError **error)
     const Schema *schema = run->schema;
     const size_t room = run->model->context_tokens - 2 * reply_tokens(run);
     const time_t now = time(NULL);
+    const char *sight = run->sight < SIGHT_RESULTS ? embedded_unseen_results : "";
     g_autofree char *excess = NULL;
     size_t tokens = 0;
     struct tm local;
@@ -45,10 +47,10 @@ run_write_system_prompt(Run *run, const char *template, GError **error)
     for (int detail = run->sight > SIGHT_SCHEMA ? DETAIL_SAMPLES : DETAIL_NOTES;
          detail >= DETAIL_NAMES; detail--) {
         g_autofree char *layout = layout_schema(schema, run->dialect, (Detail)detail);
-        g_autofree char *text =
-            text_fill(template, (const char *[]){"dialect", run->dialect->name, "version",
-                                                 schema->version, "idioms", run->dialect->idioms,
-                                                 "schema", layout, "today", today, NULL});
+        g_autofree char *text = text_fill(
+            template, (const char *[]){"dialect", run->dialect->name, "version", schema->version,
+                                       "idioms", run->dialect->idioms, "schema", layout, "today",
+                                       today, "sight", sight, NULL});
 
         tokens = fixed_tokens(run, text);
         if (tokens <= room) {

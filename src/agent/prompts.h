@@ -3,6 +3,7 @@
 
 extern const char embedded_tools[];
 extern const char embedded_tools_system[];
+extern const char embedded_unseen_results[];
 extern const char embedded_direct_system[];
 extern const char embedded_direct_question[];
 extern const char embedded_direct_repair[];

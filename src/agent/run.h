@@ -51,6 +51,10 @@ void run_tell_model(Run *run, const char *text);
 /* Sends the conversation, and adds the reply to it. The run owns the message. */
 Message *run_ask_model(Run *run, Pace pace, Finish *finish, GError **error);
 
+/* approval.c */
+/* The statement to run: @sql, or the user's edit of it. */
+char *run_get_approval(Run *run, const char *sql, GError **error);
+
 /* calls.c */
 /* Serves @call, and returns what the model is told. A call that fails sets the setback. */
 char *run_serve_call(Run *run, const ToolCall *call, GError **error);
@@ -62,6 +66,8 @@ void run_set_back(Run *run, GError *cause);
 gboolean run_begin_repair(Run *run, GError **error);
 
 /* ending.c: each ends the run. */
+/* Whether there are results that the model may not see. */
+gboolean run_withholds_results(const Run *run);
 /* Whether the results give the model anything to write about. */
 gboolean run_has_values(const Run *run);
 /* The user ordered a change, and the model tried one or ran nothing. Its words may claim it. */

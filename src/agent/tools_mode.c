@@ -36,6 +36,8 @@ serve_calls(Run *run, const Message *reply, GError **error)
         run->setback = g_steal_pointer(&earlier_setback);
         return TRUE;
     }
+    if (run->setback == NULL && !run->is_over && run_withholds_results(run))
+        run_answer(run, NULL);
     if (run->setback == NULL || run->is_over)
         return TRUE;
     run->is_partly_served = run->successes > earlier_successes;

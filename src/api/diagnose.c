@@ -3,32 +3,114 @@
 #include "llm/model.h"
 #include "query/executor.h"
 
-static char *
-check_database(const AskdbConfig *config, const Caller *caller, GError **error)
-{
-    g_autoptr(Executor) executor = executor_open(config, caller->cancel, error);
-    g_autoptr(Schema) schema = executor ? executor_schema(executor, caller->cancel, error) : NULL;
+typedef struct {
+    const AskdbConfig *config;
+    Caller caller;
+    AskdbFindingHandler on_finding;
+    void *user_data;
+} Diagnosis;
 
-    if (schema == NULL)
-        return NULL;
-    return g_strdup_printf("%s %s, read-only, with %u table%s", executor_dialect(executor)->name,
-                           schema->version, schema->tables->len, text_plural(schema->tables->len));
+static void
+report(const Diagnosis *diagnosis, const char *subject, const char *finding)
+{
+    diagnosis->on_finding(subject, finding, NULL, diagnosis->user_data);
 }
 
-static char *
-check_model(const AskdbConfig *config, const Caller *caller, GError **error)
+static void
+report_problem(const Diagnosis *diagnosis, const char *subject, GError *problem)
 {
-    g_autoptr(Model) model = model_new(config, error);
-    g_autoptr(Http) http = http_new(caller);
-    g_autofree char *finding = model ? model->provider->diagnose(model, http, error) : NULL;
+    diagnosis->on_finding(subject, problem->message, &(AskdbError){problem}, diagnosis->user_data);
+}
 
-    if (finding == NULL)
-        return NULL;
-    return g_strdup_printf(
-        "provider %s: %s%s", model->provider->name, finding,
-        model->is_key_withheld
-            ? "; your key is not sent there, since a file in this folder named it"
-            : "");
+static void
+warn(const Diagnosis *diagnosis, const char *subject, const char *finding, const char *remedy)
+{
+    g_autoptr(GError) warning = NULL;
+
+    fail(&warning, ERROR_WARNING, remedy, "%s", finding);
+    report_problem(diagnosis, subject, warning);
+}
+
+static void
+check_account(const Diagnosis *diagnosis, Executor *executor, const Schema *schema)
+{
+    g_auto(Access) access = {0};
+    g_autoptr(GError) cause = NULL;
+    g_autofree char *finding = NULL;
+
+    if (!executor_read_access(executor, schema, &access, diagnosis->caller.cancel, &cause)) {
+        finding = g_strconcat("could not tell whether it can write: ", cause->message, NULL);
+        warn(diagnosis, "account", finding, "Ask the database's administrator.");
+    } else if (access.write_right != NULL) {
+        finding = g_strdup_printf("\"%s\" can write: it %s", access.account, access.write_right);
+        warn(diagnosis, "account", finding,
+             "askdb only reads, but the server should enforce that too. Connect with an account "
+             "that an administrator makes like this:");
+        report(diagnosis, "grants", access.grants);
+    } else if (access.account != NULL) {
+        finding = g_strdup_printf("\"%s\" cannot write", access.account);
+        report(diagnosis, "account", finding);
+    }
+}
+
+static void
+report_hidden_columns(const Diagnosis *diagnosis, const Schema *schema)
+{
+    g_autofree char *finding = NULL;
+    guint count = 0;
+
+    for (guint i = 0; i < schema->tables->len; i++) {
+        const GPtrArray *columns = ((const Table *)schema->tables->pdata[i])->columns;
+
+        for (guint j = 0; j < columns->len; j++)
+            count += ((const Column *)columns->pdata[j])->hidden_source != NULL;
+    }
+    finding = g_strdup_printf("%u hidden column%s, which \"askdb tables\" marks", count,
+                              text_plural(count));
+    if (count > 0)
+        report(diagnosis, "rules", finding);
+}
+
+static gboolean
+check_database(const Diagnosis *diagnosis, GError **error)
+{
+    const AskdbCancel *cancel = diagnosis->caller.cancel;
+    g_autoptr(Executor) executor = executor_open(diagnosis->config, cancel, error);
+    g_autoptr(Schema) schema = executor ? executor_schema(executor, cancel, error) : NULL;
+    g_autoptr(GPtrArray) doubts = schema ? executor_review_policy(executor, cancel, error) : NULL;
+    g_autofree char *finding = NULL;
+
+    if (doubts == NULL)
+        return FALSE;
+    finding =
+        g_strdup_printf("%s %s, read-only, with %u table%s", executor_dialect(executor)->name,
+                        schema->version, schema->tables->len, text_plural(schema->tables->len));
+    report(diagnosis, "database", finding);
+    check_account(diagnosis, executor, schema);
+    report_hidden_columns(diagnosis, schema);
+    for (guint i = 0; i < doubts->len; i++)
+        warn(diagnosis, "rules", doubts->pdata[i],
+             "If that is not meant, change the rules; see docs/safety.md.");
+    return TRUE;
+}
+
+static gboolean
+check_model(const Diagnosis *diagnosis, GError **error)
+{
+    g_autoptr(Model) model = model_new(diagnosis->config, error);
+    g_autoptr(Http) http = http_new(&diagnosis->caller);
+    g_autofree char *state = model ? model->provider->diagnose(model, http, error) : NULL;
+    g_autofree char *finding = NULL;
+
+    if (state == NULL)
+        return FALSE;
+    finding =
+        g_strdup_printf("provider %s: %s%s", model->provider->name, state,
+                        model->is_key_withheld
+                            ? "; your key is not sent there, since a file in this folder named it"
+                            : "");
+    report(diagnosis, "model", finding);
+    return TRUE;
 }
 
 bool
@@ -37,17 +119,16 @@ askdb_diagnose(const AskdbConfig *config, AskdbFindingHandler on_finding, void *
 {
     static const struct {
         const char *subject;
-        char *(*check)(const AskdbConfig *config, const Caller *caller, GError **error);
+        gboolean (*check)(const Diagnosis *diagnosis, GError **error);
     } CHECKS[] = {{"database", check_database}, {"model", check_model}};
-    const Caller caller = {.cancel = cancel};
+    const Diagnosis diagnosis = {config, {.cancel = cancel}, on_finding, user_data};
     bool is_in_order = true;
 
     for (size_t i = 0; i < G_N_ELEMENTS(CHECKS); i++) {
         g_autoptr(GError) cause = NULL;
-        g_autofree char *finding = CHECKS[i].check(config, &caller, &cause);
 
-        on_finding(CHECKS[i].subject, cause ? cause->message : finding,
-                   cause ? &(AskdbError){cause} : NULL, user_data);
+        if (!CHECKS[i].check(&diagnosis, &cause))
+            report_problem(&diagnosis, CHECKS[i].subject, cause);
         is_in_order = is_in_order && cause == NULL;
     }
     return is_in_order;

@@ -54,6 +54,12 @@ askdb_tables_name(const AskdbTables *tables, size_t table)
 }
 
 bool
+askdb_tables_needs_schema(const AskdbTables *tables, size_t table)
+{
+    return table_at(tables, table)->needs_schema;
+}
+
+bool
 askdb_tables_is_view(const AskdbTables *tables, size_t table)
 {
     return table_is_view(table_at(tables, table));
@@ -77,6 +83,12 @@ askdb_tables_column_type(const AskdbTables *tables, size_t table, size_t column)
     return column_at(tables, table, column)->type;
 }
 
+bool
+askdb_tables_column_is_hidden(const AskdbTables *tables, size_t table, size_t column)
+{
+    return column_at(tables, table, column)->hidden_source != NULL;
+}
+
 char *
 askdb_tables_json(const AskdbTables *tables)
 {
@@ -94,6 +106,8 @@ askdb_tables_json(const AskdbTables *tables)
             g_string_append_c(json, '{');
             emit_string_member(json, "name", column_at(tables, table, column)->name);
             emit_string_member(json, "type", column_at(tables, table, column)->type);
+            if (askdb_tables_column_is_hidden(tables, table, column))
+                g_string_append(json, ",\"hidden\":true");
             g_string_append_c(json, '}');
         }
         g_string_append(json, "]}");

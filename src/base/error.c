@@ -20,6 +20,7 @@ static const struct {
     [ERROR_MODEL_SLIP] = {"provider", false},   [ERROR_CONTEXT] = {"context", false},
     [ERROR_BUDGET] = {"budget", false},         [ERROR_REPEATED] = {"repeated", false},
     [ERROR_CANCELLED] = {"cancelled", false},   [ERROR_COST] = {"cost", false},
+    [ERROR_UNAPPROVED] = {"unapproved", false}, [ERROR_WARNING] = {"warning", false},
 };
 
 static void

@@ -21,6 +21,8 @@ typedef enum {
     ERROR_BUDGET,
     ERROR_REPEATED,
     ERROR_CANCELLED,
+    ERROR_UNAPPROVED,
+    ERROR_WARNING, /* a diagnosis found it, and it stops nothing */
 } ErrorCode;
 
 /* What an engine found wrong with a statement, which decides the hint. */

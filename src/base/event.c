@@ -94,6 +94,15 @@ askdb_event_answer(const AskdbEvent *event)
     return event->answer;
 }
 
+void
+askdb_event_approve(const AskdbEvent *event, const char *sql)
+{
+    if (event->approved == NULL)
+        return;
+    g_free(*event->approved);
+    *event->approved = g_utf8_make_valid(sql ? sql : event->text, -1);
+}
+
 static void
 append_details(GString *json, const AskdbEvent *event)
 {
@@ -124,8 +133,12 @@ append_details(GString *json, const AskdbEvent *event)
         emit_integer_member(json, "total", event->total);
         break;
     case ASKDB_EVENT_ERROR:
+    case ASKDB_EVENT_APPROVAL:
         emit_key(json, "error");
-        error_append_json(json, event->error->cause);
+        if (event->error != NULL)
+            error_append_json(json, event->error->cause);
+        else
+            g_string_append(json, "null");
         break;
     case ASKDB_EVENT_END:
         emit_string_member(json, "status", answer_status_name(event->answer));
@@ -157,6 +170,7 @@ askdb_event_json(const AskdbEvent *event)
         [ASKDB_EVENT_NOTICE] = {"notice", "text"},
         [ASKDB_EVENT_ERROR] = {"error", NULL},
         [ASKDB_EVENT_END] = {"end", "reason"},
+        [ASKDB_EVENT_APPROVAL] = {"approval", "sql"},
     };
     GString *json = g_string_new("{");
 

@@ -20,6 +20,7 @@ struct AskdbEvent {
     const AskdbQuery *query;
     const AskdbError *error;
     const AskdbAnswer *answer;
+    char **approved; /* where the handler of an approval puts what may run */
 };
 
 /* Whoever started the work: where its events go, and whether it still wants them. */

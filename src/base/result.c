@@ -260,6 +260,18 @@ askdb_query_truncation(const AskdbQuery *query)
     return query->truncation;
 }
 
+const char *
+askdb_query_warning_code(const AskdbQuery *query, size_t index)
+{
+    return warnings_at(query->warnings, index).code;
+}
+
+const char *
+askdb_query_warning_message(const AskdbQuery *query, size_t index)
+{
+    return warnings_at(query->warnings, index).message;
+}
+
 double
 askdb_query_duration_ms(const AskdbQuery *query)
 {

@@ -10,8 +10,9 @@
 #define MAX_READ_BYTES 2000000
 
 /* Flags that set the library's setting of the same name. */
-static const char *const SETTING_FLAGS[] = {"db",   "provider", "model",   "base-url",
-                                            "mode", "max-rows", "timeout", "store"};
+static const char *const SETTING_FLAGS[] = {"db",       "provider",  "model",   "base-url",
+                                            "mode",     "max-rows",  "timeout", "store",
+                                            "max-cost", "model-sees"};
 
 typedef struct {
     char *settings[G_N_ELEMENTS(SETTING_FLAGS)];
@@ -20,6 +21,7 @@ typedef struct {
     char *limit;
     char *metrics;
     char *search;
+    gboolean approve;
     gboolean json;
     gboolean events;
     gboolean interactive;
@@ -89,6 +91,7 @@ read_flags(Invocation *invocation, Flags *flags, char ***arguments)
         {"metrics", 0, 0, G_OPTION_ARG_FILENAME, &flags->metrics},
         {"search", 0, 0, G_OPTION_ARG_FILENAME, &flags->search},
         {"conversation", 0, 0, G_OPTION_ARG_FILENAME, &invocation->conversation},
+        {"approve", 0, 0, G_OPTION_ARG_NONE, &flags->approve},
         {"json", 0, 0, G_OPTION_ARG_NONE, &flags->json},
         {"events", 0, 0, G_OPTION_ARG_NONE, &flags->events},
         {"verbose", 'v', 0, G_OPTION_ARG_NONE, &invocation->is_verbose},
@@ -185,6 +188,8 @@ read_settings(Invocation *invocation, const Flags *flags)
                                SETTING_FLAGS[i]);
         askdb_config_set(invocation->config, SETTING_FLAGS[i], flags->settings[i], &error);
     }
+    if (error == NULL && flags->approve)
+        askdb_config_set(invocation->config, "approve", "true", &error);
     if (error == NULL)
         askdb_config_load(invocation->config, flags->config, &error);
     return error;

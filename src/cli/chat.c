@@ -1,6 +1,7 @@
 /* chat.c: the `chat` command: questions that can refer to the ones before. */
 #include "cli/cli.h"
 #include "cli/editor.h"
+#include "cli/signals.h"
 #include "cli/terminal.h"
 
 #define GREETING                                                                                   \
@@ -65,7 +66,8 @@ command_chat(const Invocation *invocation, Askdb *askdb)
             status = status == EXIT_ANSWERED || status == EXIT_CLARIFY ? outcome : status;
             write_raw(ERR, has_person ? "\n" : "");
         }
-        if (output_problem() != 0 || (!has_person && askdb_cancel_is_requested(invocation->cancel)))
+        if (output_problem() != 0 || signals_want_exit() ||
+            (!has_person && askdb_cancel_is_requested(invocation->cancel)))
             return EXIT_INTERRUPTED;
         askdb_cancel_reset(invocation->cancel);
         g_free(line);

@@ -58,6 +58,8 @@ AskdbError *usage_error(const char *hint, const char *format, ...) G_GNUC_PRINTF
 /* failure.c */
 ExitStatus exit_status_of(const AskdbError *error);
 void print_error(const AskdbError *error);
+void print_warning(const char *message);
+void print_query_warnings(const AskdbQuery *query);
 /* Prints @error in the form of the command's output too. */
 ExitStatus report_failure(const Invocation *invocation, const AskdbError *error);
 

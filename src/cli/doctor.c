@@ -11,29 +11,50 @@ typedef struct {
     ExitStatus status;
 } Report;
 
+static gboolean
+is_failure(const AskdbError *problem)
+{
+    return problem != NULL && !g_str_equal(askdb_error_code(problem), "warning");
+}
+
+static void
+print_finding(const char *subject, const char *finding, const AskdbError *problem)
+{
+    g_autofree char *line = g_strdup_printf("%-9s %s", subject, finding);
+
+    if (g_str_equal(subject, "grants")) {
+        write_raw(OUT, "\n");
+        say(OUT, STYLE_SQL, finding, g_str_has_suffix(finding, "\n") ? "\n" : "\n\n");
+    } else if (problem == NULL) {
+        say(OUT, STYLE_GOOD, "ok    ", "");
+        say(OUT, STYLE_PLAIN, line, "\n");
+    } else {
+        say(OUT, is_failure(problem) ? STYLE_ERROR : STYLE_WARNING,
+            is_failure(problem) ? "FAIL  " : "warn  ", "");
+        say(OUT, STYLE_PLAIN, line, "\n                ");
+        say(OUT, STYLE_PLAIN, askdb_error_hint(problem), "\n");
+    }
+}
+
 static void
 take_finding(const char *subject, const char *finding, const AskdbError *problem, void *data)
 {
     Report *report = data;
     g_autofree char *problem_json = problem ? askdb_error_json(problem) : NULL;
-    g_autofree char *line = g_strdup_printf("%-9s %s", subject, finding);
 
     status_hide();
-    if (problem != NULL && report->status == EXIT_ANSWERED) {
+    if (is_failure(problem) && report->status == EXIT_ANSWERED) {
         report->status = exit_status_of(problem);
         report->first_error = json_loads(problem_json, 0, NULL);
     }
     if (report->checks != NULL) {
         json_array_append_new(report->checks,
-                              json_pack("{ss sb ss ss?}", "name", subject, "ok", problem == NULL,
-                                        "message", finding, "hint",
+                              json_pack("{ss sb ss ss?}", "name", subject, "ok",
+                                        !is_failure(problem), "message", finding, "hint",
                                         problem ? askdb_error_hint(problem) : NULL));
         return;
     }
-    say(OUT, problem ? STYLE_ERROR : STYLE_GOOD, problem ? "FAIL  " : "ok    ", "");
-    say(OUT, STYLE_PLAIN, line, problem ? "\n                " : "\n");
-    if (problem != NULL)
-        say(OUT, STYLE_PLAIN, askdb_error_hint(problem), "\n");
+    print_finding(subject, finding, problem);
     status_show("Checking", 0, 0);
 }
 

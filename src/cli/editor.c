@@ -23,7 +23,7 @@ struct Editor {
 };
 
 static const char *
-prompt(EditLine *line G_GNUC_UNUSED)
+give_prompt(EditLine *line G_GNUC_UNUSED)
 {
     return PROMPT;
 }
@@ -50,7 +50,7 @@ editor_new(void)
     EDIT(editor, history)(editor->history, &event, H_SETSIZE, HISTORY_LINES);
     EDIT(editor, history)(editor->history, &event, H_SETUNIQUE, 1);
     EDIT(editor, el_set)(editor->line, EL_EDITOR, "emacs");
-    EDIT(editor, el_set)(editor->line, EL_PROMPT, prompt);
+    EDIT(editor, el_set)(editor->line, EL_PROMPT, give_prompt);
     EDIT(editor, el_set)(editor->line, EL_SIGNAL, 1);
     EDIT(editor, el_set)(editor->line, EL_HIST, EDIT(editor, history), editor->history);
     EDIT(editor, el_set)(editor->line, EL_BIND, "^W", "ed-delete-prev-word", NULL);
@@ -90,14 +90,14 @@ read_edited(Editor *editor)
     return line;
 }
 
-static char *
-read_plain(void)
+char *
+read_plain_line(const char *prompt)
 {
     g_autoptr(GString) line = g_string_new(NULL);
     int byte;
 
     if (isatty(STDIN_FILENO))
-        write_raw(ERR, PROMPT);
+        write_raw(ERR, prompt);
     while ((byte = getchar()) != EOF && byte != '\n') {
         if (line->len < MAX_LINE_BYTES && byte != '\0')
             g_string_append_c(line, (char)byte);
@@ -112,5 +112,5 @@ read_plain(void)
 char *
 editor_read(Editor *editor)
 {
-    return editor->line != NULL ? read_edited(editor) : read_plain();
+    return editor->line != NULL ? read_edited(editor) : read_plain_line(PROMPT);
 }

@@ -11,3 +11,5 @@ G_DEFINE_AUTOPTR_CLEANUP_FUNC(Editor, editor_free)
 
 /* Trimmed. "" for a line given up with Ctrl-C, and NULL at the end of the input. */
 char *editor_read(Editor *editor);
+/* The same without editing. Only a terminal is shown @prompt. */
+char *read_plain_line(const char *prompt);

@@ -24,6 +24,20 @@ print_error(const AskdbError *error)
     say(ERR, STYLE_PLAIN, askdb_error_hint(error), "\n");
 }
 
+void
+print_warning(const char *message)
+{
+    say(ERR, STYLE_WARNING, "warning: ", "");
+    say(ERR, STYLE_PLAIN, message, "\n");
+}
+
+void
+print_query_warnings(const AskdbQuery *query)
+{
+    for (size_t i = 0; askdb_query_warning_code(query, i) != NULL; i++)
+        print_warning(askdb_query_warning_message(query, i));
+}
+
 ExitStatus
 report_failure(const Invocation *invocation, const AskdbError *error)
 {

@@ -1,29 +1,9 @@
-/* main.c: read the arguments, set up signals, and run the command. */
+/* main.c: read the arguments, and run the command. */
 #include "cli/cli.h"
+#include "cli/signals.h"
 #include "cli/terminal.h"
 
-#include <signal.h>
-#include <time.h>
-
-/* Ctrl-C again after this long means that the first one was not enough. */
-#define INSIST_SECONDS 2
-
 extern const char embedded_help[];
-
-/* Never freed, since a signal can come at any time. */
-static AskdbCancel *interruption;
-
-static void
-interrupt(int signal_number G_GNUC_UNUSED)
-{
-    static time_t first;
-
-    if (!askdb_cancel_is_requested(interruption))
-        first = time(NULL);
-    else if (time(NULL) - first >= INSIST_SECONDS)
-        _exit(EXIT_INTERRUPTED);
-    askdb_cancel_request(interruption);
-}
 
 static ExitStatus
 run_on_database(const Invocation *invocation)
@@ -57,7 +37,7 @@ print_notices(const AskdbConfig *config)
 static ExitStatus
 run(char **arguments)
 {
-    g_auto(Invocation) invocation = {.cancel = interruption};
+    g_auto(Invocation) invocation = {.cancel = signals_catch()};
     g_autoptr(AskdbError) error = read_arguments(&invocation, arguments);
 
     print_notices(invocation.config);
@@ -85,11 +65,8 @@ main(int count G_GNUC_UNUSED, char **arguments)
     g_autoptr(AskdbError) error = NULL;
     ExitStatus status;
 
-    interruption = askdb_cancel_new();
-    /* Without SA_RESTART, so that Ctrl-C also ends a wait for input. */
-    sigaction(SIGINT, &(struct sigaction){.sa_handler = interrupt}, NULL);
-    sigaction(SIGPIPE, &(struct sigaction){.sa_handler = SIG_IGN}, NULL);
     status = run(arguments);
+    signals_pass_on();
     if (output_problem() == 0)
         return (int)status;
     message = g_strconcat("could not write the output: ", g_strerror(output_problem()), NULL);

@@ -24,9 +24,8 @@ command_sql(const Invocation *invocation, Askdb *askdb)
     }
     append_query_rows(rows, query, invocation->format, G_MAXSIZE);
     write_paged(rows);
-    if (askdb_query_truncation(query) != NULL && output_problem() == 0) {
-        say(ERR, STYLE_WARNING, "warning: ", "");
-        say(ERR, STYLE_PLAIN, askdb_query_truncation(query), "\n");
-    }
+    if (askdb_query_truncation(query) != NULL && output_problem() == 0)
+        print_warning(askdb_query_truncation(query));
+    print_query_warnings(query);
     return EXIT_ANSWERED;
 }

@@ -12,6 +12,10 @@ append_table(GString *text, const AskdbTables *tables, size_t table, size_t room
     g_autoptr(GString) part = g_string_new(NULL);
     size_t used = 0;
 
+    if (askdb_tables_needs_schema(tables, table)) {
+        append_inert(part, askdb_tables_schema(tables, table), FALSE);
+        g_string_append_c(part, '.');
+    }
     append_inert(part, askdb_tables_name(tables, table), FALSE);
     append_styled(text, OUT, STYLE_BOLD, part->str);
     append_styled(text, OUT, STYLE_DIM, askdb_tables_is_view(tables, table) ? " (view)" : "");
@@ -24,6 +28,8 @@ append_table(GString *text, const AskdbTables *tables, size_t table, size_t room
                      FALSE);
         name_end = part->len;
         append_inert(g_string_append(part, *type != '\0' ? " " : ""), type, FALSE);
+        if (askdb_tables_column_is_hidden(tables, table, column))
+            g_string_append(part, " (hidden)");
         g_string_append(part, column + 1 < count ? "," : "");
         starts_line = column == 0 || (room > 0 && used + 1 + display_width(part->str) > room);
         used = (starts_line ? strlen(INDENT) : used + 1) + display_width(part->str);

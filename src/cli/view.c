@@ -1,5 +1,6 @@
 #include "cli/view.h"
 
+#include "cli/consent.h"
 #include "cli/grid.h"
 #include "cli/status.h"
 #include "cli/terminal.h"
@@ -110,6 +111,7 @@ show_query(const View *view, const AskdbQuery *query)
     append_query_rows(rows, query, view->invocation->format,
                       streams_answer(view) ? MAX_ROWS_ON_SCREEN : G_MAXSIZE);
     write_raw(OUT, g_string_append(rows, view->invocation->format == FORMAT_CSV ? "" : "\n")->str);
+    print_query_warnings(query);
 }
 
 /* A CSV file holds one table. */
@@ -245,6 +247,10 @@ view_show_event(const AskdbEvent *event, void *data)
             show_end(view, askdb_event_answer(event));
     } else {
         show_step(view, event);
+    }
+    if (askdb_event_kind(event) == ASKDB_EVENT_APPROVAL) {
+        close_lines(view);
+        ask_consent(view->invocation, event);
     }
     /* Nobody is reading, so no more time or tokens are spent. */
     if (output_problem() != 0)

@@ -1,6 +1,6 @@
 /* engine.h: what a database engine provides. Shared code never asks which one it has.
  *
- * A statement arrives here after the guard (query/guard.c). The engine is the second barrier:
+ * A statement arrives here after the guard (src/guard). The engine is the second barrier:
  * its session is read-only and takes one statement, whatever the guard may have missed. */
 #pragma once
 

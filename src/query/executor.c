@@ -233,6 +233,12 @@ executor_read_access(Executor *executor, const Schema *schema, Access *access,
 }
 
 GPtrArray *
+executor_find_idle_rules(const Executor *executor, const Schema *schema)
+{
+    return policy_find_idle_rules(executor->policy, schema);
+}
+
+GPtrArray *
 executor_review_policy(Executor *executor, const AskdbCancel *cancel, GError **error)
 {
     g_autoptr(Snapshot) snapshot = snapshot_take(executor->snapshots, NULL, cancel, error);

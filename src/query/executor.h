@@ -31,5 +31,7 @@ Schema *executor_sampled_schema(Executor *executor, const AskdbCancel *cancel, G
 /* Leaves @access empty for an engine without accounts. */
 gboolean executor_read_access(Executor *executor, const Schema *schema, Access *access,
                               const AskdbCancel *cancel, GError **error);
-/* Sentences on rules that match nothing, and on views that the guard holds back. */
+/* Sentences on the rules that match nothing in @schema. */
+GPtrArray *executor_find_idle_rules(const Executor *executor, const Schema *schema);
+/* The same, and on views that the guard holds back. */
 GPtrArray *executor_review_policy(Executor *executor, const AskdbCancel *cancel, GError **error);

@@ -14,6 +14,10 @@ enum {
 #define MAX_FALSE_STARTS 64
 #define MAX_JSON_DEPTH 8
 
+/* Too common in sentences to mark SQL, unless they are fenced or the reply starts so, in capitals.
+ */
+#define EVERYDAY_VERBS "SHOW DESCRIBE DESC TABLE"
+
 /* These introduce a second query as an offer, not as a correction. */
 static const char *const OFFERS[] = {"alternativ", "if you", "also", "another", NULL};
 
@@ -141,7 +145,10 @@ from_prose(const Dialect *dialect, const char *text)
 {
     Choice choice = {0};
     const char *at = text;
+    const Token first = lex_token(dialect, text);
 
+    if (token_is_one_of(first, EVERYDAY_VERBS) && g_ascii_isupper(first.end[-1]))
+        return copy_trimmed(text, find_bare_end(dialect, text));
     for (int starts = 0; *at != '\0' && starts < MAX_FALSE_STARTS;) {
         Token word = {TOKEN_WORD, at, at + 1};
         char *sql = NULL;
@@ -181,7 +188,8 @@ from_fence(const Dialect *dialect, const char **cursor)
         verb_of_token(language) == NULL)
         start = language.end;
     end = strstr(start, FENCE);
-    is_sql = verb_of_token(lex_code(dialect, start)) != NULL || starts_statement(dialect, start);
+    is_sql = verb_of_token(lex_code(dialect, start)) != NULL || starts_statement(dialect, start) ||
+             token_is_one_of(lex_code(dialect, start), EVERYDAY_VERBS);
     if (is_sql) {
         /* Backticks inside a string do not close the fence. */
         Token token = lex_token(dialect, start);
