@@ -29,7 +29,9 @@ def test_presets_match_whole_words(askdb, tmp_path, preset):
     secret = {"api_key", "passwordHash", "SSN", "iban", "CreditCardNumber", "refresh_token"}
     personal = {"salary", "BirthDate", "date_of_birth"}
     plain = {"shipping", "token_count", "spinach", "lesson", "password_changed_at", "author"}
-    path = make_database(tmp_path / "a.db", f"CREATE TABLE t ({', '.join(secret | personal | plain)})")
+    path = make_database(
+        tmp_path / "a.db", f"CREATE TABLE t ({', '.join(secret | personal | plain)})"
+    )
     expected = {"default": secret, "strict": secret | personal, "none": set()}[preset]
     assert hidden_columns(askdb, path, ASKDB_HIDE_PRESET=preset) == {f"t.{c}" for c in expected}
 

@@ -115,8 +115,12 @@ find_suspect(const Reach *reach, Token token)
 static gboolean
 is_star_word(const Reach *reach, const Token *at)
 {
-    return token_is_one_of(*at, reach->trial->guard->rules->star_words) && !token_is_field(at) &&
-           !token_is_word(at[-1], "SHOW");
+    const gboolean can_be_operator =
+        !at->starts_source && (at[-1].kind != TOKEN_SYMBOL || at[-1].span < 0) &&
+        !token_is_one_of(at[-1], "SHOW SELECT WHERE ON AND OR AS") && !token_is_symbol(at[1], '.');
+
+    return token_is_name(*at) && (token_is_symbol(at[1], '(') || can_be_operator) &&
+           list_has(reach->trial->guard->rules->star_words, token_key(*at).text);
 }
 
 static guint8 *

@@ -18,7 +18,7 @@ const Rules SQLITE_RULES = {
     .takes_strings_as_names = TRUE,
     .takes_table_after_in = TRUE,
     .key_aliases = "rowid oid _rowid_",
-    .star_words = "MATCH",
+    .star_words = "match",
 };
 
 /* These serve function bodies, and syntax that is newer than libpg_query's. */
@@ -188,6 +188,6 @@ const Rules CLICKHOUSE_RULES = {
     .names_keep_case = TRUE,
     .takes_table_after_in = TRUE,
     .takes_table_in_brackets = TRUE,
-    .star_words = "COLUMNS",
+    .star_words = "columns",
     .call_words = "APPLY",
 };
