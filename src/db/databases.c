@@ -150,17 +150,3 @@ column_read_enum(Column *column, const Dialect *dialect)
             g_ptr_array_add(column->enum_values, token_text(token));
     }
 }
-
-GPtrArray *
-listed_schemas(const Schema *schema)
-{
-    GPtrArray *names = g_ptr_array_new();
-
-    for (guint i = 0; i < schema->tables->len; i++) {
-        const Table *table = schema->tables->pdata[i];
-
-        if (!holds(names, table->schema))
-            g_ptr_array_add(names, table->schema);
-    }
-    return names;
-}

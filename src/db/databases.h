@@ -3,6 +3,12 @@
 
 #include "db/engine.h"
 
+/* For both engines' plans: the share of rows that is taken to equal a constant, and reasons. */
+#define SHARE_OF_EQUALITY 0.005
+#define REASON_CROSS "a join without a condition"
+#define REASON_ALL_PAIRS "a join that compares every pair of rows"
+#define REASON_REPEATED_SUBQUERY "a subquery that runs again for every row"
+
 /* Which of a server's databases a catalog covers. */
 typedef struct {
     char *current;     /* or NULL */
@@ -32,5 +38,3 @@ const char *cell_text(const AskdbQuery *rows, size_t row, size_t column);
 char *databases_fingerprint(const Databases *databases, const AskdbQuery *const *parts);
 /* Adds the quoted values of a type such as enum('a','b') or Enum8('a' = 1). */
 void column_read_enum(Column *column, const Dialect *dialect);
-/* The names of the schemas that hold the listed tables. The array borrows them. */
-GPtrArray *listed_schemas(const Schema *schema);

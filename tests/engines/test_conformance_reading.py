@@ -24,7 +24,8 @@ def test_tables_views_and_columns_are_listed(askdb, shop):
 def test_keys_and_definitions_are_read(driver, server, shop):
     tables = by_name(driver(shop.url)("schema")["tables"])
     orders = tables["orders"]
-    assert [c["name"] for c in orders["columns"] if c["is_primary_key"]] == ["id"]
+    primary_key = [c["name"] for c in orders["columns"] if c["is_primary_key"]]
+    assert primary_key == (["id"] if server.has_foreign_keys else [])
     key = [["customer_id"], orders["schema"], "customers", ["id"]]
     assert orders["foreign_keys"] == ([key] if server.has_foreign_keys else [])
     assert not orders["needs_schema"]

@@ -210,6 +210,8 @@ query(Connection *handle, const char *sql, const QueryLimits *limits, const Askd
              "cannot run a statement with a FORMAT clause");
         return NULL;
     }
+    if (!ch_check_plan(handle, sql, limits, deadline, cancel, error))
+        return NULL;
     return ch_fetch(handle, sql, limits, deadline, cancel, error);
 }
 
@@ -220,5 +222,6 @@ const Engine CLICKHOUSE_ENGINE = {
     .query = query,
     .fingerprint = ch_fingerprint,
     .read_schema = ch_read_schema,
+    .read_access = ch_read_access,
     .close = close_connection,
 };

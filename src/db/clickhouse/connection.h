@@ -93,10 +93,9 @@ Schema *ch_read_schema(Connection *handle, const SchemaScope *scope, const Askdb
 /* The query in a view's CREATE statement, or NULL. */
 const char *ch_view_query(const Dialect *dialect, const char *create);
 
-/* plan.c */
-gboolean ch_estimate(ChConnection *connection, const char *sql, const QueryLimits *limits,
-                     gint64 deadline, const AskdbCancel *cancel, Estimate *estimate,
-                     GError **error);
+/* plan.c: the cost gate. A server without EXPLAIN has none. */
+gboolean ch_check_plan(ChConnection *connection, const char *sql, const QueryLimits *limits,
+                       gint64 deadline, const AskdbCancel *cancel, GError **error);
 
 /* access.c */
 gboolean ch_read_access(Connection *handle, const Schema *schema, Access *access,

@@ -71,8 +71,9 @@ char *my_fingerprint(Connection *handle, const SchemaScope *scope, const AskdbCa
 Schema *my_read_schema(Connection *handle, const SchemaScope *scope, const AskdbCancel *cancel,
                        GError **error);
 
-/* plan.c */
-gboolean my_estimate(MyConnection *connection, const char *sql, Estimate *estimate, GError **error);
+/* plan.c: the cost gate. It may leave the session set for a cheaper plan. */
+gboolean my_check_plan(MyConnection *connection, const char *sql, const QueryLimits *limits,
+                       GError **error);
 
 /* access.c */
 gboolean my_read_access(Connection *handle, const Schema *schema, Access *access,

@@ -8,6 +8,7 @@ if mariadb.found()
   dependencies += mariadb
   engine_flags += '-DHAVE_MYSQL'
   library_sources += files(
+    'access.c',
     'catalog.c',
     'dialect.c',
     'errors.c',
@@ -15,6 +16,7 @@ if mariadb.found()
     'open.c',
     'option_files.c',
     'options.c',
+    'plan.c',
     'session.c',
     'values.c',
   )

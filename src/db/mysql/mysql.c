@@ -78,7 +78,9 @@ run(MyConnection *connection, const char *sql, const QueryLimits *limits, GError
     const Kind kind = kind_of(my_dialect(connection), sql);
     g_autoptr(AskdbQuery) result = NULL;
 
-    if (!check_prepared(connection, sql, kind, error))
+    if (!check_prepared(connection, sql, kind, error) ||
+        (kind == KIND_QUERY && !isinf(limits->max_cost) &&
+         !my_check_plan(connection, sql, limits, error)))
         return NULL;
     result = my_fetch(connection, sql, limits, error);
     return result && check_whole(connection, error) ? g_steal_pointer(&result) : NULL;
@@ -103,5 +105,6 @@ const Engine MYSQL_ENGINE = {
     .query = query,
     .fingerprint = my_fingerprint,
     .read_schema = my_read_schema,
+    .read_access = my_read_access,
     .close = my_close,
 };

@@ -76,7 +76,9 @@ settings_sql(const MyConnection *connection, const QueryLimits *limits)
                       connection->time_zone);
     /* This caps the outermost SELECT when it has no LIMIT; one more row shows that it was cut. */
     g_string_append_printf(sql, ", sql_select_limit = %zu", limits->max_rows + 1);
-    g_string_append_printf(sql, ", group_concat_max_len = GREATEST(@@group_concat_max_len, %d)",
+    g_string_append_printf(sql,
+                           ", group_concat_max_len = "
+                           "CAST(GREATEST(@@group_concat_max_len, %d) AS UNSIGNED)",
                            MIN_GROUP_CONCAT_BYTES);
     g_string_append_printf(sql, ", lock_wait_timeout = %.0f, innodb_lock_wait_timeout = %.0f",
                            ceil(seconds), ceil(seconds));

@@ -1,0 +1,215 @@
+/* plan.c: count the rows that a plan handles, for the cost gate.
+ *
+ * A plan tells which joins have no keys and how many granules are read, but not how many rows a
+ * step keeps. Those guesses are low, since a refused report is worse than an accident that the
+ * time limit ends. */
+
+#include "base/error.h"
+#include "base/json.h"
+#include "base/text.h"
+#include "db/clickhouse/connection.h"
+#include "db/databases.h"
+#include "sql/lexer.h"
+#include "sql/names.h"
+
+#include <math.h>
+
+#define EXPLAIN "EXPLAIN json = 1, actions = 1 "
+#define SIZES_SQL                                                                                  \
+    "SELECT concat(database, '.', name) AS n, total_rows FROM system.tables WHERE n IN (''"
+#define GRANULE_ROWS 8192
+#define SHARE_OF_OTHER_FILTER (1.0 / 3)
+#define MAX_SUBQUERIES 8
+
+typedef struct {
+    ChConnection *connection;
+    const QueryLimits *limits;
+    gint64 deadline;
+    const AskdbCancel *cancel;
+} Gate;
+
+typedef struct {
+    json_t *sizes; /* rows by table name; null for one that is not looked up yet */
+    Estimate estimate;
+} Tally;
+
+static const char *
+text(const json_t *node, const char *key)
+{
+    const char *value = json_string_value(json_object_get(node, key));
+
+    return value ? value : "";
+}
+
+static gboolean
+is_step(const json_t *node, const char *types)
+{
+    return list_has(types, text(node, "Node Type"));
+}
+
+static double
+share_kept(const char *condition)
+{
+    /* The server adds the second kind itself, for a join on keys. */
+    if (*condition == '\0' || g_str_has_prefix(condition, "__applyFilter("))
+        return 1;
+    return text_contains_any(condition, (const char *[]){"in(", "like(", NULL}) ||
+                   strstr(condition, "equals(") != NULL
+               ? SHARE_OF_EQUALITY
+               : SHARE_OF_OTHER_FILTER;
+}
+
+/* Only a MergeTree table has a size in the plan. Any other source counts as one row. */
+static double
+visit_source(Tally *tally, const json_t *node, double wanted)
+{
+    const char *table = text(node, "Description");
+    const json_t *filter =
+        json_object_get(json_object_get(node, "Prewhere info"), "Prewhere filter");
+    const json_t *size = json_object_get(tally->sizes, table);
+    double rows = MAX(json_number_value(json_object_get(node, "Granules")) * GRANULE_ROWS, 1);
+
+    if (size == NULL)
+        json_object_set_new(tally->sizes, table, json_null());
+    else if (json_is_number(size))
+        rows = MIN(rows, json_number_value(size));
+    tally->estimate.rows_read += rows;
+    tally->estimate.rows_handled += MIN(rows, wanted);
+    return MAX(rows * share_kept(text(filter, "Prewhere filter column")), 1);
+}
+
+static double
+wanted_of_inputs(const json_t *node, double wanted)
+{
+    if (is_step(node, "Limit"))
+        return MIN(wanted, json_number_value(json_object_get(node, "Limit")) +
+                               json_number_value(json_object_get(node, "Offset")));
+    return is_step(node, "Aggregating Sorting Window") ? INFINITY : wanted;
+}
+
+/* Gives the rows that the step yields, of which no more than @wanted are asked for. */
+static double
+visit(Tally *tally, const json_t *node, double wanted) /* NOLINT(misc-no-recursion) */
+{
+    const json_t *inputs = json_object_get(node, "Plans");
+    double pairs = 1;
+    double largest = 0;
+    double sum = 0;
+
+    if (json_array_size(inputs) == 0)
+        return visit_source(tally, node, wanted);
+    for (size_t i = 0; i < json_array_size(inputs); i++) {
+        const double rows = visit(tally, json_array_get(inputs, i), wanted_of_inputs(node, wanted));
+
+        pairs *= rows;
+        largest = MAX(largest, rows);
+        sum += rows;
+    }
+    if (is_step(node, "Join") && list_has("CROSS COMMA", text(node, "Type"))) {
+        tally->estimate.rows_handled += MIN(pairs, wanted);
+        tally->estimate.reason = pairs > largest ? REASON_CROSS " on keys" : tally->estimate.reason;
+        return pairs;
+    }
+    if (is_step(node, "Aggregating MergingAggregated Distinct"))
+        return 1;
+    if (is_step(node, "Limit"))
+        return MIN(largest, wanted_of_inputs(node, INFINITY));
+    return MAX((is_step(node, "Union") ? sum : largest) * share_kept(text(node, "Filter Column")),
+               1);
+}
+
+static gboolean
+passes(const Gate *gate, const json_t *plan, json_t *sizes, GError **error)
+{
+    Tally tally = {sizes};
+
+    visit(&tally, json_object_get(json_array_get(plan, 0), "Plan"), INFINITY);
+    return cost_check(&tally.estimate, gate->limits, error);
+}
+
+static AskdbQuery *
+ask(const Gate *gate, const char *sql, GError **error)
+{
+    QueryLimits limits = CATALOG_LIMITS;
+
+    limits.timeout_seconds = gate->limits->timeout_seconds;
+    return ch_fetch(gate->connection, sql, &limits, gate->deadline, gate->cancel, error);
+}
+
+static gboolean
+read_sizes(const Gate *gate, json_t *sizes, GError **error)
+{
+    g_autoptr(GString) sql = g_string_new(SIZES_SQL);
+    g_autoptr(AskdbQuery) rows = NULL;
+
+    for (void *item = json_object_iter(sizes); item; item = json_object_iter_next(sizes, item))
+        sql_append_string(g_string_append(sql, ", "), ch_dialect(gate->connection),
+                          json_object_iter_key(item));
+    rows = ask(gate, g_string_append(sql, ") AND total_rows IS NOT NULL")->str, error);
+    for (size_t row = 0; rows != NULL && row < askdb_query_row_count(rows); row++)
+        json_object_set_new(sizes, cell_text(rows, row, 0),
+                            json_real(askdb_query_value_number(rows, row, 1)));
+    return rows != NULL;
+}
+
+static gboolean
+check_plan(const Gate *gate, const char *sql, int length, GError **error)
+{
+    g_autofree char *request = g_strdup_printf(EXPLAIN "%.*s", length, sql);
+    g_autoptr(GError) cause = NULL;
+    g_autoptr(AskdbQuery) reply = ask(gate, request, &cause);
+    g_autoptr(json_t) sizes = json_object();
+    g_autoptr(json_t) plan =
+        reply ? json_loads(cell_text(reply, 0, 0), JSON_DECODE_INT_AS_REAL | JSON_ALLOW_NUL, NULL)
+              : NULL;
+
+    /* A small table fills only part of its granule, which only a doubtful plan is worth asking. */
+    if (plan != NULL && !passes(gate, plan, sizes, NULL) && read_sizes(gate, sizes, &cause))
+        return passes(gate, plan, sizes, error);
+    /* A statement without a plan runs, and gives its own error if it has one. */
+    return cause == NULL || error_is(cause, ERROR_QUERY) || error_is(cause, ERROR_REFUSED) ||
+           error_is(cause, ERROR_REFUSED_WRITE) || fail_with(error, &cause);
+}
+
+/* A subquery that stands for values is left out of the plan, and runs while that is made. So each
+ * is weighed by itself first, inner ones before outer. */
+static gboolean
+check_subqueries(const Gate *gate, const char *sql, GError **error)
+{
+    const Dialect *dialect = ch_dialect(gate->connection);
+    g_autoptr(GPtrArray) starts = g_ptr_array_new(); /* of each open bracket; NULL for the others */
+    Token before = lex_code(dialect, sql);
+    int checked = 0;
+
+    for (Token token = before; token.kind != TOKEN_END && checked < MAX_SUBQUERIES;
+         before = token, token = lex_code(dialect, token.end)) {
+        const char *start = NULL;
+
+        if (token_is_symbol(token, '(')) {
+            const gboolean is_value = token.start != before.start &&
+                                      !token_is_one_of(before, "FROM JOIN AS EXISTS") &&
+                                      token_is_one_of(lex_code(dialect, token.end), "SELECT WITH");
+
+            g_ptr_array_add(starts, is_value ? (char *)token.end : NULL);
+        } else if (token_is_symbol(token, ')') && starts->len > 0) {
+            start = g_ptr_array_steal_index(starts, starts->len - 1);
+        }
+        checked += start != NULL;
+        if (start != NULL && !check_plan(gate, start, (int)(token.start - start), error))
+            return FALSE;
+    }
+    return TRUE;
+}
+
+gboolean
+ch_check_plan(ChConnection *connection, const char *sql, const QueryLimits *limits, gint64 deadline,
+              const AskdbCancel *cancel, GError **error)
+{
+    const Gate gate = {connection, limits, deadline, cancel};
+    const Token first = lex_code(ch_dialect(connection), sql);
+
+    if (connection->major_version < CH_MODERN_VERSION || isinf(limits->max_cost) ||
+        !(token_is_one_of(first, "SELECT WITH FROM") || token_is_symbol(first, '(')))
+        return TRUE;
+    return check_subqueries(&gate, sql, error) && check_plan(&gate, sql, (int)strlen(sql), error);
+}
