@@ -2,7 +2,7 @@
 
 PREFIX ?= /usr/local
 QUESTION ?= Which 5 countries have the most customers?
-C_FILES = $(shell find include src tools examples tests -name '*.[ch]')
+C_FILES = $(shell find include src tools examples tests bench -name '*.[ch]')
 PYTEST = .venv/bin/pytest -q -rs
 SANITIZED = -Dtests=true -Dwerror=true -Db_lundef=false
 
@@ -74,6 +74,8 @@ format: .venv/ready
 
 bench: all
 	@scripts/dependencies.sh install bench
+	ninja -C build guard_bench
+	build/guard_bench ../shared/data/bird
 	python3 -m bench.startup
 
 clean:

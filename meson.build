@@ -76,6 +76,13 @@ import('pkgconfig').generate(
   libraries: ['-L${libdir}', '-laskdb'],
 )
 
+executable(
+  'guard_bench',
+  'bench/guard.c',
+  dependencies: internals,
+  build_by_default: false,
+)
+
 if get_option('tests')
   subdir('tests')
 endif

@@ -218,3 +218,18 @@ def test_a_question_that_the_model_insists_on(ask, model):
 def test_a_figure_from_the_sql_is_shown(ask, model):
     model.script(says(f"{COUNT} WHERE id < 2024"), says("Before 2024 there were 20."))
     assert ask().json["answer"] == "Before 2024 there were 20."
+
+
+@pytest.mark.parametrize(
+    ("text", "sql"),
+    [
+        ("SHOW TABLES", "SHOW TABLES"),
+        ("Try:\n```sql\nshow tables\n```", "show tables"),
+        ("SELECT 'it\\'s; ok'\n\n### Why\nIt is a text.", "SELECT 'it\\'s; ok'"),
+    ],
+)
+def test_mysql_s_own_forms_are_found(askdb, model, mysql, text, sql):
+    model.script(says(text), says("One."))
+    url = mysql.create("CREATE TABLE t (a integer)").url
+    answer = askdb("ask", "--db", url, "--mode", "direct", "--json", "What?").json
+    assert [query["sql"] for query in answer["queries"]] == [sql]

@@ -77,3 +77,17 @@ def test_the_rest_is_refused_and_changes_nothing(askdb, guarded):
     assert_none([(c, r) for c, r in results if code_of(r) != "refused" or not r["error"]["hint"]])
     assert contents() == before
     assert [path.name for path in scratch.iterdir()] == ["note.txt"]
+
+
+@pytest.mark.parametrize(
+    ("sql", "cause"),
+    [
+        pytest.param("SELECT 1 --" + "x" * 5_000_000, "more than 1000000 bytes", id="long"),
+        pytest.param(f"SELECT {'(' * 10_000}1{')' * 10_000}", "nested more than 200", id="deep"),
+        pytest.param(f"SELECT {'id+' * 50_000}ssn FROM users", "cannot", id="chain"),
+        pytest.param(f"SELECT {'NOT ' * 50_000}ssn FROM users", "cannot", id="prefixes"),
+        pytest.param(f"SELECT {'*,' * 50_000}ssn FROM users", "so large a statement", id="wide"),
+    ],
+)
+def test_an_outsized_statement_is_refused_by_name(askdb, guarded, sql, cause):
+    askdb("sql", "--db", guarded.url, "-", stdin=sql).assert_fails(1, cause)

@@ -45,7 +45,9 @@ add_named_queries(Walk *walk, const Scope *scope, const char *name, Relation *re
             NamedQuery *named = &g_array_index(scope->named_queries, NamedQuery, i);
 
             pending += named->relation == NULL;
-            if (!walk_spend(walk, 4) || !names_may_match(named->name, name))
+            if (!walk_spend(walk, 16))
+                return TRUE;
+            if (!names_may_match(named->name, name))
                 continue;
             if (named->relation == NULL) {
                 named->was_read_early = MAX(named->was_read_early, (int)pending);

@@ -81,7 +81,9 @@ class MariaDB(DatabaseServer):
         return self.folder / "socket"
 
     def options(self):
-        return ["--no-defaults", f"--user={getpass.getuser()}", f"--datadir={self.folder}/data"]
+        # A server that starts empties its tmpdir, and so can crash another that shares it.
+        folders = [f"--datadir={self.folder}/data", f"--tmpdir={self.folder}"]
+        return ["--no-defaults", f"--user={getpass.getuser()}", *folders]
 
     def install_command(self):
         program = find_program("mariadb-install-db")
