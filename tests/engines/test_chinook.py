@@ -94,7 +94,7 @@ def test_whole_tables_read_alike(askdb, engine, store, sql):
     assert outcome.json["query"]["rows"] == expected_rows(sql)
 
 
-@pytest.mark.parametrize("engine", ["sqlite", "postgres"])
+@pytest.mark.parametrize("engine", ["sqlite", "postgres", "mysql"])
 def test_a_forgotten_join_condition_is_stopped(askdb, engine, store):
     sql = "SELECT count(DISTINCT t.Name) FROM Track t, InvoiceLine l, Invoice i"
     outcome = askdb("sql", "--json", "--db", store.url, with_names_of(engine, sql))
