@@ -79,8 +79,8 @@ gboolean setting_is_secret(Setting setting);
 gboolean setting_is_list(Setting setting);
 gboolean setting_is_true(const char *value);
 const char *setting_default(Setting setting);
-/* @value in the form in which it is stored, if the setting can take it. */
-char *setting_read_value(Setting setting, const char *value, GError **error);
+/* @given in the form in which it is stored, if the setting can take it. */
+char *setting_read_value(Setting setting, const char *given, GError **error);
 
 /* config.c */
 
