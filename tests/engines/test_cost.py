@@ -93,6 +93,13 @@ def test_a_parallel_plan_counts_every_worker(driver, postgres):
     assert 0.5 < rows / 20000**2 < 2
 
 
+def test_a_not_in_that_outgrows_memory_is_told_its_remedy(driver, postgres):
+    engine = driver(firm(postgres, True).url, env={"PGOPTIONS": "-c work_mem=64kB"})
+    error = engine("SELECT count(*) FROM people WHERE id NOT IN (SELECT day FROM sales)")["error"]
+    assert (error["code"], "NOT EXISTS" in error["message"]) == ("cost", True)
+    assert "NOT EXISTS" not in engine(SUBTLE_ACCIDENTS[1])["error"]["message"]
+
+
 def test_a_large_table_of_the_same_name_does_not_count(driver, postgres):
     script = """CREATE SCHEMA old; CREATE TABLE old.t AS SELECT generate_series(1, 20000) AS i;
         CREATE TABLE t AS SELECT generate_series(1, 1000) AS i; ANALYZE"""

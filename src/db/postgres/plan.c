@@ -166,6 +166,17 @@ demand_on_input(const json_t *node, const json_t *input, Demand demand)
     return demand;
 }
 
+/* The server makes no join of NOT IN, so a list too large for memory is read for every row. */
+static const char *
+why_repeated(const json_t *node)
+{
+    const char *filter = json_string_value(json_object_get(node, "Filter"));
+
+    return filter && (strstr(filter, "(NOT (SubPlan ") || strstr(filter, "(NOT (ANY "))
+               ? "a NOT IN over many rows, which NOT EXISTS does far faster"
+               : "a subquery that runs again for every row";
+}
+
 static void
 visit_subqueries(Tally *tally, const json_t *node, Demand demand)
 {
@@ -177,8 +188,7 @@ visit_subqueries(Tally *tally, const json_t *node, Demand demand)
     for (size_t i = 0; (child = child_of(node, i)) != NULL; i++) {
         if (is_subquery(child) && cost_of_all > 0)
             visit(tally, child,
-                  (Demand){demand.runs * own_cost(node) / cost_of_all, 1,
-                           "a subquery that runs again for every row"});
+                  (Demand){demand.runs * own_cost(node) / cost_of_all, 1, why_repeated(node)});
         else if (!is_input(child))
             visit(tally, child, (Demand){MIN(demand.runs, 1), 1, NULL});
     }
