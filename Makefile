@@ -45,7 +45,7 @@ test: test-build .venv/ready
 test-engines: test-build .venv/ready
 	@scripts/install-servers.sh
 	.venv/bin/pip install --quiet -r requirements-engines.txt
-	$(PYTEST) -n 2 --newest tests/engines $(wildcard tests/test_guard*.py tests/test_hidden*.py)
+	$(PYTEST) -n 2 --newest tests/engines tests/test_guard_*.py tests/test_policy.py tests/test_gold_queries.py
 
 test-sanitized: .venv/ready
 	@scripts/dependencies.sh install build engines test
