@@ -31,6 +31,7 @@ dependencies = [
   dependency('libcurl', version: '>= 7.85'),
   dependency('yaml-0.1'),
   compiler.find_library('pg_query', has_headers: 'pg_query.h'),
+  compiler.find_library('stemmer', has_headers: 'libstemmer.h'),
   dependency('threads'),
   compiler.find_library('m', required: false),
 ]

@@ -195,6 +195,9 @@ AskdbQuery *askdb_run_sql(Askdb *askdb, const char *sql, const AskdbCancel *canc
 /* The tables and views, at most `limit` of them, or all when it is 0. */
 AskdbTables *askdb_list_tables(Askdb *askdb, size_t limit, const AskdbCancel *cancel,
                                AskdbError **error);
+/* The same, for those that `text` is about, best first. */
+AskdbTables *askdb_search_tables(Askdb *askdb, const char *text, size_t limit,
+                                 const AskdbCancel *cancel, AskdbError **error);
 size_t askdb_tables_count(const AskdbTables *tables);
 const char *askdb_tables_schema(const AskdbTables *tables, size_t table);
 const char *askdb_tables_name(const AskdbTables *tables, size_t table);
@@ -237,6 +240,18 @@ typedef void (*AskdbFindingHandler)(const char *subject, const char *finding,
  * Returns whether all is in order. */
 bool askdb_diagnose(const AskdbConfig *config, AskdbFindingHandler on_finding, void *user_data,
                     const AskdbCancel *cancel);
+
+/* The metrics file. */
+
+/* Checks it against the database. Each finding is a problem, and its subject is a place,
+ * as in "metrics.yaml:12". Returns whether there was none but warnings; false also with
+ * `error`, when the check could not be made. */
+bool askdb_check_metrics(Askdb *askdb, AskdbFindingHandler on_finding, void *user_data,
+                         const AskdbCancel *cancel, AskdbError **error);
+/* Writes a commented starting file where the setting "metrics" says, or ./metrics.yaml, and
+ * returns its path. It never replaces a file. */
+char *askdb_write_starting_metrics(const AskdbConfig *config, const AskdbCancel *cancel,
+                                   AskdbError **error);
 
 #pragma GCC visibility pop
 

@@ -19,6 +19,7 @@ build library libedit libedit-dev
 build library sqlite3 libsqlite3-dev
 build library yaml-0.1 libyaml-dev
 build header pg_query.h libpg-query-dev
+build header libstemmer.h libstemmer-dev
 engines library libpq libpq-dev
 engines library libmariadb libmariadb-dev
 demo program update-ca-certificates ca-certificates

@@ -1,6 +1,7 @@
 library_sources = []
 engine_flags = []
-foreach layer : ['base', 'sql', 'db', 'llm', 'catalog', 'guard', 'query', 'report', 'agent', 'api']
+layers = ['base', 'sql', 'db', 'store', 'llm', 'catalog', 'knowledge', 'guard', 'query']
+foreach layer : layers + ['report', 'agent', 'api']
   subdir(layer)
 endforeach
 

@@ -136,7 +136,6 @@ def test_a_statement_may_start_with_a_comment(askdb):
         (["ask", "--timeout", "nan", "Why so?"], "timeout cannot", "seconds"),
         (["ask", "--format", "xml", "Why so?"], "unknown format", "csv"),
         (["ask", "--events", "Why so?"], "both", "Choose one"),
-        (["ask", "--metrics", "m.yaml", "Why so?"], "--metrics", "Leave it out"),
         (["ask"], "no question", "Try"),
         ([], "no question", "--help"),
         (["ask", "  "], "question is empty", "Ask"),
@@ -180,7 +179,7 @@ def test_tables(askdb, database):
     assert (listed[1]["schema"], listed[0]["kind"]) == ("main", "view")
     assert listed[1]["columns"][2] == {"name": "total", "type": "DECIMAL(10,2)"}
     shown = askdb("tables", "--db", database, "--limit", 1).out
-    assert shown == "logins (view)\n  name VARCHAR(50), pw VARCHAR(50)\n"
+    assert shown == "logins (view)\n  name VARCHAR(50), pw VARCHAR(50) (hidden)\n"
     as_csv = askdb("tables", "--db", database, "--format", "csv").out
     assert as_csv.startswith("schema,table,column,type\nmain,logins,name,VARCHAR(50)\n")
 

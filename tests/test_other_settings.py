@@ -125,14 +125,14 @@ llm:
 {SHOP}safety:
   timeout_s: 5
   max_rows: 3
-metrics_path: metrics.yaml
+trace_dir: traces
 trace: false
 """
     (askdb.folder / "theirs.yaml").write_text("\ufeff" + text, newline="\r\n")
     model.script(says("Hi."))
     outcome = askdb("--config", "theirs.yaml", "Hello there", env={"OPENAI_API_KEY": "mine"})
     assert outcome.status == 0
-    assert "does not use metrics_path in theirs.yaml" in outcome.err
+    assert "does not use trace_dir in theirs.yaml" in outcome.err
     assert model.requests[0].json["model"] == "theirs"
     assert model.requests[0].headers["authorization"] == "Bearer mine"
     count = ("sql", "--config", "theirs.yaml", "--json", "SELECT id FROM orders")

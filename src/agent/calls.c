@@ -219,6 +219,7 @@ run_set_back(Run *run, GError *cause)
 {
     g_clear_error(&run->setback);
     run->setback = cause;
+    run->setback_count++;
     run->is_partly_served = FALSE;
     if (run->refused_write == NULL && error_is(cause, ERROR_REFUSED_WRITE))
         run->refused_write = g_error_copy(cause);

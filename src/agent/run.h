@@ -36,6 +36,7 @@ typedef struct {
 
     GHashTable *served; /* calls so far, to notice a repeat */
     GError *setback;
+    size_t setback_count;
     GError *refused_write;
     size_t successes;          /* of tool calls */
     gboolean is_repeating;     /* the last call had been made before */

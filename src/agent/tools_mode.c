@@ -22,14 +22,18 @@ serve_calls(Run *run, const Message *reply, GError **error)
 
     set_aside(run, reply);
     for (guint i = 0; i < reply->calls->len; i++) {
+        const size_t earlier_setbacks = run->setback_count;
         g_autofree char *observation = run_serve_call(run, reply->calls->pdata[i], error);
+        Message *result;
 
         if (observation == NULL) {
             if (run->setback == NULL)
                 run->setback = g_steal_pointer(&earlier_setback);
             return FALSE;
         }
-        g_ptr_array_add(run->turn, message_new_tool_result(reply->calls->pdata[i], observation));
+        result = message_new_tool_result(reply->calls->pdata[i], observation);
+        result->is_failure = run->setback_count > earlier_setbacks;
+        g_ptr_array_add(run->turn, result);
     }
     if (run->setback == NULL && run->successes == earlier_successes) {
         /* Only repeats of what had worked, which mend nothing. */

@@ -1,5 +1,6 @@
 library_sources += files(
   'askdb.c',
   'diagnose.c',
+  'metrics.c',
   'tables.c',
 )

@@ -122,3 +122,15 @@ askdb_tables_free(AskdbTables *tables)
         schema_unref(tables->schema);
     g_free(tables);
 }
+
+AskdbTables *
+askdb_search_tables(Askdb *askdb G_GNUC_UNUSED, const char *text G_GNUC_UNUSED,
+                    size_t limit G_GNUC_UNUSED, const AskdbCancel *cancel G_GNUC_UNUSED,
+                    AskdbError **error)
+{
+    g_autoptr(GError) cause = NULL;
+
+    fail(&cause, ERROR_CONFIG, "Leave it out.", "this version cannot search");
+    error_export(cause, error);
+    return NULL;
+}

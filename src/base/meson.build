@@ -1,5 +1,6 @@
 library_sources += files(
   'answer.c',
+  'cache.c',
   'cancel.c',
   'config.c',
   'dotenv.c',

@@ -12,6 +12,7 @@
 #define MAX_FILE_BYTES 1000000
 #define VARIABLE_PREFIX "ASKDB_"
 #define DOTENV_FILE ".env"
+#define METRICS_FILE "metrics.yaml"
 #define SETTINGS_FILE "askdb.yaml"
 #define SECTIONS_FILE "config.yaml"
 
@@ -154,6 +155,8 @@ load(AskdbConfig *config, const char *file, GError **error)
         return FALSE;
     return (file ? read_settings_file(config, file, SOURCE_USER, &variables, error)
                  : read_found_file(config, &variables, error)) &&
+           (!g_file_test(METRICS_FILE, G_FILE_TEST_IS_REGULAR) ||
+            config_fill(config, SETTING_METRICS, METRICS_FILE, SOURCE_FOUND_FILE, error)) &&
            database_fill_from_variables(config, &variables, error) &&
            database_check_client_password(config, &variables, error);
 }

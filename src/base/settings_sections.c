@@ -23,7 +23,8 @@ static const Section SECTIONS[] = {
                                        "database", "secure", NULL}},
     {"safety", (const char *const[]){"timeout_s", "max_rows", NULL}},
 };
-static const char *const UNUSED[] = {"metrics_path", "trace", "trace_dir", NULL};
+#define METRICS_PATH "metrics_path"
+static const char *const UNUSED[] = {"trace", "trace_dir", NULL};
 static const char *const KEY_NAMES[] = {"key", "secret", "token", NULL};
 
 static const Section *
@@ -39,7 +40,8 @@ find_section(const char *name)
 gboolean
 sections_claim(const SettingsFile *file, const Entry *entry)
 {
-    if (find_section(entry->name) != NULL || g_strv_contains(UNUSED, entry->name))
+    if (find_section(entry->name) != NULL || g_strv_contains(UNUSED, entry->name) ||
+        g_str_equal(entry->name, METRICS_PATH))
         return TRUE;
     return file->has_sections && setting_is_quotable(entry->name) &&
            setting_nearest(entry->name) == SETTING_COUNT;
@@ -110,7 +112,8 @@ check_entry(const Entry *root, const Entry *entry, GString *unused, GError **err
     const Section *section = find_section(entry->name);
 
     if (section == NULL) {
-        list_unused(unused, "", entry);
+        if (!g_str_equal(entry->name, METRICS_PATH))
+            list_unused(unused, "", entry);
         return TRUE;
     }
     if (entry_find(root, section->name) != entry) {
@@ -200,6 +203,8 @@ settings_read_sections(AskdbConfig *config, const SettingsFile *file, GError **e
     if (unused->len > 0)
         config_add_notice(config, "This version does not use %s in %s.", shown, file->name);
     return read_llm(config, file, error) &&
+           config_fill(config, SETTING_METRICS, entry_text(file->root, METRICS_PATH), file->source,
+                       error) &&
            fill(config, SETTING_TIMEOUT, file, "safety", "timeout_s", error) &&
            fill(config, SETTING_MAX_ROWS, file, "safety", "max_rows", error) &&
            read_database(config, file, error);

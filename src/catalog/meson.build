@@ -2,4 +2,5 @@ library_sources += files(
   'hidden.c',
   'layout.c',
   'nearest.c',
+  'words.c',
 )

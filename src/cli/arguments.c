@@ -10,17 +10,15 @@
 #define MAX_READ_BYTES 2000000
 
 /* Flags that set the library's setting of the same name. */
-static const char *const SETTING_FLAGS[] = {"db",       "provider",  "model",   "base-url",
-                                            "mode",     "max-rows",  "timeout", "store",
-                                            "max-cost", "model-sees"};
+static const char *const SETTING_FLAGS[] = {"db",       "provider",   "model",   "base-url",
+                                            "mode",     "max-rows",   "timeout", "store",
+                                            "max-cost", "model-sees", "metrics", "dbt"};
 
 typedef struct {
     char *settings[G_N_ELEMENTS(SETTING_FLAGS)];
     char *config;
     char *format;
     char *limit;
-    char *metrics;
-    char *search;
     gboolean approve;
     gboolean json;
     gboolean events;
@@ -37,8 +35,6 @@ flags_clear(Flags *flags)
     g_free(flags->config);
     g_free(flags->format);
     g_free(flags->limit);
-    g_free(flags->metrics);
-    g_free(flags->search);
 }
 
 G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(Flags, flags_clear)
@@ -48,6 +44,7 @@ invocation_clear(Invocation *invocation)
 {
     g_free(invocation->operand);
     g_free(invocation->conversation);
+    g_free(invocation->search);
     askdb_config_free(invocation->config);
 }
 
@@ -88,8 +85,7 @@ read_flags(Invocation *invocation, Flags *flags, char ***arguments)
         {"config", 0, 0, G_OPTION_ARG_FILENAME, &flags->config},
         {"format", 0, 0, G_OPTION_ARG_FILENAME, &flags->format},
         {"limit", 0, 0, G_OPTION_ARG_FILENAME, &flags->limit},
-        {"metrics", 0, 0, G_OPTION_ARG_FILENAME, &flags->metrics},
-        {"search", 0, 0, G_OPTION_ARG_FILENAME, &flags->search},
+        {"search", 0, 0, G_OPTION_ARG_FILENAME, &invocation->search},
         {"conversation", 0, 0, G_OPTION_ARG_FILENAME, &invocation->conversation},
         {"approve", 0, 0, G_OPTION_ARG_NONE, &flags->approve},
         {"json", 0, 0, G_OPTION_ARG_NONE, &flags->json},
@@ -177,9 +173,6 @@ read_settings(Invocation *invocation, const Flags *flags)
 {
     AskdbError *error = NULL;
 
-    if (flags->metrics != NULL || flags->search != NULL)
-        return usage_error("Leave it out.", "this version cannot use %s",
-                           flags->metrics ? "--metrics" : "--search");
     invocation->config = askdb_config_new();
     for (size_t i = 0; i < G_N_ELEMENTS(SETTING_FLAGS) && error == NULL; i++) {
         /* An unset shell variable must not quietly select another database. */

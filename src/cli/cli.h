@@ -15,6 +15,7 @@ typedef enum {
     EXIT_ANSWERED = 0,
     EXIT_FAILED = 1,
     EXIT_USAGE = 2,
+    EXIT_FOUND_FAILURES = 3,
     EXIT_CLARIFY = 4,
     EXIT_RETRY_LATER = 75,
     EXIT_INTERRUPTED = 130,
@@ -26,6 +27,8 @@ typedef enum {
     COMMAND_SQL,
     COMMAND_TABLES,
     COMMAND_DOCTOR,
+    COMMAND_CHECK,
+    COMMAND_INIT,
     COMMAND_HELP,
     COMMAND_VERSION,
 } Command;
@@ -44,6 +47,7 @@ typedef struct {
     Format format;
     gboolean is_verbose;
     char *conversation;
+    char *search;
     size_t limit;
     AskdbConfig *config;
     AskdbCancel *cancel;
@@ -67,6 +71,8 @@ ExitStatus command_ask(const Invocation *invocation, Askdb *askdb);
 ExitStatus command_chat(const Invocation *invocation, Askdb *askdb);
 ExitStatus command_sql(const Invocation *invocation, Askdb *askdb);
 ExitStatus command_tables(const Invocation *invocation, Askdb *askdb);
+ExitStatus command_check(const Invocation *invocation, Askdb *askdb);
+ExitStatus command_init(const Invocation *invocation);
 ExitStatus command_doctor(const Invocation *invocation);
 
 /* ask.c: one question, shown as it goes. */

@@ -1,12 +1,11 @@
 #include "cli/commands.h"
 
 static const char *const COMMANDS[] = {
-    [COMMAND_ASK] = "ask",        [COMMAND_CHAT] = "chat",     [COMMAND_SQL] = "sql",
-    [COMMAND_TABLES] = "tables",  [COMMAND_DOCTOR] = "doctor", [COMMAND_HELP] = "help",
-    [COMMAND_VERSION] = "version"};
+    [COMMAND_ASK] = "ask",         [COMMAND_CHAT] = "chat",     [COMMAND_SQL] = "sql",
+    [COMMAND_TABLES] = "tables",   [COMMAND_DOCTOR] = "doctor", [COMMAND_HELP] = "help",
+    [COMMAND_VERSION] = "version", [COMMAND_CHECK] = "check",   [COMMAND_INIT] = "init"};
 /* Never questions, so that they can become commands without breaking a script. */
-static const char *const RESERVED[] = {"serve",  "mcp",     "eval", "check",
-                                       "replay", "history", "init", NULL};
+static const char *const RESERVED[] = {"serve", "mcp", "eval", "replay", "history", NULL};
 
 gboolean
 is_slip_of(const char *typed, const char *name)
@@ -74,7 +73,8 @@ check_operand(const Invocation *invocation)
     if (invocation->operand == NULL && command == COMMAND_SQL)
         return usage_error("Give it in quotes, or \"-\" to read standard input.",
                            "no statement was given");
-    if (invocation->operand != NULL && (command == COMMAND_TABLES || command == COMMAND_DOCTOR))
+    if (invocation->operand != NULL && (command == COMMAND_TABLES || command == COMMAND_DOCTOR ||
+                                        command == COMMAND_CHECK || command == COMMAND_INIT))
         return usage_error("Name the database with --db.", "\"%s\" takes no argument",
                            COMMANDS[command]);
     if (invocation->format == FORMAT_EVENTS && command != COMMAND_ASK && command != COMMAND_CHAT)

@@ -20,6 +20,8 @@ run_on_database(const Invocation *invocation)
         return command_sql(invocation, askdb);
     case COMMAND_TABLES:
         return command_tables(invocation, askdb);
+    case COMMAND_CHECK:
+        return command_check(invocation, askdb);
     default:
         return command_ask(invocation, askdb);
     }
@@ -53,6 +55,8 @@ run(char **arguments)
         return EXIT_ANSWERED;
     case COMMAND_DOCTOR:
         return command_doctor(&invocation);
+    case COMMAND_INIT:
+        return command_init(&invocation);
     default:
         return run_on_database(&invocation);
     }

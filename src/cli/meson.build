@@ -3,6 +3,7 @@ cli_sources = files(
   'arguments.c',
   'ask.c',
   'chat.c',
+  'check.c',
   'commands.c',
   'consent.c',
   'doctor.c',

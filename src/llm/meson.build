@@ -8,7 +8,6 @@ library_sources += files(
   'history.c',
   'http.c',
   'listing.c',
-  'local/cache.c',
   'local/hub.c',
   'local/import.c',
   'local/local.c',

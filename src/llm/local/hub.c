@@ -1,9 +1,9 @@
 #include "llm/local/hub.h"
 
+#include "base/cache.h"
 #include "base/cancel.h"
 #include "base/json.h"
 #include "base/text.h"
-#include "llm/local/cache.h"
 
 #include <glib/gstdio.h>
 

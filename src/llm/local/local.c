@@ -1,8 +1,8 @@
 /* local.c: decide what --model means for the local provider, and get it into Ollama. */
 #include "llm/local/local.h"
 
+#include "base/cache.h"
 #include "base/text.h"
-#include "llm/local/cache.h"
 #include "llm/local/hub.h"
 #include "llm/local/import.h"
 #include "llm/local/ollama.h"

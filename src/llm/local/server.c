@@ -1,7 +1,7 @@
 #include "llm/local/server.h"
 
+#include "base/cache.h"
 #include "base/cancel.h"
-#include "llm/local/cache.h"
 #include "llm/local/ollama.h"
 
 #include <fcntl.h>

@@ -1,4 +1,4 @@
-#include "llm/local/cache.h"
+#include "base/cache.h"
 
 #include "base/cancel.h"
 
