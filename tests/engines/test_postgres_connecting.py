@@ -6,6 +6,7 @@ from urllib.parse import quote
 
 import pytest
 
+from tests.support.connecting import certify, row, runner, write_private
 from tests.support.engines.base import PASSWORD
 from tests.support.engines.postgres import OWNER
 from tests.support.model import Model
@@ -28,24 +29,7 @@ def engine():
 
 @pytest.fixture
 def run(askdb):
-    def run(url, statement=WHO, **env):
-        outcome = askdb("sql", "--json", "--db", url, statement, env=env)
-        assert "SECRET" not in outcome.out + outcome.err
-        return outcome
-
-    return run
-
-
-def row(outcome):
-    assert outcome.status == 0, outcome.err
-    return outcome.json["query"]["rows"][0]
-
-
-def write_private(path, text):
-    path.parent.mkdir(parents=True, exist_ok=True)
-    path.write_text(text)
-    path.chmod(0o600)
-    return str(path)
+    return runner(askdb, WHO)
 
 
 @pytest.mark.parametrize(
@@ -142,12 +126,6 @@ def test_a_server_that_never_answers(run, server, shop):
 def test_a_server_with_no_room_is_worth_another_try(run, server, shop):
     server.admin(f"CREATE ROLE crowded LOGIN PASSWORD '{PASSWORD}' CONNECTION LIMIT 0")
     run(shop.url.replace("//postgres:", "//crowded:")).assert_fails(75, "too many connections")
-
-
-def certify(folder, name, *options):
-    command = ["openssl", "req", "-x509", "-newkey", "ec", "-pkeyopt", "ec_paramgen_curve:P-256"]
-    command += ["-noenc", "-subj", f"/CN={name}", "-keyout", f"{name}.key", "-out", f"{name}.crt"]
-    subprocess.run([*command, *options], cwd=folder, check=True, capture_output=True)
 
 
 @pytest.fixture(scope="module")
