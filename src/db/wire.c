@@ -1,16 +1,9 @@
 #include "db/wire.h"
 
 gboolean
-word_is_among(const char *word, size_t length, const char *list)
+word_is_one_of(const char *word, size_t length, const char *list)
 {
-    while (*list != '\0') {
-        const size_t size = strcspn(list, " ");
-
-        if (size == length && g_ascii_strncasecmp(list, word, length) == 0)
-            return TRUE;
-        list += size + (list[size] == ' ');
-    }
-    return FALSE;
+    return token_is_one_of((Token){TOKEN_WORD, word, word + length}, list);
 }
 
 char
@@ -23,12 +16,6 @@ unescape_letter(char letter)
     if (found == NULL)
         return letter;
     return MEANINGS[found - LETTERS];
-}
-
-gboolean
-token_is_among(Token token, const char *list)
-{
-    return word_is_among(token.start, (size_t)(token.end - token.start), list);
 }
 
 char *
@@ -79,15 +66,7 @@ option_key(const char *name)
 gboolean
 option_is_on(const char *value)
 {
-    return value != NULL && !word_is_among(value, strlen(value), "0 FALSE OFF NO");
-}
-
-gboolean
-fail_time_limit(const QueryLimits *limits, GError **error)
-{
-    return fail(error, ERROR_TIMEOUT,
-                "Check that every join has a condition, filter earlier, or raise --timeout.",
-                "the statement was stopped at the time limit of %g s", limits->timeout_seconds);
+    return value != NULL && !word_is_one_of(value, strlen(value), "0 FALSE OFF NO");
 }
 
 void

@@ -5,9 +5,8 @@
 #include "base/result.h"
 #include "sql/lexer.h"
 
-/* Whether the word is among the space-separated ones of @list, in any case. */
-gboolean word_is_among(const char *word, size_t length, const char *list);
-gboolean token_is_among(Token token, const char *list);
+/* token_is_one_of() for text that was not lexed. */
+gboolean word_is_one_of(const char *word, size_t length, const char *list);
 /* A word, or what is in a string or a quoted name whose escapes are C's. */
 char *token_text(Token token);
 /* What a backslash before @letter stands for. */
@@ -18,7 +17,6 @@ void result_add_hex(AskdbQuery *result, const char *bytes, size_t length);
 char *option_key(const char *name);
 gboolean option_is_on(const char *value);
 
-gboolean fail_time_limit(const QueryLimits *limits, GError **error);
 /* Marks an ERROR_QUERY. The name at fault stands between @before and @after ("" for one word) in
  * its message, and a fault that needs one is not set without it; @before is NULL for the others. */
 void error_set_fault_between(GError **error, QueryFault fault, const char *before,

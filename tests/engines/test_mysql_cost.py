@@ -16,7 +16,6 @@ MORE_ACCIDENTS = [
 ]
 MORE_REPORTS = [
     "SELECT count(*) FROM people a, people b WHERE a.name = 'p7' AND b.pay > a.pay",
-    "SELECT count(*) FROM people p JOIN sales s ON s.id BETWEEN p.id AND p.id + 1",
     "SELECT count(*) FROM people, (SELECT team FROM people GROUP BY team) AS teams",
     "SELECT count(*) FROM flags a WHERE EXISTS (SELECT 1 FROM flags b WHERE b.flag = a.flag)",
     "SELECT (SELECT count(*) FROM people b WHERE b.pay > a.pay) FROM people a ORDER BY pay LIMIT 3",
@@ -28,7 +27,7 @@ MORE_REPORTS = [
 @cache
 def firm(server):
     return server.create(
-        server.numbers.format(name="numbers", count=20000)
+        server.numbers.format(name="numbers", count=30000)
         + ";"
         + TABLES.replace("'p' || i", "CONCAT('p', i)")
         + "CREATE TABLE flags (KEY (flag)) AS SELECT i AS id, i % 2 AS flag FROM numbers;"

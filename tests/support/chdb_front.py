@@ -17,8 +17,11 @@ KILL = re.compile(r"^KILL QUERY WHERE query_id =")
 
 
 def pieces(connection, sql, output):
-    """chdb streams only a SELECT, and gives each piece a heading, but an empty result none."""
-    if not re.match(r"SELECT\b", sql) or output != "TabSeparatedWithNamesAndTypes":
+    """chdb streams only a SELECT, without its totals. Each piece has a heading; no rows, no piece."""
+    if (
+        not re.match(r"\s*SELECT\b(?!.*WITH TOTALS)", sql)
+        or output != "TabSeparatedWithNamesAndTypes"
+    ):
         yield connection.query(sql, output).bytes()
         return
     count = 0

@@ -3,6 +3,7 @@
 #include "db/clickhouse/connection.h"
 #include "db/databases.h"
 #include "db/wire.h"
+#include "sql/names.h"
 
 #define DATABASES_SQL                                                                              \
     "SELECT name, timezone(), version() FROM system.databases WHERE name NOT IN ('system', "       \
@@ -114,7 +115,7 @@ find_outer_word(const Dialect *dialect, const char *sql, const char *words)
     gboolean follows_dot = FALSE;
 
     for (int depth = 0; token.kind != TOKEN_END; token = lex_code(dialect, token.end)) {
-        if (depth == 0 && !follows_dot && token_is_among(token, words) && *token.end != '.')
+        if (depth == 0 && !follows_dot && token_is_one_of(token, words) && *token.end != '.')
             break;
         depth += token_is_symbol(token, '(') - token_is_symbol(token, ')');
         follows_dot = token_is_symbol(token, '.');
@@ -232,7 +233,7 @@ take_tables(const Reader *reader, Schema *schema, const AskdbQuery *rows)
         if (*cell_text(rows, row, 6) != '\0')
             table->row_estimate = g_ascii_strtoll(cell_text(rows, row, 6), NULL, 10);
         if (g_str_has_suffix(engine, "MergeTree") ||
-            word_is_among(engine, strlen(engine), "Memory Log TinyLog StripeLog Distributed"))
+            list_has("Memory Log TinyLog StripeLog Distributed", engine))
             g_hash_table_add(local, table);
     }
     return local;

@@ -61,8 +61,7 @@ take_result(ChConnection *connection, ChRequest *request, GError **error)
         is_suspect_a_value(connection, request, deadline))
         return g_steal_pointer(&request->rows->result);
     if (has_ended_well(request) && request->received == 0 && connection->version != NULL)
-        fail(error, ERROR_REFUSED, "askdb only reads: use SELECT.",
-             "cannot run a statement that returns no rows");
+        fail(error, ERROR_REFUSED, READ_ONLY_HINT, "cannot run a statement that returns no rows");
     else
         ch_fail(connection, request, error);
     return NULL;
@@ -192,8 +191,9 @@ has_format_clause(const Dialect *dialect, const char *sql)
         if (name.start > token.start && token_is_name(name) &&
             (after.kind == TOKEN_END || token_is_symbol(after, ';') ||
              token_is_word(after, "SETTINGS")) &&
-            !token_is_among(name, "ASC DESC FINAL") &&
-            !token_is_among(before, "SELECT FROM JOIN , ."))
+            !token_is_one_of(name, "ASC DESC FINAL") &&
+            !token_is_one_of(before, "SELECT FROM JOIN") && !token_is_symbol(before, ',') &&
+            !token_is_symbol(before, '.'))
             return TRUE;
     }
     return FALSE;

@@ -38,7 +38,7 @@ static const Equivalent EQUIVALENTS[] = {
 static gboolean
 is_keyword(const char *word, size_t length)
 {
-    return word_is_among(word, length, KEYWORDS);
+    return word_is_one_of(word, length, KEYWORDS);
 }
 
 /* No example holds a value, since a small model would copy it into its filter. */

@@ -205,7 +205,7 @@ ch_fail(const ChConnection *connection, const ChRequest *request, GError **error
     if (ch_error_code(request) != 0)
         return fail_reported(connection, request, error);
     if (request->was_abandoned && !request->rows->is_broken)
-        return fail_time_limit(request->limits, error);
+        return engine_fail_late(request->limits->timeout_seconds, error);
     if (request->status > 0 && is_foreign)
         return fail_status(&connection->options, request, error);
     return fail_transfer(&connection->options, request, error);

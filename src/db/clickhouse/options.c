@@ -4,6 +4,7 @@
 #include "db/clickhouse/connection.h"
 #include "db/url.h"
 #include "db/wire.h"
+#include "sql/names.h"
 
 #define DEFAULT_CONNECT_SECONDS 5
 #define MAX_CONNECT_SECONDS 600
@@ -33,32 +34,31 @@ static gboolean
 take_option(ChOptions *options, const UrlOption *option, const char **scheme, GError **error)
 {
     g_autofree char *key = option_key(option->name);
-    const size_t length = strlen(key);
     const char *value = option->value;
 
-    if (word_is_among(key, length, "secure ssl"))
+    if (list_has("secure ssl", key))
         *scheme = option_is_on(value) ? "https" : "http";
-    else if (word_is_among(key, length, "protocol interface"))
+    else if (list_has("protocol interface", key))
         *scheme = g_ascii_strcasecmp(value, "http") == 0 ? "http" : "https";
-    else if (word_is_among(key, length, "acceptinvalidcertificate skipverify"))
-        options->skips_verification = word_is_among(value, strlen(value), "1 true on yes");
+    else if (list_has("acceptinvalidcertificate skipverify", key))
+        options->skips_verification = word_is_one_of(value, strlen(value), "1 TRUE ON YES");
     else if (g_str_equal(key, "verify"))
         options->skips_verification = !option_is_on(value);
-    else if (g_str_equal(key, "sslmode") && word_is_among(value, strlen(value), "strict none"))
+    else if (g_str_equal(key, "sslmode") && word_is_one_of(value, strlen(value), "STRICT NONE"))
         options->skips_verification = g_ascii_strcasecmp(value, "none") == 0;
-    else if (word_is_among(key, length, "caconfig cacert cacerts sslrootcert sslca"))
+    else if (list_has("caconfig cacert cacerts sslrootcert sslca", key))
         return take_file(&options->authority_file, value, error);
-    else if (word_is_among(key, length, "certificatefile clientcert certfile sslcert"))
+    else if (list_has("certificatefile clientcert certfile sslcert", key))
         return take_file(&options->certificate_file, value, error);
-    else if (word_is_among(key, length, "privatekeyfile clientcertkey keyfile sslkey"))
+    else if (list_has("privatekeyfile clientcertkey keyfile sslkey", key))
         return take_file(&options->key_file, value, error);
-    else if (word_is_among(key, length, "connecttimeout dialtimeout"))
+    else if (list_has("connecttimeout dialtimeout", key))
         options->connect_seconds = g_ascii_strtod(value, NULL);
     else if (g_str_equal(key, "database"))
         replace(&options->database, value);
     else if (g_str_equal(key, "username"))
         replace(&options->user, value);
-    else if (!word_is_among(key, length, PASSED_OVER))
+    else if (!list_has(PASSED_OVER, key))
         return fail(error, ERROR_CONFIG,
                     "Leave it out. The options are secure, ca_cert, client_cert, client_cert_key, "
                     "accept-invalid-certificate and connect_timeout; settings belong in the "
@@ -70,7 +70,7 @@ take_option(ChOptions *options, const UrlOption *option, const char **scheme, GE
 static gboolean
 is_port(const Url *url, const char *ports)
 {
-    return url->port != NULL && word_is_among(url->port, strlen(url->port), ports);
+    return url->port != NULL && list_has(ports, url->port);
 }
 
 static gboolean
@@ -98,7 +98,7 @@ choose_origin(ChOptions *options, const Url *url, const char *scheme, GError **e
         g_strdup_printf(strchr(host, ':') ? "%s://[%s]:%s" : "%s://%s:%s",
                         is_secure ? "https" : "http", host, url->port ? url->port : usual_port);
     /* A proxy would read a password that is sent in plain text. */
-    options->may_use_proxy = is_secure && !word_is_among(host, strlen(host), "localhost ::1") &&
+    options->may_use_proxy = is_secure && !word_is_one_of(host, strlen(host), "LOCALHOST ::1") &&
                              !g_str_has_prefix(host, "127.");
     return TRUE;
 }

@@ -47,16 +47,24 @@ is_step(const json_t *node, const char *types)
     return list_has(types, text(node, "Node Type"));
 }
 
+/* Whether something must equal a constant. The name of a column starts with __table. */
+static gboolean
+has_lookup(const char *condition)
+{
+    for (const char *at = condition; (at = strstr(at, "equals(")) != NULL; at++) {
+        if (g_strstr_len(at, (gssize)strcspn(at, ")"), ", __table") == NULL)
+            return TRUE;
+    }
+    return text_contains_any(condition, (const char *[]){"in(", "like(", NULL});
+}
+
 static double
 share_kept(const char *condition)
 {
     /* The server adds the second kind itself, for a join on keys. */
     if (*condition == '\0' || g_str_has_prefix(condition, "__applyFilter("))
         return 1;
-    return text_contains_any(condition, (const char *[]){"in(", "like(", NULL}) ||
-                   strstr(condition, "equals(") != NULL
-               ? SHARE_OF_EQUALITY
-               : SHARE_OF_OTHER_FILTER;
+    return has_lookup(condition) ? SHARE_OF_EQUALITY : SHARE_OF_OTHER_FILTER;
 }
 
 /* Only a MergeTree table has a size in the plan. Any other source counts as one row. */

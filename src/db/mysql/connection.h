@@ -62,6 +62,7 @@ gboolean my_add_row(AskdbQuery *result, MYSQL_RES *rows, MYSQL_ROW row, const Qu
 
 /* errors.c: each turns the library's last error into ours, and returns FALSE. */
 gboolean my_fail_to_connect(const MyConnection *connection, GError **error);
+gboolean my_fail_without_tls(const MyOptions *options, GError **error);
 gboolean my_fail(MyConnection *connection, GError **error);
 gboolean my_fail_to_prepare(MyConnection *connection, MYSQL_STMT *statement, GError **error);
 

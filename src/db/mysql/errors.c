@@ -63,6 +63,14 @@ fail_silent(const MyOptions *options, GError **error)
 }
 
 gboolean
+my_fail_without_tls(const MyOptions *options, GError **error)
+{
+    return fail(error, ERROR_CONFIG,
+                "Turn TLS on in the server, or use ssl-mode=DISABLED if the network is safe.",
+                "TLS was asked for, but the server at %s does not offer it", options->place);
+}
+
+gboolean
 my_fail_to_connect(const MyConnection *connection, GError **error)
 {
     const MyOptions *options = connection->options;
@@ -72,6 +80,11 @@ my_fail_to_connect(const MyConnection *connection, GError **error)
         return FALSE;
     if (connection->was_abandoned)
         return fail_silent(options, error);
+    /* Under TLS 1.3 a server rejects a client's certificate after the handshake, by hanging up. */
+    if (mysql_errno(connection->mysql) == CR_SERVER_LOST && my_option(options, "sslcert") != NULL &&
+        strstr(reported, " auth") != NULL)
+        return fail(error, ERROR_CONFIG, "Check that the server's authority signed ssl-cert.",
+                    "the server at %s hung up after TLS was set up: %s", options->place, reported);
     switch (mysql_errno(connection->mysql)) {
     case ER_ACCESS_DENIED_ERROR:
     case ER_ACCESS_DENIED_NO_PASSWORD_ERROR:
@@ -97,6 +110,8 @@ my_fail_to_connect(const MyConnection *connection, GError **error)
         return fail(error, ERROR_CONFIG, "Check the URL, or ask the server's administrator.",
                     "the server at %s refused the account: %s", options->place, reported);
     case CR_SSL_CONNECTION_ERROR:
+        if (strstr(reported, "does not support") != NULL)
+            return my_fail_without_tls(options, error);
         return fail(error, ERROR_CONFIG,
                     "Check ssl-mode, that ssl-ca is the authority of the server's certificate, "
                     "and that the host is a name on it.",
@@ -133,20 +148,23 @@ fail_reported(MyConnection *connection, unsigned code, const char *reported, GEr
         return fail_silent(connection->options, error);
     if (connection->limits != NULL && (connection->was_abandoned || code == ER_STATEMENT_TIMEOUT ||
                                        code == MYSQL_QUERY_TIMEOUT || code == ER_LOCK_WAIT_TIMEOUT))
-        return fail_time_limit(connection->limits, error);
+        return engine_fail_late(connection->limits->timeout_seconds, error);
     if (is_connection_error(code))
         return fail(error, ERROR_CONNECTION, "Try again; if it goes on, check the server's log.",
                     "the connection to %s was lost: %s", connection->options->place, reported);
     if (code == ER_CANT_EXECUTE_IN_READ_ONLY_TRANSACTION || code == ER_OPTION_PREVENTS_STATEMENT)
-        return fail(error, ERROR_REFUSED_WRITE, "askdb only reads: use SELECT.",
+        return fail(error, ERROR_REFUSED_WRITE, READ_ONLY_HINT,
                     "cannot change anything on a read-only connection");
+    if (code == ER_MUST_CHANGE_PASSWORD)
+        return fail(error, ERROR_CONFIG, "Set a new one with the server's own client.",
+                    "the account's password at %s has expired", connection->options->place);
     if (connection->limits == NULL)
         return fail(error, ERROR_CONFIG,
                     "askdb needs MySQL 5.7.8 or MariaDB 10.2, and an account that may set its "
                     "session's variables.",
                     "cannot set up a session at %s: %s", connection->options->place, reported);
     if (code == 0)
-        return fail(error, ERROR_REFUSED, "askdb only reads: use SELECT.",
+        return fail(error, ERROR_REFUSED, READ_ONLY_HINT,
                     "cannot run a statement that returns no rows");
     return fail(error, ERROR_QUERY, "Correct the statement and run it again.", "%s", reported);
 }

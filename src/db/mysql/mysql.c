@@ -21,11 +21,11 @@ kind_of(const Dialect *dialect, const char *sql)
 
     while (token_is_symbol(token, '('))
         token = lex_code(dialect, token.end);
-    if (token_is_among(token, "SELECT WITH VALUES TABLE"))
+    if (token_is_one_of(token, "SELECT WITH VALUES TABLE"))
         return KIND_QUERY;
-    if (token_is_among(token, "SHOW EXPLAIN DESCRIBE DESC") ||
+    if (token_is_one_of(token, "SHOW EXPLAIN DESCRIBE DESC") ||
         (token_is_word(token, "ANALYZE") &&
-         token_is_among(lex_code(dialect, token.end), "SELECT WITH")))
+         token_is_one_of(lex_code(dialect, token.end), "SELECT WITH")))
         return KIND_DESCRIPTION;
     return KIND_OTHER;
 }
@@ -40,8 +40,7 @@ check_prepared(MyConnection *connection, const char *sql, Kind kind, GError **er
         mysql_stmt_errno(statement) != ER_UNSUPPORTED_PS)
         return my_fail_to_prepare(connection, statement, error);
     if (mysql_stmt_param_count(statement) > 0)
-        return fail(error, ERROR_QUERY, "Write the value in place of each ?.",
-                    "cannot run a statement with placeholders");
+        return engine_fail_placeholders(error);
     if (kind == KIND_DESCRIPTION || (kind == KIND_QUERY && mysql_stmt_field_count(statement) > 0))
         return TRUE;
     return fail(error,
@@ -58,9 +57,8 @@ check_whole(MyConnection *connection, GError **error)
 
     if (connection->was_abandoned || mysql_warning_count(connection->mysql) == 0)
         return TRUE;
-    if (!my_execute(connection, "SET sql_select_limit = DEFAULT", error))
-        return FALSE;
-    warnings = my_read(connection, "SHOW WARNINGS", error);
+    /* Without a LIMIT the row cap would apply, and a SET to lift that would clear the warnings. */
+    warnings = my_read(connection, "SHOW WARNINGS LIMIT 65535", error);
     for (size_t row = 0; warnings != NULL && row < askdb_query_row_count(warnings); row++) {
         const double code = askdb_query_value_number(warnings, row, 1);
 

@@ -3,6 +3,7 @@
 #include "db/databases.h"
 #include "db/mysql/connection.h"
 #include "db/wire.h"
+#include "sql/names.h"
 
 #include <fcntl.h>
 #include <math.h>
@@ -56,6 +57,10 @@ configure(MYSQL *mysql, const MyOptions *options, GError **error)
     mysql_optionsv(mysql, MYSQL_OPT_SSL_ENFORCE, &(my_bool){options->tls >= TLS_PREFERRED ? 1 : 0});
     mysql_optionsv(mysql, MYSQL_OPT_SSL_VERIFY_SERVER_CERT,
                    &(my_bool){options->tls == TLS_VERIFY_IDENTITY ? 1 : 0});
+    /* The library signs in over plain text unless it has a name or a fingerprint to verify. An
+     * empty fingerprint is one that it asks TLS for, and then does not compare. */
+    if (options->tls >= TLS_REQUIRED)
+        mysql_optionsv(mysql, MARIADB_OPT_TLS_PEER_FP, "");
     if (!option_is_on(my_option(options, "enablecleartextplugin")))
         mysql_optionsv(mysql, MARIADB_OPT_RESTRICTED_AUTH, AUTHENTICATIONS);
     for (size_t i = 0; i < G_N_ELEMENTS(TEXT_OPTIONS); i++) {
@@ -87,11 +92,9 @@ connect_to(MyConnection *connection, const char *database, GError **error)
                             my_option(options, "password"), database, options->port,
                             options->socket, 0))
         return my_fail_to_connect(connection, error);
-    /* The library goes on in plain text unless it has a name to verify. */
+    /* In case another version of the library reads that fingerprint differently. */
     if (options->tls >= TLS_REQUIRED && mysql_get_ssl_cipher(connection->mysql) == NULL)
-        return fail(error, ERROR_CONFIG,
-                    "Turn TLS on in the server, or use ssl-mode=DISABLED if the network is safe.",
-                    "TLS was asked for, but the server at %s does not offer it", options->place);
+        return my_fail_without_tls(options, error);
     /* On a blocking socket, TLS would wait by itself and not through my_wait(). */
     socket = mysql_get_socket(connection->mysql);
     fcntl(socket, F_SETFL, fcntl(socket, F_GETFL) | O_NONBLOCK);
@@ -106,7 +109,7 @@ without_foreign_modes(const char *sql_mode)
     GString *kept = g_string_new(NULL);
 
     for (char **mode = modes; *mode != NULL; mode++) {
-        if (!word_is_among(*mode, strlen(*mode), FOREIGN_MODES))
+        if (!list_has(FOREIGN_MODES, *mode))
             g_string_append_printf(kept, "%s%s", kept->len > 0 ? "," : "", *mode);
     }
     return g_string_free(kept, FALSE);

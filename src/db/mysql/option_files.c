@@ -117,7 +117,7 @@ read_file(Reader *reader, const char *path)
         else if (g_str_has_prefix(line, "!include"))
             read_file(reader, g_strchug(line + strlen("!include")));
         else if (*line == '[')
-            is_ours = word_is_among(line + 1, strcspn(line + 1, "] "), GROUPS);
+            is_ours = word_is_one_of(line + 1, strcspn(line + 1, "] "), GROUPS);
         else if (is_ours && g_ascii_isalpha(*line))
             read_option(reader, line);
     }

@@ -4,6 +4,7 @@
 #include "base/text.h"
 #include "db/url.h"
 #include "db/wire.h"
+#include "sql/names.h"
 
 #include <mysql.h>
 
@@ -86,9 +87,9 @@ take_url_option(GHashTable *values, const UrlOption *option, GError **error)
     }
     if (g_str_equal(option->name, "connectTimeout")) /* JDBC's, in milliseconds */
         g_hash_table_insert(values, g_strdup(key), g_strconcat(option->value, "e-3", NULL));
-    else if (word_is_among(key, strlen(key), TAKEN))
+    else if (list_has(TAKEN, key))
         set(values, key, option->value);
-    else if (!word_is_among(key, strlen(key), PASSED_OVER))
+    else if (!list_has(PASSED_OVER, key))
         return fail(error, ERROR_CONFIG,
                     "Leave it out. The usual options are socket, connect-timeout, ssl-mode, "
                     "ssl-ca, ssl-cert and ssl-key; certificates are PEM files.",
@@ -165,7 +166,7 @@ read_tls_mode(GHashTable *values, gboolean has_authority, TlsMode *mode, GError 
     g_autofree char *key = named ? option_key(named) : NULL;
 
     if (key != NULL) {
-        for (*mode = TLS_DISABLED; !word_is_among(key, strlen(key), TLS_MODES[*mode]); (*mode)++) {
+        for (*mode = TLS_DISABLED; !list_has(TLS_MODES[*mode], key); (*mode)++) {
             if (*mode == TLS_VERIFY_IDENTITY)
                 return fail(error, ERROR_CONFIG,
                             "Use DISABLED, PREFERRED, REQUIRED, VERIFY_CA or VERIFY_IDENTITY.",
