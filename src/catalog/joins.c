@@ -1,0 +1,186 @@
+#include "catalog/joins.h"
+
+struct Joins {
+    const Schema *schema;
+    GHashTable *places;    /* Table to its place */
+    GPtrArray *neighbours; /* of GArray, by place */
+};
+
+static guint
+hash_name(const void *item)
+{
+    const Table *table = item;
+    guint hash = g_str_hash(table->schema);
+
+    for (const char *at = table->name; *at != '\0'; at++)
+        hash = hash * 33 + (guchar)g_ascii_tolower(*at);
+    return hash;
+}
+
+static gboolean
+have_same_name(const void *first, const void *second)
+{
+    const Table *a = first;
+    const Table *b = second;
+
+    return g_str_equal(a->schema, b->schema) && g_str_equal(a->name, b->name);
+}
+
+static gboolean
+have_same_name_in_any_case(const void *first, const void *second)
+{
+    const Table *a = first;
+    const Table *b = second;
+
+    return g_str_equal(a->schema, b->schema) && g_ascii_strcasecmp(a->name, b->name) == 0;
+}
+
+static gboolean
+are_visible(const Table *table, const GPtrArray *names)
+{
+    for (guint i = 0; i < names->len; i++) {
+        const Column *column = table_find_column(table, names->pdata[i]);
+
+        if (column != NULL && column->hidden_source != NULL)
+            return FALSE;
+    }
+    return TRUE;
+}
+
+static void
+link_tables(Joins *joins, guint first, guint second)
+{
+    GArray *of_first = joins->neighbours->pdata[first];
+    GArray *of_second = joins->neighbours->pdata[second];
+    /* Searching the shorter list keeps a table that all others refer to from costing n². */
+    const GArray *shorter = of_first->len < of_second->len ? of_first : of_second;
+
+    for (guint i = 0; i < shorter->len; i++) {
+        if (g_array_index(shorter, guint, i) == (shorter == of_first ? second : first))
+            return;
+    }
+    g_array_append_val(of_first, second);
+    g_array_append_val(of_second, first);
+}
+
+static void
+link_declared_keys(Joins *joins)
+{
+    const GPtrArray *tables = joins->schema->tables;
+    g_autoptr(GHashTable) exact = g_hash_table_new(hash_name, have_same_name);
+    g_autoptr(GHashTable) loose = g_hash_table_new(hash_name, have_same_name_in_any_case);
+
+    for (guint i = 0; i < tables->len; i++) {
+        g_hash_table_add(exact, tables->pdata[i]);
+        g_hash_table_add(loose, tables->pdata[i]);
+    }
+    for (guint i = 0; i < tables->len; i++) {
+        const Table *table = tables->pdata[i];
+
+        for (guint k = 0; k < table->foreign_keys->len; k++) {
+            const ForeignKey *key = table->foreign_keys->pdata[k];
+            const Table named = {key->target_schema, key->target};
+            const Table *target = g_hash_table_lookup(exact, &named);
+            guint place;
+
+            if (target == NULL)
+                target = g_hash_table_lookup(loose, &named);
+            if (target != table && joins_find_place(joins, target, &place) &&
+                are_visible(table, key->columns) && are_visible(target, key->target_columns))
+                link_tables(joins, i, place);
+        }
+    }
+}
+
+Joins *
+joins_new(const Schema *schema)
+{
+    Joins *joins = g_new(Joins, 1);
+
+    *joins = (Joins){schema, g_hash_table_new(NULL, NULL),
+                     g_ptr_array_new_full(schema->tables->len, (GDestroyNotify)g_array_unref)};
+    for (guint i = 0; i < schema->tables->len; i++) {
+        g_hash_table_insert(joins->places, schema->tables->pdata[i], &schema->tables->pdata[i]);
+        g_ptr_array_add(joins->neighbours, g_array_new(FALSE, FALSE, sizeof(guint)));
+    }
+    link_declared_keys(joins);
+    return joins;
+}
+
+void
+joins_free(Joins *joins)
+{
+    g_hash_table_unref(joins->places);
+    g_ptr_array_unref(joins->neighbours);
+    g_free(joins);
+}
+
+gboolean
+joins_find_place(const Joins *joins, const Table *table, guint *place)
+{
+    void **slot = g_hash_table_lookup(joins->places, table);
+
+    if (slot != NULL)
+        *place = (guint)(slot - joins->schema->tables->pdata);
+    return slot != NULL;
+}
+
+const GArray *
+joins_neighbours(const Joins *joins, guint place)
+{
+    return joins->neighbours->pdata[place];
+}
+
+/* The best way found so far from a table to the chosen ones. */
+typedef struct {
+    guint steps; /* 1 for a chosen table, 0 for one not reached */
+    guint toward;
+    /* The joins that the tables on the way have. Of two paths of one length, the one through a
+     * table that everything refers to, such as users, is the less likely to be meant. */
+    guint crowding;
+} Way;
+
+static void
+extend_ways(const Joins *joins, Way *ways, guint from, GArray *queue)
+{
+    const GArray *neighbours = joins_neighbours(joins, from);
+    const Way longer = {ways[from].steps + 1, from,
+                        ways[from].steps > 1 ? ways[from].crowding + neighbours->len : 0};
+
+    for (guint i = 0; i < neighbours->len; i++) {
+        const guint place = g_array_index(neighbours, guint, i);
+
+        if (ways[place].steps == 0)
+            g_array_append_val(queue, place);
+        if (ways[place].steps == 0 ||
+            (ways[place].steps == longer.steps && ways[place].crowding > longer.crowding))
+            ways[place] = longer;
+    }
+}
+
+GPtrArray *
+joins_bridge(const Joins *joins, const GPtrArray *chosen, const Table *next)
+{
+    const GPtrArray *tables = joins->schema->tables;
+    g_autofree Way *ways = g_new0(Way, tables->len);
+    g_autoptr(GArray) queue = g_array_new(FALSE, FALSE, sizeof(guint));
+    GPtrArray *bridges = g_ptr_array_new();
+    guint place;
+
+    for (guint i = 0; i < chosen->len; i++) {
+        if (joins_find_place(joins, chosen->pdata[i], &place)) {
+            ways[place].steps = 1;
+            g_array_append_val(queue, place);
+        }
+    }
+    for (guint i = 0; i < queue->len; i++) {
+        place = g_array_index(queue, guint, i);
+        if (ways[place].steps <= MAX_BRIDGE_TABLES + 1)
+            extend_ways(joins, ways, place, queue);
+    }
+    if (!joins_find_place(joins, next, &place))
+        return bridges;
+    for (; ways[place].steps > 2; place = ways[place].toward)
+        g_ptr_array_add(bridges, tables->pdata[ways[place].toward]);
+    return bridges;
+}
