@@ -5,6 +5,7 @@
 #include "agent/toolbox.h"
 #include "base/event.h"
 #include "query/executor.h"
+#include "query/finder.h"
 
 #define MAX_QUESTION_BYTES 20000
 
@@ -13,6 +14,7 @@ struct Askdb {
     AskdbConfig *config;
     Executor *executor;
     Toolbox *toolbox;
+    Finder *finder;
 };
 
 AskdbAnswer *agent_ask(const Askdb *askdb, AskdbConversation *conversation, const char *question,

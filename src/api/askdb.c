@@ -19,7 +19,7 @@ askdb_open(const AskdbConfig *config, const AskdbCancel *cancel, AskdbError **er
         return NULL;
     }
     askdb = g_new(Askdb, 1);
-    *askdb = (Askdb){config_copy(config), executor, toolbox_new()};
+    *askdb = (Askdb){config_copy(config), executor, toolbox_new(), finder_new(config)};
     return askdb;
 }
 
@@ -31,6 +31,7 @@ askdb_close(Askdb *askdb)
     askdb_config_free(askdb->config);
     executor_free(askdb->executor);
     toolbox_free(askdb->toolbox);
+    finder_free(askdb->finder);
     g_free(askdb);
 }
 

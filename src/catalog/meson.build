@@ -1,6 +1,9 @@
 library_sources += files(
   'hidden.c',
+  'joins.c',
   'layout.c',
   'nearest.c',
+  'search.c',
+  'search_words.c',
   'words.c',
 )
