@@ -198,6 +198,10 @@ AskdbTables *askdb_list_tables(Askdb *askdb, size_t limit, const AskdbCancel *ca
 /* The same, for those that `text` is about, best first. */
 AskdbTables *askdb_search_tables(Askdb *askdb, const char *text, size_t limit,
                                  const AskdbCancel *cancel, AskdbError **error);
+/* The same, with the progress and notices of an embedding model. */
+AskdbTables *askdb_search_tables_with_events(Askdb *askdb, const char *text, size_t limit,
+                                             AskdbEventHandler on_event, void *user_data,
+                                             const AskdbCancel *cancel, AskdbError **error);
 size_t askdb_tables_count(const AskdbTables *tables);
 const char *askdb_tables_schema(const AskdbTables *tables, size_t table);
 const char *askdb_tables_name(const AskdbTables *tables, size_t table);

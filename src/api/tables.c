@@ -1,32 +1,84 @@
 /* tables.c: the public list of tables. */
 #include "agent/agent.h"
+#include "base/text.h"
 
 struct AskdbTables {
     Schema *schema;
-    size_t count;
+    GPtrArray *listed; /* of Table */
 };
+
+static AskdbTables *
+tables_new(Schema *schema, GPtrArray *listed)
+{
+    AskdbTables *tables = g_new(AskdbTables, 1);
+
+    *tables = (AskdbTables){schema_ref(schema), listed};
+    return tables;
+}
 
 AskdbTables *
 askdb_list_tables(Askdb *askdb, size_t limit, const AskdbCancel *cancel, AskdbError **error)
 {
     g_autoptr(GError) cause = NULL;
-    Schema *schema = executor_schema(askdb->executor, cancel, &cause);
-    AskdbTables *tables;
+    g_autoptr(Schema) schema = executor_schema(askdb->executor, cancel, &cause);
+    GPtrArray *listed;
 
     if (schema == NULL) {
         error_export(cause, error);
         return NULL;
     }
-    tables = g_new(AskdbTables, 1);
-    *tables =
-        (AskdbTables){schema, limit == 0 ? schema->tables->len : MIN(limit, schema->tables->len)};
+    listed = g_ptr_array_new();
+    for (guint i = 0; i < schema->tables->len && (limit == 0 || i < limit); i++)
+        g_ptr_array_add(listed, schema->tables->pdata[i]);
+    return tables_new(schema, listed);
+}
+
+static AskdbTables *
+search_tables(Askdb *askdb, const char *text, size_t limit, const Caller *caller, GError **error)
+{
+    g_autoptr(Schema) schema = NULL;
+    GPtrArray *ranked;
+
+    if (text == NULL || text_is_blank(text)) {
+        fail(error, ERROR_CONFIG, "Give a question, or a few words about the tables.",
+             "the text to search for is empty");
+        return NULL;
+    }
+    if (strlen(text) > MAX_QUESTION_BYTES) {
+        fail(error, ERROR_CONFIG, "Shorten it.", "the text to search for is longer than %d bytes",
+             MAX_QUESTION_BYTES);
+        return NULL;
+    }
+    schema = executor_schema(askdb->executor, caller->cancel, error);
+    ranked = schema ? finder_rank(askdb->finder, schema, text, NULL, limit, caller, error) : NULL;
+    return ranked ? tables_new(schema, ranked) : NULL;
+}
+
+AskdbTables *
+askdb_search_tables_with_events(Askdb *askdb, const char *text, size_t limit,
+                                AskdbEventHandler on_event, void *user_data,
+                                const AskdbCancel *cancel, AskdbError **error)
+{
+    g_autoptr(GError) cause = NULL;
+    AskdbTables *tables =
+        search_tables(askdb, text, limit, &(Caller){on_event, user_data, cancel}, &cause);
+
+    if (tables == NULL)
+        error_export(cause, error);
     return tables;
+}
+
+AskdbTables *
+askdb_search_tables(Askdb *askdb, const char *text, size_t limit, const AskdbCancel *cancel,
+                    AskdbError **error)
+{
+    return askdb_search_tables_with_events(askdb, text, limit, NULL, NULL, cancel, error);
 }
 
 static const Table *
 table_at(const AskdbTables *tables, size_t table)
 {
-    return tables->schema->tables->pdata[table];
+    return tables->listed->pdata[table];
 }
 
 static const Column *
@@ -38,7 +90,7 @@ column_at(const AskdbTables *tables, size_t table, size_t column)
 size_t
 askdb_tables_count(const AskdbTables *tables)
 {
-    return tables->count;
+    return tables->listed->len;
 }
 
 const char *
@@ -118,19 +170,9 @@ askdb_tables_json(const AskdbTables *tables)
 void
 askdb_tables_free(AskdbTables *tables)
 {
-    if (tables != NULL)
-        schema_unref(tables->schema);
+    if (tables == NULL)
+        return;
+    g_ptr_array_unref(tables->listed);
+    schema_unref(tables->schema);
     g_free(tables);
-}
-
-AskdbTables *
-askdb_search_tables(Askdb *askdb G_GNUC_UNUSED, const char *text G_GNUC_UNUSED,
-                    size_t limit G_GNUC_UNUSED, const AskdbCancel *cancel G_GNUC_UNUSED,
-                    AskdbError **error)
-{
-    g_autoptr(GError) cause = NULL;
-
-    fail(&cause, ERROR_CONFIG, "Leave it out.", "this version cannot search");
-    error_export(cause, error);
-    return NULL;
 }

@@ -5,5 +5,7 @@ library_sources += files(
   'nearest.c',
   'search.c',
   'search_words.c',
+  'vectors.c',
+  'vectors_cache.c',
   'words.c',
 )

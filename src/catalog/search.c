@@ -46,8 +46,10 @@ compare_hits(const void *first, const void *second)
 }
 
 GPtrArray *
-search_rank(const Search *search, const char *text, const GPtrArray *favoured, size_t limit)
+search_rank(const Search *search, const Evidence *evidence, size_t limit)
 {
+    const char *text = evidence->text;
+    const GPtrArray *favoured = evidence->favoured;
     const GPtrArray *tables = search->schema->tables;
     g_autofree float *scores = g_new0(float, tables->len);
     g_autoptr(GArray) hits = g_array_new(FALSE, FALSE, sizeof(Hit));

@@ -10,6 +10,12 @@ Search *search_new(const Schema *schema);
 void search_free(Search *search);
 
 const Joins *search_joins(const Search *search);
-/* Tables with some evidence, best first; all of them when @limit is 0. */
-GPtrArray *search_rank(const Search *search, const char *text, const GPtrArray *favoured,
-                       size_t limit);
+
+typedef struct {
+    const char *text;
+    const GPtrArray *favoured; /* of Table, or NULL */
+    const float *cosines;      /* each table's nearness in meaning, or NULL */
+} Evidence;
+
+/* Tables that @evidence points at, best first; all of them when @limit is 0. */
+GPtrArray *search_rank(const Search *search, const Evidence *evidence, size_t limit);

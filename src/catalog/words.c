@@ -118,6 +118,27 @@ words_split(const char *text)
     return words;
 }
 
+char *
+words_space(const char *name)
+{
+    GString *spaced = g_string_new(NULL);
+    gunichar last = 0;
+
+    for (const char *at = name; *at != '\0'; at = g_utf8_next_char(at)) {
+        const gunichar here = g_utf8_get_char(at);
+        const gboolean is_kept = g_unichar_isalnum(here) || g_unichar_ismark(here);
+        const gboolean continues =
+            last != 0 && (is_unspaced(last) ? is_unspaced(here) : continues_word(last, at));
+
+        if (is_kept && !continues && spaced->len > 0)
+            g_string_append_c(spaced, ' ');
+        if (is_kept)
+            g_string_append_unichar(spaced, g_unichar_tolower(here));
+        last = is_kept ? here : 0;
+    }
+    return g_string_free(spaced, FALSE);
+}
+
 static char *
 stem(const char *word)
 {

@@ -10,5 +10,7 @@ char *words_fold(const char *text);
 GPtrArray *words_split(const char *text);
 /* The same, stemmed as English, and without the words that every question has. */
 GPtrArray *words_stem(const char *text);
+/* A name as prose: its words in lower case, with spaces between them. */
+char *words_space(const char *name);
 /* Whether @character is of a script that has no spaces between words. */
 gboolean is_unspaced(gunichar character);

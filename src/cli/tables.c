@@ -1,7 +1,9 @@
 /* tables.c: the `tables` command. */
 #include "cli/cli.h"
 #include "cli/grid.h"
+#include "cli/status.h"
 #include "cli/terminal.h"
+#include "cli/view.h"
 
 #define INDENT "  "
 
@@ -61,12 +63,25 @@ append_column_rows(GString *text, const AskdbTables *tables, Format format)
     append_grid(text, &(Grid){width, cells->len / width - 1, (const Cell *)cells->data}, format);
 }
 
+static AskdbTables *
+find_tables(const Invocation *invocation, Askdb *askdb, AskdbError **error)
+{
+    View view = {invocation};
+    AskdbTables *tables;
+
+    if (invocation->search == NULL)
+        return askdb_list_tables(askdb, invocation->limit, invocation->cancel, error);
+    tables = askdb_search_tables_with_events(askdb, invocation->search, invocation->limit,
+                                             view_show_event, &view, invocation->cancel, error);
+    status_hide();
+    return tables;
+}
+
 ExitStatus
 command_tables(const Invocation *invocation, Askdb *askdb)
 {
     g_autoptr(AskdbError) error = NULL;
-    g_autoptr(AskdbTables) tables =
-        askdb_list_tables(askdb, invocation->limit, invocation->cancel, &error);
+    g_autoptr(AskdbTables) tables = find_tables(invocation, askdb, &error);
     g_autoptr(GString) text = g_string_new(NULL);
     const size_t room = terminal_width(OUT);
 
@@ -76,6 +91,8 @@ command_tables(const Invocation *invocation, Askdb *askdb)
         write_json_line(askdb_tables_json(tables));
         return EXIT_ANSWERED;
     }
+    if (askdb_tables_count(tables) == 0)
+        say(ERR, STYLE_PLAIN, "No table matches. Try other words, or leave out --search.", "\n");
     if (invocation->format == FORMAT_TABLE) {
         for (size_t table = 0; table < askdb_tables_count(tables); table++)
             append_table(text, tables, table, room);

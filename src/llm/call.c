@@ -5,11 +5,8 @@
 #include "llm/adapt.h"
 #include "llm/faults.h"
 #include "llm/history.h"
+#include "llm/retry.h"
 #include "llm/route.h"
-
-#define MAX_RETRIES 2
-#define FIRST_WAIT_SECONDS 0.5
-#define MAX_WAIT_SECONDS 60
 
 typedef struct {
     const Model *model;
@@ -77,10 +74,6 @@ try_once(const Model *model, Http *http, Exchange *exchange, Reply *reply, GErro
 static double
 plan_retry(const ModelRequest *request, const Exchange *exchange, GError **cause, int retries)
 {
-    const char *advice = exchange_header(exchange, "x-should-retry");
-    const double asked = fault_asked_wait(exchange);
-    gboolean may_help = error_is(*cause, ERROR_PROVIDER_AWAY);
-
     /* With tools, the agent tells the model of its mistake instead. */
     if (error_is(*cause, ERROR_MODEL_SLIP)) {
         if (request->tools != NULL)
@@ -88,14 +81,7 @@ plan_retry(const ModelRequest *request, const Exchange *exchange, GError **cause
         error_set_hint(cause, "This model calls tools unasked; use --mode tools.");
         return retries < MAX_RETRIES ? 0 : -1;
     }
-    if (advice != NULL && (!exchange_succeeded(exchange) || g_str_equal(advice, "false")))
-        may_help = g_str_equal(advice, "true");
-    if (may_help && asked > MAX_WAIT_SECONDS)
-        error_set_hint(cause, "The server asks for a wait of %.0f s; try again after that.", asked);
-    if (!may_help || retries >= MAX_RETRIES || exchange->is_timed_out || asked > MAX_WAIT_SECONDS)
-        return -1;
-    return asked >= 0 ? asked
-                      : FIRST_WAIT_SECONDS * (1 << retries) * g_random_double_range(0.75, 1);
+    return retry_plan(exchange, cause, retries);
 }
 
 Reply *

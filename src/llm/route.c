@@ -188,6 +188,23 @@ route_is_provider_s_own(const Model *model)
     return g_strcmp0(model->origin, model->provider->base_url) == 0;
 }
 
+void
+route_replace_deployment(Model *model)
+{
+    for (guint i = 0; i < model->roots->len; i++) {
+        char *root = model->roots->pdata[i];
+        const char *found = strstr(path_of(root), DEPLOYMENTS);
+
+        if (found != NULL) {
+            const char *name = found + strlen(DEPLOYMENTS);
+
+            model->roots->pdata[i] = g_strdup_printf("%.*s{model}%s", (int)(name - root), root,
+                                                     name + strcspn(name, "/?"));
+            g_free(root);
+        }
+    }
+}
+
 char *
 route_deployment(const char *url)
 {

@@ -18,5 +18,7 @@ gboolean route_try_next(Model *model);
 /* @path goes before the base URL's query, if it has one. */
 char *model_url(const Model *model, const char *path);
 gboolean route_is_provider_s_own(const Model *model);
+/* Puts the model's name in place of the deployment that the base URL names. */
+void route_replace_deployment(Model *model);
 /* The deployment that an Azure URL names, or NULL. */
 char *route_deployment(const char *url);

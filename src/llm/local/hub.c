@@ -199,6 +199,16 @@ fetch_shards(const Source *source, GError **error)
     return TRUE;
 }
 
+static gboolean
+fetch_pooling(const Source *source, GError **error)
+{
+    g_autofree char *folder = g_build_filename(source->folder, POOLING_FOLDER, NULL);
+    gboolean is_found = FALSE;
+
+    return fetch_if_offered(source, MODULES_FILE, &is_found, error) &&
+           (!is_found || (cache_make_folder(folder, error) && fetch(source, POOLING_FILE, error)));
+}
+
 gboolean
 hub_download_model(Http *http, const char *repository, const char *folder, GError **error)
 {
@@ -210,6 +220,7 @@ hub_download_model(Http *http, const char *repository, const char *folder, GErro
         !fetch(&source, "config.json", error) || !fetch(&source, "tokenizer.json", error) ||
         !fetch(&source, "tokenizer_config.json", error) ||
         !fetch_if_offered(&source, "special_tokens_map.json", &is_found, error) ||
+        !fetch_pooling(&source, error) ||
         !fetch_if_offered(&source, WEIGHTS, &is_found, error))
         return FALSE;
     return is_found || (fetch(&source, WEIGHTS_INDEX, error) && fetch_shards(&source, error));

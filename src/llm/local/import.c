@@ -2,6 +2,7 @@
 
 #include "base/cancel.h"
 #include "llm/faults.h"
+#include "llm/local/hub.h"
 #include "llm/local/ollama.h"
 #include "llm/route.h"
 
@@ -18,6 +19,14 @@ compare_names(const void *first, const void *second)
     return strcmp(*(char *const *)first, *(char *const *)second);
 }
 
+static gboolean
+is_embedding_model(const char *folder)
+{
+    g_autofree char *path = g_build_filename(folder, POOLING_FILE, NULL);
+
+    return g_file_test(path, G_FILE_TEST_EXISTS);
+}
+
 GPtrArray *
 import_list_files(const char *folder)
 {
@@ -30,6 +39,8 @@ import_list_files(const char *folder)
              g_str_has_suffix(name, ".json") || g_str_equal(name, "tokenizer.model")))
             g_ptr_array_add(names, g_strdup(name));
     }
+    if (is_embedding_model(folder))
+        g_ptr_array_add(names, g_strdup(POOLING_FILE));
     g_ptr_array_sort(names, compare_names);
     return names;
 }
@@ -122,7 +133,7 @@ import_folder(const Model *model, Http *http, const char *folder, const char *na
     }
     if (ollama_run_job(model, http, "/api/create",
                        json_pack("{ss sO ss*}", "model", name, "files", digests, "quantize",
-                                 is_gguf ? NULL : QUANTIZATION),
+                                 is_gguf || is_embedding_model(folder) ? NULL : QUANTIZATION),
                        "Converting the model", &cause))
         return TRUE;
     if (error_is(cause, ERROR_PROVIDER)) {

@@ -140,7 +140,7 @@ pull(const Model *model, Http *http, const Wanted *wanted, GError **error)
 }
 
 static void
-remove_download(const char *folder)
+remove_folder(const char *folder)
 {
     g_autoptr(GDir) listing = g_dir_open(folder, 0, NULL);
 
@@ -157,12 +157,14 @@ fetch_from_hub(const Model *model, Http *http, const Wanted *wanted, GError **er
 {
     g_autofree char *downloads = cache_path("downloads");
     g_autofree char *folder = g_build_filename(downloads, wanted->given, NULL);
+    g_autofree char *pooling = g_build_filename(folder, POOLING_FOLDER, NULL);
 
     if (!hub_download_model(http, wanted->given, folder, error) ||
         !import_folder(model, http, folder, wanted->name, error))
         return FALSE;
     /* Ollama has its own copy now. */
-    remove_download(folder);
+    remove_folder(pooling);
+    remove_folder(folder);
     return TRUE;
 }
 
