@@ -74,8 +74,8 @@ format: .venv/ready
 
 bench: all
 	@scripts/dependencies.sh install bench
-	ninja -C build guard_bench
-	build/guard_bench ../shared/data/bird
+	ninja -C build bench/guard_bench
+	build/bench/guard_bench ../shared/data/bird
 	python3 -m bench.startup
 
 clean:

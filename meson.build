@@ -77,12 +77,7 @@ import('pkgconfig').generate(
   libraries: ['-L${libdir}', '-laskdb'],
 )
 
-executable(
-  'guard_bench',
-  'bench/guard.c',
-  dependencies: internals,
-  build_by_default: false,
-)
+subdir('bench')
 
 if get_option('tests')
   subdir('tests')

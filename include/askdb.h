@@ -121,6 +121,16 @@ size_t askdb_answer_query_count(const AskdbAnswer *answer);
 const AskdbQuery *askdb_answer_query(const AskdbAnswer *answer, size_t index);
 /* The choices that come with a clarifying question; NULL past the last. */
 const char *askdb_answer_option(const AskdbAnswer *answer, size_t index);
+/* The names of the metrics that it cites; NULL past the last, as with the next two. */
+const char *askdb_answer_metric(const AskdbAnswer *answer, size_t index);
+/* What askdb took for granted, as a sentence. */
+const char *askdb_answer_assumption(const AskdbAnswer *answer, size_t index);
+/* With a reply that rests on no query: a question that this database can answer. */
+const char *askdb_answer_suggestion(const AskdbAnswer *answer, size_t index);
+/* Whether its SQL is a verified query of the metrics file. */
+bool askdb_answer_is_verified(const AskdbAnswer *answer);
+/* A Vega-Lite specification with its data, or NULL. */
+const char *askdb_answer_chart(const AskdbAnswer *answer);
 /* Both are NULL past the last warning. */
 const char *askdb_answer_warning_code(const AskdbAnswer *answer, size_t index);
 const char *askdb_answer_warning_message(const AskdbAnswer *answer, size_t index);

@@ -7,10 +7,13 @@ static void
 run_clear(Run *run)
 {
     schema_unref(run->schema);
+    speaker_clear(&run->speaker);
     model_free(run->model);
     g_clear_pointer(&run->http, http_free);
     message_free(run->system);
     g_ptr_array_unref(run->turn);
+    g_ptr_array_unref(run->definitions);
+    g_ptr_array_unref(run->recalled);
     g_clear_pointer(&run->served, g_hash_table_unref);
     g_clear_error(&run->setback);
     g_clear_error(&run->refused_write);
@@ -108,6 +111,8 @@ agent_ask(const Askdb *askdb, AskdbConversation *conversation, const char *quest
         .budget = {askdb->config},
         .sight = read_sight(askdb->config),
         .turn = message_list_new(),
+        .definitions = g_ptr_array_new_with_free_func(g_free),
+        .recalled = g_ptr_array_new_with_free_func(g_free),
     };
 
     if (!check_question(question, &cause) || !prepare(&run, &cause) || !drive(&run, &cause))

@@ -1,13 +1,11 @@
 /* calls.c: serve one tool call, and word what came of it for the model. */
 #include "agent/run.h"
 #include "base/text.h"
-#include "report/digest.h"
 #include "sql/extract.h"
 #include "sql/statement.h"
 
 /* The second is answered from memory with a warning, and the third ends the run. */
 #define MAX_SAME_CALLS 2
-#define MAX_QUOTED_CHARACTERS 2000
 
 typedef struct {
     guint count;
@@ -66,44 +64,6 @@ find_served(Run *run, const ToolCall *call, const json_t *arguments, const char 
 }
 
 static char *
-describe_result(const Run *run, const AskdbQuery *result)
-{
-    g_autofree char *digest = run_withholds_results(run)
-                                  ? g_strdup("It ran, and the user has the result.")
-                                  : digest_result(result, run_observation_bytes(run));
-    GString *text = g_string_new(digest);
-
-    /* Without their names, which no prompt holds. */
-    if (g_strcmp0(askdb_query_warning_code(result, 0), "hidden_column") == 0)
-        g_string_append(text, "\nHidden columns were left out.");
-    if (run->tools != NULL && !budget_allow_query(&run->budget, NULL))
-        g_string_append(text, "\n\nNo more queries can be run. Answer now.");
-    return g_string_free(text, FALSE);
-}
-
-static char *
-execute_sql(Run *run, const char *proposed, char **edit, GError **error)
-{
-    g_autofree char *sql =
-        budget_allow_query(&run->budget, error) ? run_get_approval(run, proposed, error) : NULL;
-    AskdbQuery *result;
-
-    if (sql == NULL)
-        return NULL;
-    *edit = g_str_equal(sql, proposed) ? NULL : text_clip(sql, MAX_QUOTED_CHARACTERS);
-    event_send_progress(run->caller, "Running the query", 0, 0);
-    result = executor_run(run->askdb->executor, sql, run->caller->cancel, error);
-    if (result == NULL)
-        return NULL;
-    budget_count_result(&run->budget);
-    g_ptr_array_add(run->answer->queries, result);
-    if (result->truncation != NULL)
-        warnings_add(run->answer->warnings, "truncated", "%s", result->truncation);
-    event_send(run->caller, &(AskdbEvent){ASKDB_EVENT_ROWS, result->sql, .query = result});
-    return describe_result(run, result);
-}
-
-static char *
 perform(Run *run, const char *tool, const json_t *arguments, char **edit, GError **error)
 {
     g_autofree char *reply = NULL;
@@ -111,7 +71,7 @@ perform(Run *run, const char *tool, const json_t *arguments, char **edit, GError
     if (!toolbox_check_call(run->askdb->toolbox, tool, arguments, error))
         return NULL;
     if (g_str_equal(tool, TOOL_EXECUTE_SQL))
-        return execute_sql(run, member_string(arguments, "sql"), edit, error);
+        return run_execute_sql(run, arguments, edit, error);
     if (g_str_equal(tool, TOOL_ASK_CLARIFICATION)) {
         run_clarify(run, member_string(arguments, "question"),
                     json_object_get(arguments, "options"));

@@ -3,60 +3,11 @@
  * The mark for declining is named only once a reply holds no SQL: a small model that
  * is shown it from the start declines ordinary questions. */
 #include "agent/prompts.h"
-#include "agent/run.h"
+#include "agent/prose.h"
 #include "base/text.h"
 #include "sql/extract.h"
 
 #define DECLINE_MARK "CANNOT:"
-
-static void
-tell(Run *run, const char *template, const char *name, const char *value)
-{
-    g_autofree char *text =
-        text_fill(template, (const char *[]){"dialect", run->dialect->name, "question",
-                                             run->question, name, value, NULL});
-
-    run_tell_model(run, text);
-}
-
-static gboolean
-can_show(Run *run, const Figures *figures, const GString *prose, Finish finish)
-{
-    g_autofree char *sql = sql_extract(run->dialect, prose->str, NULL);
-
-    if (finish != FINISH_STOP || sql != NULL)
-        return FALSE;
-    if (figures_find_untraced(figures, prose->str, 0, FALSE) == prose->len)
-        return TRUE;
-    warnings_add(run->answer->warnings, "untraced_figure",
-                 "The model's wording had a figure that is not in the rows, so it was left out.");
-    return FALSE;
-}
-
-/* The request extends the one that got the SQL, so the model reads only what is new. */
-static gboolean
-write_prose(Run *run, const char *digest, GError **error)
-{
-    g_autoptr(Figures) figures = figures_new(run->answer->queries->pdata[0], run->question);
-    Finish finish = FINISH_NONE;
-    const Message *reply;
-
-    if (!run_withholds_results(run))
-        tell(run, embedded_direct_prose, "digest", digest);
-    if (!run_has_values(run)) {
-        run_answer(run, NULL);
-        return TRUE;
-    }
-    run->is_repeating = FALSE;
-    run->speaker.figures = figures;
-    reply = run_ask_model(run, PACE_PIECES, &finish, error);
-    run->speaker.figures = NULL;
-    if (reply == NULL)
-        return FALSE;
-    g_ptr_array_set_size(reply->calls, 0);
-    run_answer(run, can_show(run, figures, reply->text, finish) ? reply->text->str : NULL);
-    return TRUE;
-}
 
 static gboolean
 try_sql(Run *run, const char *sql, GError **error)
@@ -68,14 +19,14 @@ try_sql(Run *run, const char *sql, GError **error)
     if (observation == NULL)
         return FALSE;
     if (run->successes > earlier_successes)
-        return write_prose(run, observation, error);
+        return run_write_prose(run, observation, error);
     if (error_is(run->setback, ERROR_REFUSED_WRITE) && run_must_decline(run)) {
         run_decline(run, NULL);
         return TRUE;
     }
     /* A small model copies its own earlier reply, so the failure comes as a new request. */
     g_ptr_array_set_size(run->turn, 0);
-    tell(run, embedded_direct_repair, "observation", observation);
+    run_tell_template(run, embedded_direct_repair, "observation", observation);
     return run_begin_repair(run, error);
 }
 
@@ -110,7 +61,7 @@ take_words(Run *run, const char *text, Finish finish, GError **error)
          finish == FINISH_LENGTH ? "the model's reply hit its length limit"
                                  : "the model's reply holds no SQL");
     run_set_back(run, cause);
-    tell(run, embedded_direct_no_sql, NULL, NULL);
+    run_tell_template(run, embedded_direct_no_sql, NULL, NULL);
     return run_begin_repair(run, error);
 }
 
@@ -140,7 +91,7 @@ run_directly(Run *run, GError **error)
 {
     if (!run_write_system_prompt(run, embedded_direct_system, error))
         return FALSE;
-    tell(run, embedded_direct_question, NULL, NULL);
+    run_tell_template(run, embedded_direct_question, NULL, NULL);
     while (!run->is_over) {
         if (!take_step(run, error))
             return FALSE;

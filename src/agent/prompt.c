@@ -3,7 +3,7 @@
  * What never changes comes first, then the date, the earlier questions and this one.
  * So each call extends the one before, and the provider's cache holds the rest. */
 #include "agent/prompts.h"
-#include "agent/run.h"
+#include "agent/prose.h"
 #include "base/text.h"
 #include "catalog/layout.h"
 #include "llm/faults.h"
@@ -69,6 +69,16 @@ run_tell_model(Run *run, const char *text)
     g_ptr_array_add(run->turn, message_new(ROLE_USER, text));
 }
 
+void
+run_tell_template(Run *run, const char *template, const char *name, const char *value)
+{
+    g_autofree char *text =
+        text_fill(template, (const char *[]){"dialect", run->dialect->name, "question",
+                                             run->question, name, value, NULL});
+
+    run_tell_model(run, text);
+}
+
 static void
 forget_beyond(Run *run, size_t max_tokens)
 {
@@ -123,7 +133,7 @@ run_ask_model(Run *run, Pace pace, Finish *finish, GError **error)
 
     event_send_progress(run->caller, run->successes > 0 ? "Reading the rows" : "Writing the query",
                         0, 0);
-    run->speaker.pace = pace;
+    run_prepare_speaker(run, pace);
     reply = call_model(run, &cause);
     /* The server knows its context better than our estimate does. */
     if (error_is(cause, ERROR_CONTEXT) && run->conversation->turns->len > 0) {

@@ -9,6 +9,8 @@
 #include "agent/speaker.h"
 #include "llm/model.h"
 
+#define MAX_QUOTED_CHARACTERS 2000
+
 /* The most that the model is shown. */
 typedef enum {
     SIGHT_SCHEMA,
@@ -34,6 +36,10 @@ typedef struct {
     Message *system;
     GPtrArray *turn; /* this question's messages */
 
+    /* Texts whose figures the answer may repeat. */
+    GPtrArray *definitions; /* cited ones, and standing rules */
+    GPtrArray *recalled;    /* earlier answers */
+
     GHashTable *served; /* calls so far, to notice a repeat */
     GError *setback;
     size_t setback_count;
@@ -49,12 +55,18 @@ gboolean run_write_system_prompt(Run *run, const char *template, GError **error)
 /* How long one observation may be. */
 size_t run_observation_bytes(const Run *run);
 void run_tell_model(Run *run, const char *text);
+/* Fills in the dialect, the question, and @name unless it is NULL. */
+void run_tell_template(Run *run, const char *template, const char *name, const char *value);
 /* Sends the conversation, and adds the reply to it. The run owns the message. */
 Message *run_ask_model(Run *run, Pace pace, Finish *finish, GError **error);
 
 /* approval.c */
 /* The statement to run: @sql, or the user's edit of it. */
 char *run_get_approval(Run *run, const char *sql, GError **error);
+
+/* statement.c */
+/* Serves execute_sql. @edit gets what the user ran instead, if anything. */
+char *run_execute_sql(Run *run, const json_t *arguments, char **edit, GError **error);
 
 /* calls.c */
 /* Serves @call, and returns what the model is told. A call that fails sets the setback. */

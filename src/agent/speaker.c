@@ -1,5 +1,11 @@
 #include "agent/speaker.h"
 
+void
+speaker_clear(Speaker *speaker)
+{
+    speaker->figures = NULL;
+}
+
 static void
 say_up_to(Speaker *speaker, const char *text, size_t end)
 {

@@ -18,6 +18,7 @@ typedef struct {
     size_t scanned;         /* of the reply in hand */
 } Speaker;
 
+void speaker_clear(Speaker *speaker);
 /* A TextWatcher. */
 void speaker_follow(const GString *text, void *data);
 /* Makes @text the whole answer, taking back what was said if it does not begin so. */

@@ -65,14 +65,3 @@ askdb_answer_from_error(const char *question, const AskdbError *error, AskdbEven
     event_send_ending(&(Caller){on_event, user_data, NULL}, answer);
     return answer;
 }
-
-AskdbQuery *
-askdb_run_sql(Askdb *askdb, const char *sql, const AskdbCancel *cancel, AskdbError **error)
-{
-    g_autoptr(GError) cause = NULL;
-    AskdbQuery *result = executor_run(askdb->executor, sql, cancel, &cause);
-
-    if (result == NULL)
-        error_export(cause, error);
-    return result;
-}

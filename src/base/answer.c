@@ -14,6 +14,9 @@ answer_new(const char *conversation, const char *question)
     answer->text = g_string_new(NULL);
     answer->queries = g_ptr_array_new_with_free_func((GDestroyNotify)askdb_query_free);
     answer->options = g_ptr_array_new_with_free_func(g_free);
+    answer->metrics = g_ptr_array_new_with_free_func(g_free);
+    answer->assumptions = g_ptr_array_new_with_free_func(g_free);
+    answer->suggestions = g_ptr_array_new_with_free_func(g_free);
     answer->warnings = warnings_new();
     return answer;
 }
@@ -38,16 +41,23 @@ answer_reason(const AskdbAnswer *answer)
                                                  : answer_status_name(answer);
 }
 
+static void
+append_strings(GString *json, const char *key, const GPtrArray *strings)
+{
+    emit_key(json, key);
+    g_string_append_c(json, '[');
+    for (size_t i = 0; i < strings->len; i++) {
+        emit_separator(json);
+        emit_string(json, strings->pdata[i]);
+    }
+    g_string_append_c(json, ']');
+}
+
 void
 answer_append_clarification_members(GString *json, const AskdbAnswer *answer)
 {
     emit_string_member(json, "question", answer->text->str);
-    g_string_append(json, ",\"options\":[");
-    for (size_t i = 0; i < answer->options->len; i++) {
-        emit_separator(json);
-        emit_string(json, answer->options->pdata[i]);
-    }
-    g_string_append_c(json, ']');
+    append_strings(json, "options", answer->options);
 }
 
 void
@@ -79,7 +89,13 @@ answer_append_json(GString *json, const AskdbAnswer *answer)
     } else {
         g_string_append(json, "null");
     }
-    g_string_append(json, ",\"chart\":null,\"metrics\":[]");
+    emit_key(json, "chart");
+    g_string_append(json, answer->chart ? answer->chart : "null");
+    append_strings(json, "metrics", answer->metrics);
+    append_strings(json, "assumptions", answer->assumptions);
+    append_strings(json, "suggestions", answer->suggestions);
+    emit_key(json, "verified");
+    g_string_append(json, answer->is_verified ? "true" : "false");
     warnings_append_json(json, answer->warnings);
     g_string_append(json, ",\"error\":");
     if (answer->error.cause != NULL)
@@ -116,10 +132,46 @@ askdb_answer_query(const AskdbAnswer *answer, size_t index)
     return answer->queries->pdata[index];
 }
 
+static const char *
+string_at(const GPtrArray *strings, size_t index)
+{
+    return index < strings->len ? strings->pdata[index] : NULL;
+}
+
 const char *
 askdb_answer_option(const AskdbAnswer *answer, size_t index)
 {
-    return index < answer->options->len ? answer->options->pdata[index] : NULL;
+    return string_at(answer->options, index);
+}
+
+const char *
+askdb_answer_metric(const AskdbAnswer *answer, size_t index)
+{
+    return string_at(answer->metrics, index);
+}
+
+const char *
+askdb_answer_assumption(const AskdbAnswer *answer, size_t index)
+{
+    return string_at(answer->assumptions, index);
+}
+
+const char *
+askdb_answer_suggestion(const AskdbAnswer *answer, size_t index)
+{
+    return string_at(answer->suggestions, index);
+}
+
+bool
+askdb_answer_is_verified(const AskdbAnswer *answer)
+{
+    return answer->is_verified;
+}
+
+const char *
+askdb_answer_chart(const AskdbAnswer *answer)
+{
+    return answer->chart;
 }
 
 const char *
@@ -159,6 +211,10 @@ askdb_answer_free(AskdbAnswer *answer)
     g_string_free(answer->text, TRUE);
     g_ptr_array_unref(answer->queries);
     g_ptr_array_unref(answer->options);
+    g_ptr_array_unref(answer->metrics);
+    g_ptr_array_unref(answer->assumptions);
+    g_ptr_array_unref(answer->suggestions);
+    g_free(answer->chart);
     g_array_unref(answer->warnings);
     g_clear_error(&answer->error.cause);
     g_free(answer);

@@ -17,6 +17,11 @@ struct AskdbAnswer {
     GString *text;
     GPtrArray *queries; /* of AskdbQuery */
     GPtrArray *options; /* of strings */
+    GPtrArray *metrics; /* the names of those cited */
+    GPtrArray *assumptions;
+    GPtrArray *suggestions; /* questions that this database can answer */
+    gboolean is_verified;
+    char *chart; /* Vega-Lite, or NULL */
     GArray *warnings;
     AskdbError error; /* its cause is NULL when there is none */
     gint64 model_calls;

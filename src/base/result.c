@@ -181,6 +181,8 @@ result_append_json(GString *json, const AskdbQuery *result)
 {
     g_string_append_c(json, '{');
     emit_string_member(json, "sql", result->sql);
+    if (result->intent != NULL)
+        emit_string_member(json, "intent", result->intent);
     g_string_append(json, ",\"columns\":[");
     for (size_t column = 0; column < result->columns->len; column++) {
         emit_separator(json);
@@ -293,6 +295,7 @@ askdb_query_free(AskdbQuery *query)
     if (query == NULL)
         return;
     g_free(query->sql);
+    g_free(query->intent);
     g_array_unref(query->columns);
     g_array_unref(query->values);
     g_string_chunk_free(query->strings);

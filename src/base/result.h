@@ -25,6 +25,7 @@ typedef struct {
 
 struct AskdbQuery {
     char *sql;
+    char *intent;          /* what the model ran it for, or NULL */
     GArray *columns;       /* of ResultColumn */
     GArray *values;        /* of Value, row after row */
     GStringChunk *strings; /* owns the text of both */

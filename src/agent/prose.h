@@ -1,0 +1,9 @@
+/* prose.h: get the model's words on the results, and keep what the results support. */
+#pragma once
+
+#include "agent/run.h"
+
+/* Called before each request to the model. */
+void run_prepare_speaker(Run *run, Pace pace);
+/* Direct mode's last step: asks for the prose, and ends the run. */
+gboolean run_write_prose(Run *run, const char *digest, GError **error);

@@ -1,0 +1,13 @@
+/* sql.c: run a statement that a person wrote. */
+#include "agent/agent.h"
+
+AskdbQuery *
+askdb_run_sql(Askdb *askdb, const char *sql, const AskdbCancel *cancel, AskdbError **error)
+{
+    g_autoptr(GError) cause = NULL;
+    AskdbQuery *result = executor_run(askdb->executor, sql, cancel, &cause);
+
+    if (result == NULL)
+        error_export(cause, error);
+    return result;
+}
