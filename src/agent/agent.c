@@ -60,7 +60,7 @@ prepare(Run *run, GError **error)
     event_send_progress(run->caller, "Reading the schema", 0, 0);
     run->schema = run->sight == SIGHT_SCHEMA
                       ? executor_schema(run->askdb->executor, run->caller->cancel, error)
-                      : executor_sampled_schema(run->askdb->executor, run->caller->cancel, error);
+                      : executor_sampled_schema(run->askdb->executor, run->caller, error);
     if (run->schema == NULL)
         return FALSE;
     if (run->conversation->turns->len == 0)

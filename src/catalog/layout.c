@@ -13,7 +13,7 @@
 
 typedef struct {
     GString *text;
-    const Schema *schema;
+    GHashTable *listed; /* the schema's tables, by table_key() */
     const Dialect *dialect;
     Detail detail;
 } Layout;
@@ -55,22 +55,25 @@ are_visible(const Table *table, const GPtrArray *names)
     return TRUE;
 }
 
+static char *
+table_key(const Dialect *dialect, const char *schema, const char *name)
+{
+    g_autofree char *folded =
+        dialect->rules->names_keep_case ? g_strdup(name) : g_ascii_strdown(name, -1);
+
+    return g_strdup_printf("%zu %s%s", strlen(schema), schema, folded);
+}
+
 /* NULL unless the key joins visible columns of a listed table. */
 static const Table *
 find_target(const Layout *layout, const Table *table, const ForeignKey *key)
 {
-    for (guint i = 0; i < layout->schema->tables->len; i++) {
-        const Table *target = layout->schema->tables->pdata[i];
+    g_autofree char *name = table_key(layout->dialect, key->target_schema, key->target);
+    const Table *target = g_hash_table_lookup(layout->listed, name);
 
-        if ((layout->dialect->rules->names_keep_case
-                 ? strcmp(target->name, key->target)
-                 : g_ascii_strcasecmp(target->name, key->target)) == 0 &&
-            g_str_equal(target->schema, key->target_schema))
-            return are_visible(table, key->columns) && are_visible(target, key->target_columns)
-                       ? target
-                       : NULL;
-    }
-    return NULL;
+    return target && are_visible(table, key->columns) && are_visible(target, key->target_columns)
+               ? target
+               : NULL;
 }
 
 static void
@@ -193,11 +196,23 @@ append_table(const Layout *layout, const Table *table)
 }
 
 char *
+layout_tables(const Schema *schema, const GPtrArray *tables, const Dialect *dialect, Detail detail)
+{
+    g_autoptr(GHashTable) listed = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
+    const Layout layout = {g_string_new(NULL), listed, dialect, detail};
+
+    for (guint i = 0; i < schema->tables->len; i++) {
+        Table *table = schema->tables->pdata[i];
+
+        g_hash_table_insert(listed, table_key(dialect, table->schema, table->name), table);
+    }
+    for (guint i = 0; i < tables->len; i++)
+        append_table(&layout, tables->pdata[i]);
+    return g_strchomp(g_string_free(layout.text, FALSE));
+}
+
+char *
 layout_schema(const Schema *schema, const Dialect *dialect, Detail detail)
 {
-    const Layout layout = {g_string_new(NULL), schema, dialect, detail};
-
-    for (guint i = 0; i < schema->tables->len; i++)
-        append_table(&layout, schema->tables->pdata[i]);
-    return g_strchomp(g_string_free(layout.text, FALSE));
+    return layout_tables(schema, schema->tables, dialect, detail);
 }

@@ -12,5 +12,8 @@ typedef enum {
 } Detail;
 
 char *layout_schema(const Schema *schema, const Dialect *dialect, Detail detail);
+/* Only @tables, in their order. A call takes time in step with the schema, however few they are. */
+char *layout_tables(const Schema *schema, const GPtrArray *tables, const Dialect *dialect,
+                    Detail detail);
 /* Quoted and qualified as far as it must be. */
 void append_table_name(GString *text, const Dialect *dialect, const Table *table);

@@ -41,6 +41,10 @@ typedef struct {
                          const AskdbCancel *cancel, GError **error);
     Schema *(*read_schema)(Connection *connection, const SchemaScope *scope,
                            const AskdbCancel *cancel, GError **error);
+    /* Names the database and the account, and never holds a password. */
+    char *(*identify)(const Connection *connection);
+    /* Optional: changes whenever the data or the schema may have. NULL if that cannot be told. */
+    char *(*data_version)(const Connection *connection);
     /* Optional: NULL for an engine without accounts. The grants cover what @schema lists. */
     gboolean (*read_access)(Connection *connection, const Schema *schema, Access *access,
                             const AskdbCancel *cancel, GError **error);

@@ -8,6 +8,7 @@ struct Pool {
     const Engine *engine;
     const Dialect *dialect;
     char *url;
+    char *identity;
     pthread_mutex_t lock;
     Connection *idle[MAX_IDLE_CONNECTIONS];
     size_t idle_count;
@@ -26,6 +27,7 @@ pool_open(const char *url, const AskdbCancel *cancel, GError **error)
     pool->engine = engine;
     pool->dialect = engine->dialect(first);
     pool->url = g_strdup(url);
+    pool->identity = engine->identify(first);
     pthread_mutex_init(&pool->lock, NULL);
     pool_give_back(pool, first);
     return pool;
@@ -38,6 +40,7 @@ pool_free(Pool *pool)
         pool->engine->close(pool->idle[i]);
     pthread_mutex_destroy(&pool->lock);
     g_free(pool->url);
+    g_free(pool->identity);
     g_free(pool);
 }
 
@@ -51,6 +54,12 @@ const Dialect *
 pool_dialect(const Pool *pool)
 {
     return pool->dialect;
+}
+
+const char *
+pool_identity(const Pool *pool)
+{
+    return pool->identity;
 }
 
 static Connection *

@@ -11,6 +11,8 @@ void pool_free(Pool *pool);
 
 const Engine *pool_engine(const Pool *pool);
 const Dialect *pool_dialect(const Pool *pool);
+/* What the engine's identify() said of the first connection. */
+const char *pool_identity(const Pool *pool);
 /* Never waits for another thread: opens a connection when no idle one is usable. */
 Connection *pool_take(Pool *pool, const AskdbCancel *cancel, GError **error);
 void pool_give_back(Pool *pool, Connection *connection);

@@ -11,6 +11,8 @@ column_free(void *item)
     g_free(column->expression);
     g_ptr_array_unref(column->enum_values);
     g_ptr_array_unref(column->samples);
+    g_free(column->profile.date_shape);
+    g_free(column->profile.values);
     g_free(column);
 }
 
@@ -40,6 +42,7 @@ table_free(void *item)
     g_ptr_array_unref(table->columns);
     g_ptr_array_unref(table->foreign_keys);
     g_ptr_array_unref(table->unique_keys);
+    g_free(table->coverage.data_version);
     g_free(table);
 }
 

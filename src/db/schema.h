@@ -1,11 +1,33 @@
 /* schema.h: tables, columns, keys and functions, in the form that every engine reports.
  *
  * The guard reads this too, so it holds all that a statement can name outside the engine's own
- * system schemas, and not only what is shown. Every string is valid UTF-8 and owned. */
+ * system schemas, and not only what is shown. Every string is valid UTF-8 and owned.
+ * What an engine fills in must also be listed in catalog/cache_schema.c. */
 #pragma once
 
 #include <glib.h>
 #include <stdatomic.h>
+
+/* What a column held in the rows that were read. All zero if none were. */
+typedef struct {
+    guint rows;
+    guint nulls;
+    guint texts;      /* rows whose value is text, and not blank */
+    guint numbers;    /* of those, the ones that spell a number */
+    char *date_shape; /* of nearly all of those, with 9 for a digit: "9999-99-99"; or NULL */
+    char *values;     /* distinct short texts, each ended by a NUL; or NULL */
+    guint value_count;
+    gboolean is_complete; /* the whole table was read, and it held no other value */
+} Profile;
+
+/* How far a table has been profiled. */
+typedef struct {
+    gint64 read_at;     /* in seconds since 1970; 0 for never */
+    char *data_version; /* the engine's at that time, or NULL */
+    guint depth;        /* the rows that were asked for */
+    gboolean has_more;  /* rows remain that a deeper read would give */
+    gboolean has_failed;
+} Coverage;
 
 typedef struct {
     char *name;
@@ -15,6 +37,7 @@ typedef struct {
     GPtrArray *enum_values; /* of strings */
     gboolean is_primary_key;
     gboolean is_outside_star; /* SELECT * leaves it out */
+    gboolean is_stored;       /* and readable: reading it computes nothing and calls no service */
     /* Holds text of its own, which substr() takes. FALSE for numbers, binary and enums, and
      * for anything computed, which could repeat a hidden column under another name. */
     gboolean can_sample;
@@ -22,6 +45,7 @@ typedef struct {
     /* Filled after the schema is read. */
     const char *hidden_source; /* the name of the hidden column that it is or comes from */
     GPtrArray *samples;        /* of strings */
+    Profile profile;
 } Column;
 
 typedef struct {
@@ -51,6 +75,7 @@ typedef struct {
     GPtrArray *columns;      /* of Column, in the engine's order */
     GPtrArray *foreign_keys; /* of ForeignKey */
     GPtrArray *unique_keys;  /* of arrays of names; the primary key is not among them */
+    Coverage coverage;
 } Table;
 
 typedef enum {

@@ -3,22 +3,21 @@
 #include "base/cancel.h"
 #include "base/error.h"
 #include "query/hints.h"
-#include "query/samples.h"
+#include "query/profiler.h"
 #include "query/snapshot.h"
 
 #include <pthread.h>
 
-/* More tables than this leave no room for samples in any prompt. */
-#define MAX_SAMPLED_TABLES 500
-/* Tables that are not reached in this time go without. */
-#define MAX_SAMPLING_SECONDS 10
+#define TURN_RETRY_SECONDS 0.005
 
 struct Executor {
     Pool *pool;
     Policy *policy;
     SnapshotCache *snapshots;
     QueryLimits limits;
-    pthread_mutex_t sampling;
+    gboolean shows_values;
+    double profile_seconds;
+    pthread_mutex_t profiling;
 };
 
 Executor *
@@ -42,7 +41,10 @@ executor_open(const AskdbConfig *config, const AskdbCancel *cancel, GError **err
     executor->limits = (QueryLimits){
         config_count(config, SETTING_MAX_ROWS), config_count(config, SETTING_MAX_RESULT_BYTES),
         config_number(config, SETTING_TIMEOUT), config_number(config, SETTING_MAX_COST)};
-    pthread_mutex_init(&executor->sampling, NULL);
+    executor->shows_values = !config_is(config, SETTING_MODEL_SEES, "schema");
+    executor->profile_seconds =
+        executor->shows_values ? config_number(config, SETTING_PROFILE_SECONDS) : 0;
+    pthread_mutex_init(&executor->profiling, NULL);
     return executor;
 }
 
@@ -52,7 +54,7 @@ executor_free(Executor *executor)
     snapshot_cache_free(executor->snapshots);
     policy_free(executor->policy);
     pool_free(executor->pool);
-    pthread_mutex_destroy(&executor->sampling);
+    pthread_mutex_destroy(&executor->profiling);
     g_free(executor);
 }
 
@@ -146,38 +148,6 @@ executor_run(Executor *executor, const char *sql, const AskdbCancel *cancel, GEr
     return result;
 }
 
-static gboolean
-sample_table(Executor *executor, const Snapshot *snapshot, Table *table, const AskdbCancel *cancel,
-             GError **error)
-{
-    g_autofree char *sql = samples_sql(table, executor_dialect(executor));
-    g_autoptr(GError) cause = NULL;
-    g_autoptr(AskdbQuery) rows =
-        sql ? run_guarded(executor, snapshot, sql, &SAMPLE_LIMITS, cancel, &cause) : NULL;
-
-    if (rows != NULL)
-        samples_take(table, rows);
-    /* Samples only help: a table that cannot give them is still listed. */
-    return !(error_is(cause, ERROR_CANCELLED) || error_is(cause, ERROR_CONNECTION)) ||
-           fail_with(error, &cause);
-}
-
-static gboolean
-sample_remaining(Executor *executor, Snapshot *snapshot, const AskdbCancel *cancel, GError **error)
-{
-    const GPtrArray *tables = snapshot->schema->tables;
-    const gint64 deadline = deadline_after(MAX_SAMPLING_SECONDS);
-
-    for (; tables->len <= MAX_SAMPLED_TABLES && snapshot->sampled_count < tables->len;
-         snapshot->sampled_count++) {
-        if (g_get_monotonic_time() < deadline &&
-            !sample_table(executor, snapshot, tables->pdata[snapshot->sampled_count], cancel,
-                          error))
-            return FALSE;
-    }
-    return TRUE;
-}
-
 static Snapshot *
 take_snapshot_with_tables(Executor *executor, const AskdbCancel *cancel, GError **error)
 {
@@ -203,18 +173,71 @@ executor_schema(Executor *executor, const AskdbCancel *cancel, GError **error)
     return snapshot ? schema_ref(snapshot->schema) : NULL;
 }
 
-Schema *
-executor_sampled_schema(Executor *executor, const AskdbCancel *cancel, GError **error)
-{
-    g_autoptr(Snapshot) snapshot = take_snapshot_with_tables(executor, cancel, error);
-    gboolean is_sampled;
+typedef struct {
+    Executor *executor;
+    const Snapshot *snapshot;
+} Door;
 
-    if (snapshot == NULL)
+static AskdbQuery *
+run_for_profiler(void *data, const char *sql, const QueryLimits *limits, const AskdbCancel *cancel,
+                 GError **error)
+{
+    const Door *door = data;
+
+    return run_guarded(door->executor, door->snapshot, sql, limits, cancel, error);
+}
+
+/* Other threads may be reading @current, so a copy is profiled and takes its place. */
+static Schema *
+profile_copy(Executor *executor, Snapshot *current, const char *data_version, const Caller *caller,
+             GError **error)
+{
+    g_autoptr(Snapshot) copy = snapshot_copy(executor->snapshots, current);
+    const gboolean is_done = profiler_run(
+        &(Profiler){copy->schema, executor_dialect(executor), data_version,
+                    executor->profile_seconds, caller, run_for_profiler, &(Door){executor, copy}},
+        error);
+
+    /* What was read before an interruption is kept. */
+    snapshot_publish(executor->snapshots, current, copy);
+    return is_done ? schema_ref(copy->schema) : NULL;
+}
+
+/* One thread profiles for all. The others' time goes on waiting for it. */
+static Schema *
+await_profiles(Executor *executor, const AskdbCancel *cancel, GError **error)
+{
+    while (pthread_mutex_trylock(&executor->profiling) != 0) {
+        if (!cancel_sleep(cancel, TURN_RETRY_SECONDS, error))
+            return NULL;
+    }
+    pthread_mutex_unlock(&executor->profiling);
+    return executor_schema(executor, cancel, error);
+}
+
+Schema *
+executor_sampled_schema(Executor *executor, const Caller *caller, GError **error)
+{
+    g_autoptr(Snapshot) current = take_snapshot_with_tables(executor, caller->cancel, error);
+    g_autofree char *data_version = NULL;
+    Schema *profiled;
+
+    if (current == NULL)
         return NULL;
-    pthread_mutex_lock(&executor->sampling);
-    is_sampled = sample_remaining(executor, snapshot, cancel, error);
-    pthread_mutex_unlock(&executor->sampling);
-    return is_sampled ? schema_ref(snapshot->schema) : NULL;
+    data_version = snapshot_data_version(executor->snapshots, caller->cancel);
+    if (executor->profile_seconds == 0 || !profiler_has_work(current->schema, data_version))
+        return schema_ref(current->schema);
+    if (pthread_mutex_trylock(&executor->profiling) != 0)
+        return await_profiles(executor, caller->cancel, error);
+    profiled = profile_copy(executor, current, data_version, caller, error);
+    pthread_mutex_unlock(&executor->profiling);
+    return profiled;
+}
+
+GArray *
+executor_match_values(Executor *executor, const Schema *sampled, const char *question)
+{
+    return values_match(sampled, executor->shows_values ? question : "");
 }
 
 gboolean

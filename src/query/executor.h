@@ -2,7 +2,9 @@
  * guard, the cost gate and the limits here. Any thread. */
 #pragma once
 
+#include "base/event.h"
 #include "base/settings.h"
+#include "catalog/values.h"
 #include "db/engine.h"
 
 #define MAX_SQL_BYTES 1000000
@@ -25,8 +27,11 @@ AskdbQuery *executor_run(Executor *executor, const char *sql, const AskdbCancel 
 /* Kept, and read again once it has changed. Fails for a database without tables. The caller
  * owns a reference. */
 Schema *executor_schema(Executor *executor, const AskdbCancel *cancel, GError **error);
-/* The same, with its sample values filled in. */
-Schema *executor_sampled_schema(Executor *executor, const AskdbCancel *cancel, GError **error);
+/* The same, after up to profile_seconds of work on the profiles that are missing or old. */
+Schema *executor_sampled_schema(Executor *executor, const Caller *caller, GError **error);
+/* The few stored values that @question names, as ValueMatch, best first. They live as long as
+ * @sampled. None when the model may see only the schema. */
+GArray *executor_match_values(Executor *executor, const Schema *sampled, const char *question);
 
 /* Leaves @access empty for an engine without accounts. */
 gboolean executor_read_access(Executor *executor, const Schema *schema, Access *access,

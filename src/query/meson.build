@@ -2,6 +2,6 @@ library_sources += files(
   'executor.c',
   'finder.c',
   'hints.c',
-  'samples.c',
+  'profiler.c',
   'snapshot.c',
 )

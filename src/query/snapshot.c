@@ -1,8 +1,14 @@
 #include "query/snapshot.h"
 
+#include "catalog/cache.h"
+#include "catalog/cache_profiles.h"
+#include "catalog/cache_schema.h"
 #include "sql/tokens.h"
 
 #include <pthread.h>
+
+/* No fingerprint covers the estimates of tables' sizes. */
+#define MAX_SAVED_SECONDS (24 * 3600)
 
 struct SnapshotCache {
     Pool *pool;
@@ -40,6 +46,7 @@ snapshot_unref(Snapshot *snapshot)
     g_free(snapshot->fingerprint);
     g_ptr_array_unref(snapshot->listed);
     g_ptr_array_unref(snapshot->unlisted);
+    g_string_free(snapshot->packed, TRUE);
     g_free(snapshot);
 }
 
@@ -132,16 +139,26 @@ widen_scope(const SnapshotCache *cache, Snapshot *snapshot, const char *sql)
     return snapshot->listed->len + snapshot->unlisted->len > before;
 }
 
+/* With the scope of @earlier, which may be NULL. */
+static Snapshot *
+snapshot_new(const Snapshot *earlier)
+{
+    Snapshot *snapshot = g_new0(Snapshot, 1);
+
+    atomic_init(&snapshot->references, 1);
+    snapshot->listed = copy_names(earlier ? earlier->listed : NULL);
+    snapshot->unlisted = copy_names(earlier ? earlier->unlisted : NULL);
+    snapshot->packed = g_string_new(NULL);
+    return snapshot;
+}
+
 static Snapshot *
 read_snapshot(const SnapshotCache *cache, Connection *connection, const Snapshot *earlier,
               const char *sql, const AskdbCancel *cancel, GError **error)
 {
     const Engine *engine = pool_engine(cache->pool);
-    g_autoptr(Snapshot) snapshot = g_new0(Snapshot, 1);
+    g_autoptr(Snapshot) snapshot = snapshot_new(earlier);
 
-    atomic_init(&snapshot->references, 1);
-    snapshot->listed = copy_names(earlier ? earlier->listed : NULL);
-    snapshot->unlisted = copy_names(earlier ? earlier->unlisted : NULL);
     do {
         const SchemaScope scope = scope_of(snapshot);
 
@@ -154,7 +171,7 @@ read_snapshot(const SnapshotCache *cache, Connection *connection, const Snapshot
         if (snapshot->schema == NULL)
             return NULL;
     } while (widen_scope(cache, snapshot, sql));
-    snapshot->guard = guard_new(snapshot->schema, pool_dialect(cache->pool), cache->policy);
+    schema_pack(snapshot->schema, snapshot->packed);
     return g_steal_pointer(&snapshot);
 }
 
@@ -174,6 +191,135 @@ is_current(const SnapshotCache *cache, Connection *connection, const Snapshot *s
     return g_strcmp0(fingerprint, snapshot->fingerprint) == 0;
 }
 
+static char *
+read_data_version(const SnapshotCache *cache, const Connection *connection)
+{
+    const Engine *engine = pool_engine(cache->pool);
+
+    return engine->data_version ? engine->data_version(connection) : NULL;
+}
+
+/* What comes before the schema in its file. */
+static void
+move_heading(Fields *fields, Snapshot *snapshot, char **data_version, gint64 *saved_at)
+{
+    fields_number(fields, saved_at);
+    fields_text(fields, data_version);
+    fields_text(fields, &snapshot->fingerprint);
+    fields_texts(fields, snapshot->listed);
+    fields_texts(fields, snapshot->unlisted);
+}
+
+static void
+save_snapshot(const SnapshotCache *cache, Snapshot *snapshot, char *data_version)
+{
+    g_autoptr(GString) content = g_string_new(NULL);
+
+    move_heading(&(Fields){content}, snapshot, &data_version, &(gint64){time(NULL)});
+    g_string_append_len(content, snapshot->packed->str, (gssize)snapshot->packed->len);
+    catalog_cache_write(pool_identity(cache->pool), CACHED_SCHEMA, content);
+}
+
+/* Other rules may have chosen the schemas that it lists. */
+static gboolean
+has_wanted_scope(const SnapshotCache *cache, Snapshot *snapshot, const char *sql)
+{
+    for (guint i = 0; i < snapshot->listed->len; i++) {
+        if (!policy_names_schema(cache->policy, snapshot->listed->pdata[i]))
+            return FALSE;
+    }
+    for (guint i = 0; i < snapshot->unlisted->len; i++) {
+        const char *name = snapshot->unlisted->pdata[i];
+
+        if (policy_names_schema(cache->policy, name) &&
+            !g_ptr_array_find_with_equal_func(snapshot->listed, name, g_str_equal, NULL))
+            return FALSE;
+    }
+    return !widen_scope(cache, snapshot, sql);
+}
+
+/* SQLite's fingerprint only counts changes, so another file at the same path can have the same
+ * one. Its @data_version tells them apart. */
+static Snapshot *
+load_snapshot(const SnapshotCache *cache, const char *data_version, const char *sql)
+{
+    g_autoptr(GString) content = catalog_cache_read(pool_identity(cache->pool), CACHED_SCHEMA);
+    g_autoptr(Snapshot) snapshot = snapshot_new(NULL);
+    g_autofree char *saved_version = NULL;
+    Fields fields = fields_reading(content);
+    gint64 saved_at = 0;
+
+    move_heading(&fields, snapshot, &saved_version, &saved_at);
+    if (snapshot->fingerprint == NULL || g_strcmp0(saved_version, data_version) != 0 ||
+        saved_at < time(NULL) - MAX_SAVED_SECONDS)
+        return NULL;
+    g_string_append_len(snapshot->packed, fields.at, fields.end - fields.at);
+    snapshot->schema = schema_unpack(snapshot->packed);
+    return snapshot->schema && has_wanted_scope(cache, snapshot, sql) ? g_steal_pointer(&snapshot)
+                                                                      : NULL;
+}
+
+/* From the file if that is current, and otherwise from the engine. */
+static Snapshot *
+fetch_snapshot(const SnapshotCache *cache, Connection *connection, const Snapshot *earlier,
+               const char *sql, const AskdbCancel *cancel, GError **error)
+{
+    g_autofree char *data_version = read_data_version(cache, connection);
+    const gboolean can_be_checked = data_version || !pool_engine(cache->pool)->data_version;
+    g_autoptr(Snapshot) saved =
+        can_be_checked && earlier == NULL ? load_snapshot(cache, data_version, sql) : NULL;
+    Snapshot *fresh;
+
+    if (saved != NULL && is_current(cache, connection, saved, sql, cancel, NULL))
+        return g_steal_pointer(&saved);
+    fresh = read_snapshot(cache, connection, earlier, sql, cancel, error);
+    /* A read that was overtaken by a change, or held up by a lock, is for this statement only. */
+    if (fresh != NULL && can_be_checked && is_current(cache, connection, fresh, sql, cancel, NULL))
+        save_snapshot(cache, fresh, data_version);
+    return fresh;
+}
+
+static void
+apply_rules(const SnapshotCache *cache, Snapshot *snapshot)
+{
+    snapshot->guard = guard_new(snapshot->schema, pool_dialect(cache->pool), cache->policy);
+}
+
+static void
+save_profiles(const SnapshotCache *cache, const Snapshot *snapshot)
+{
+    g_autoptr(GString) content = profiles_pack(snapshot->schema);
+
+    catalog_cache_write(pool_identity(cache->pool), CACHED_PROFILES, content);
+}
+
+/* Those that the rules no longer allow leave the file. */
+static void
+load_profiles(const SnapshotCache *cache, Snapshot *snapshot, const Snapshot *earlier)
+{
+    g_autoptr(GString) content = catalog_cache_read(pool_identity(cache->pool), CACHED_PROFILES);
+
+    if (content == NULL && earlier != NULL)
+        content = profiles_pack(earlier->schema);
+    if (content != NULL && !profiles_unpack(snapshot->schema, content))
+        save_profiles(cache, snapshot);
+}
+
+static void
+replace_current(SnapshotCache *cache, const Snapshot *expected, Snapshot *fresh)
+{
+    Snapshot *dropped = fresh;
+
+    atomic_fetch_add(&fresh->references, 1);
+    pthread_mutex_lock(&cache->lock);
+    if (expected == NULL || cache->current == expected) {
+        dropped = cache->current;
+        cache->current = fresh;
+    }
+    pthread_mutex_unlock(&cache->lock);
+    snapshot_unref(dropped);
+}
+
 static Snapshot *
 replace_stale(SnapshotCache *cache, Connection *connection, const Snapshot *stale, const char *sql,
               const AskdbCancel *cancel, GError **error)
@@ -183,15 +329,12 @@ replace_stale(SnapshotCache *cache, Connection *connection, const Snapshot *stal
 
     if (latest != stale && is_current(cache, connection, latest, sql, cancel, NULL))
         return g_steal_pointer(&latest);
-    fresh = read_snapshot(cache, connection, latest, sql, cancel, error);
+    fresh = fetch_snapshot(cache, connection, latest, sql, cancel, error);
     if (fresh == NULL)
         return NULL;
-    atomic_fetch_add(&fresh->references, 1);
-    pthread_mutex_lock(&cache->lock);
-    cache->current = fresh;
-    pthread_mutex_unlock(&cache->lock);
-    /* The cache's own reference. */
-    snapshot_unref(latest);
+    apply_rules(cache, fresh);
+    load_profiles(cache, fresh, latest);
+    replace_current(cache, NULL, fresh);
     return fresh;
 }
 
@@ -216,4 +359,39 @@ snapshot_take(SnapshotCache *cache, const char *sql, const AskdbCancel *cancel, 
     }
     pool_give_back(cache->pool, connection);
     return snapshot;
+}
+
+Snapshot *
+snapshot_copy(const SnapshotCache *cache, const Snapshot *original)
+{
+    g_autoptr(GString) profiles = profiles_pack(original->schema);
+    Snapshot *copy = snapshot_new(original);
+
+    copy->fingerprint = g_strdup(original->fingerprint);
+    g_string_append_len(copy->packed, original->packed->str, (gssize)original->packed->len);
+    copy->schema = schema_unpack(copy->packed);
+    apply_rules(cache, copy);
+    profiles_unpack(copy->schema, profiles);
+    return copy;
+}
+
+void
+snapshot_publish(SnapshotCache *cache, const Snapshot *original, Snapshot *copy)
+{
+    save_profiles(cache, copy);
+    replace_current(cache, original, copy);
+}
+
+char *
+snapshot_data_version(const SnapshotCache *cache, const AskdbCancel *cancel)
+{
+    Connection *connection =
+        pool_engine(cache->pool)->data_version ? pool_take(cache->pool, cancel, NULL) : NULL;
+    char *data_version;
+
+    if (connection == NULL)
+        return NULL;
+    data_version = read_data_version(cache, connection);
+    pool_give_back(cache->pool, connection);
+    return data_version;
 }

@@ -1,7 +1,8 @@
 /* snapshot.h: the schema as it was last read, with the guard that was built from it.
  *
  * A guard that missed a new view would let it through, so the engine is asked before every
- * statement whether the schema has changed. Any thread. */
+ * statement whether the schema has changed. A snapshot that threads can see never changes, and
+ * outlasts the process in the catalog cache. Any thread. */
 #pragma once
 
 #include "db/pool.h"
@@ -13,7 +14,7 @@ typedef struct {
     char *fingerprint;
     GPtrArray *listed; /* the scope that it was read with */
     GPtrArray *unlisted;
-    guint sampled_count; /* of its tables; the sampler's to guard */
+    GString *packed; /* the schema as the engine gave it, before any rule was applied */
     atomic_int references;
 } Snapshot;
 
@@ -28,3 +29,10 @@ Snapshot *snapshot_take(SnapshotCache *cache, const char *sql, const AskdbCancel
                         GError **error);
 void snapshot_unref(Snapshot *snapshot);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(Snapshot, snapshot_unref)
+
+/* One that only the caller sees, whose profiles may therefore change. */
+Snapshot *snapshot_copy(const SnapshotCache *cache, const Snapshot *original);
+/* Saves the profiles of @copy, and makes it current if @original still is. */
+void snapshot_publish(SnapshotCache *cache, const Snapshot *original, Snapshot *copy);
+/* The engine's data_version(), or NULL. */
+char *snapshot_data_version(const SnapshotCache *cache, const AskdbCancel *cancel);

@@ -262,8 +262,8 @@ take_columns(const Reader *reader, const AskdbQuery *rows, GHashTable *local)
         column->is_outside_star = *kind != '\0' && !g_str_equal(kind, "DEFAULT");
         /* A default can repeat another column too. */
         column->expression = schema_text(cell_text(rows, row, 6));
-        column->can_sample = g_hash_table_contains(local, table) && !column->is_outside_star &&
-                             g_str_has_prefix(ch_inner_type(type), "String") &&
+        column->is_stored = g_hash_table_contains(local, table) && !column->is_outside_star;
+        column->can_sample = column->is_stored && g_str_has_prefix(ch_inner_type(type), "String") &&
                              (column->expression == NULL || *column->expression == '\'');
         if (g_str_has_prefix(ch_inner_type(type), "Enum"))
             column_read_enum(column, ch_dialect(reader->connection));

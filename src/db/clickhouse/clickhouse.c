@@ -215,6 +215,15 @@ query(Connection *handle, const char *sql, const QueryLimits *limits, const Askd
     return ch_fetch(handle, sql, limits, deadline, cancel, error);
 }
 
+static char *
+identify(const Connection *handle)
+{
+    const ChConnection *connection = handle;
+
+    return g_strjoin("\n", "clickhouse", connection->options.origin, connection->database,
+                     connection->options.user, NULL);
+}
+
 const Engine CLICKHOUSE_ENGINE = {
     .schemes = (const char *const[]){"clickhouse", "clickhousedb", NULL},
     .open = open_connection,
@@ -222,6 +231,7 @@ const Engine CLICKHOUSE_ENGINE = {
     .query = query,
     .fingerprint = ch_fingerprint,
     .read_schema = ch_read_schema,
+    .identify = identify,
     .read_access = ch_read_access,
     .close = close_connection,
 };

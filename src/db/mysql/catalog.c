@@ -70,8 +70,8 @@ take_column(Reader *reader)
     column->comment = schema_text(cell(reader, 4));
     column->is_outside_star = strstr(cell(reader, 5), "INVISIBLE") != NULL;
     column->expression = schema_text(cell(reader, 6));
-    column->can_sample = table->kind == TABLE_STORED && column->expression == NULL &&
-                         word_is_one_of(type, length, TEXT_TYPES);
+    column->is_stored = table->kind == TABLE_STORED && column->expression == NULL;
+    column->can_sample = column->is_stored && word_is_one_of(type, length, TEXT_TYPES);
     if (word_is_one_of(type, length, "ENUM SET"))
         column_read_enum(column, reader->dialect);
 }

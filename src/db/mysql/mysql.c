@@ -95,6 +95,17 @@ query(Connection *handle, const char *sql, const QueryLimits *limits, const Askd
     return result;
 }
 
+static char *
+identify(const Connection *handle)
+{
+    const MyConnection *connection = handle;
+    const MYSQL *mysql = connection->mysql;
+
+    return g_strdup_printf("mysql\n%s\n%u\n%s\n%s",
+                           mysql->unix_socket ? mysql->unix_socket : mysql->host, mysql->port,
+                           connection->database ? connection->database : "", mysql->user);
+}
+
 const Engine MYSQL_ENGINE = {
     .schemes = (const char *const[]){"mysql", "mariadb", NULL},
     .open = my_open,
@@ -103,6 +114,7 @@ const Engine MYSQL_ENGINE = {
     .query = query,
     .fingerprint = my_fingerprint,
     .read_schema = my_read_schema,
+    .identify = identify,
     .read_access = my_read_access,
     .close = my_close,
 };

@@ -62,7 +62,8 @@ read_column(Reader *reader, Table *table)
     }
     column = table_add_column(table, text_at(reader, "attname"), text_at(reader, "type"));
     column->comment = schema_text(text_at(reader, "comment"));
-    column->can_sample = is_true(reader, "can_sample");
+    column->is_stored = is_true(reader, "is_stored");
+    column->can_sample = column->is_stored && is_true(reader, "is_text");
 }
 
 /* Names differ here by case alone. */

@@ -85,6 +85,16 @@ dialect(const Connection *handle G_GNUC_UNUSED)
     return &POSTGRES_DIALECT;
 }
 
+static char *
+identify(const Connection *handle)
+{
+    const PGconn *pg = ((const PostgresConnection *)handle)->pg;
+
+    /* The options can choose a role, or a tenant for row security. */
+    return g_strjoin("\n", "postgres", PQhost(pg), PQport(pg), PQdb(pg), PQuser(pg), PQoptions(pg),
+                     NULL);
+}
+
 const Engine POSTGRES_ENGINE = {
     .schemes = (const char *const[]){"postgres", "postgresql", NULL},
     .open = postgres_open,
@@ -93,6 +103,7 @@ const Engine POSTGRES_ENGINE = {
     .query = query,
     .fingerprint = postgres_fingerprint,
     .read_schema = postgres_read_schema,
+    .identify = identify,
     .read_access = postgres_read_access,
     .close = postgres_close,
 };

@@ -61,7 +61,8 @@ read_columns(sqlite3_stmt *statement, Table *table, gboolean is_stored, const ch
 
         column->is_primary_key = sqlite3_column_int(statement, 2) > 0;
         column->is_outside_star = hidden == HIDDEN_IN_VIRTUAL_TABLE;
-        column->can_sample = is_stored && hidden == 0 && may_hold_text(column->type);
+        column->is_stored = is_stored && hidden == 0;
+        column->can_sample = column->is_stored && may_hold_text(column->type);
         has_generated |= hidden > HIDDEN_IN_VIRTUAL_TABLE;
     }
     if (has_generated)

@@ -10,6 +10,7 @@ G_DEFINE_AUTOPTR_CLEANUP_FUNC(sqlite3_stmt, sqlite3_finalize)
 typedef struct {
     sqlite3 *db;
     char *name; /* for messages */
+    gboolean is_demo;
     Watchdog *watchdog;
     const AskdbCancel *cancel; /* of the work in hand */
     gboolean is_reading;       /* the statement in hand has shown itself to be a read */
@@ -17,10 +18,16 @@ typedef struct {
 } SqliteConnection;
 
 extern const Dialect SQLITE_DIALECT;
+extern const char embedded_demo[];
+extern const size_t embedded_demo_size;
 
 /* open.c */
 Connection *sqlite_open(const char *url, const AskdbCancel *cancel, GError **error);
 void sqlite_close(Connection *handle);
+
+/* identity.c */
+char *sqlite_identify(const Connection *handle);
+char *sqlite_data_version(const Connection *handle);
 
 /* guard.c */
 void sqlite_install_guard(SqliteConnection *connection);

@@ -4,6 +4,7 @@ library_sources += files(
   'dialect.c',
   'errors.c',
   'guard.c',
+  'identity.c',
   'open.c',
   'plan.c',
   'sizes.c',

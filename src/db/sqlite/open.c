@@ -13,9 +13,6 @@
 #define LOCK_WAIT_MS 2000
 #define LOCK_RETRY_MS 10
 
-extern const char embedded_demo[];
-extern const size_t embedded_demo_size;
-
 static gboolean
 read_options(const char *query, gboolean *is_immutable, GError **error)
 {
@@ -114,6 +111,7 @@ open_demo(SqliteConnection *connection, GError **error)
     const sqlite3_int64 size = (sqlite3_int64)embedded_demo_size;
 
     connection->name = g_strdup(DEMO_NAME);
+    connection->is_demo = TRUE;
     return (sqlite3_open_v2(":memory:", &connection->db, SQLITE_OPEN_READONLY | SQLITE_OPEN_NOMUTEX,
                             NULL) == SQLITE_OK &&
             sqlite3_deserialize(connection->db, "main", (unsigned char *)embedded_demo, size, size,

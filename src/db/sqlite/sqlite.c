@@ -180,5 +180,7 @@ const Engine SQLITE_ENGINE = {
     .query = query,
     .fingerprint = fingerprint,
     .read_schema = sqlite_read_schema,
+    .identify = sqlite_identify,
+    .data_version = sqlite_data_version,
     .close = sqlite_close,
 };
