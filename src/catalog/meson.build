@@ -11,9 +11,9 @@ library_sources += files(
   'profile_text.c',
   'search.c',
   'search_words.c',
-  'vectors.c',
-  'vectors_cache.c',
   'values.c',
   'values_mentions.c',
+  'vectors.c',
+  'vectors_cache.c',
   'words.c',
 )

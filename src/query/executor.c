@@ -6,6 +6,7 @@
 #include "query/profiler.h"
 #include "query/snapshot.h"
 
+#include <math.h>
 #include <pthread.h>
 
 #define TURN_RETRY_SECONDS 0.005
@@ -148,6 +149,16 @@ executor_run(Executor *executor, const char *sql, const AskdbCancel *cancel, GEr
     return result;
 }
 
+AskdbQuery *
+executor_probe(Executor *executor, const char *sql, size_t max_rows, double timeout_seconds,
+               const AskdbCancel *cancel, GError **error)
+{
+    g_autoptr(Snapshot) snapshot = take_snapshot_for(executor, sql, cancel, error);
+    const QueryLimits limits = {max_rows, executor->limits.max_bytes, timeout_seconds, INFINITY};
+
+    return snapshot ? run_guarded(executor, snapshot, sql, &limits, cancel, error) : NULL;
+}
+
 static Snapshot *
 take_snapshot_with_tables(Executor *executor, const AskdbCancel *cancel, GError **error)
 {
@@ -169,6 +180,14 @@ Schema *
 executor_schema(Executor *executor, const AskdbCancel *cancel, GError **error)
 {
     g_autoptr(Snapshot) snapshot = take_snapshot_with_tables(executor, cancel, error);
+
+    return snapshot ? schema_ref(snapshot->schema) : NULL;
+}
+
+Schema *
+executor_last_schema(Executor *executor)
+{
+    g_autoptr(Snapshot) snapshot = snapshot_last(executor->snapshots);
 
     return snapshot ? schema_ref(snapshot->schema) : NULL;
 }

@@ -23,11 +23,18 @@ gboolean executor_check(Executor *executor, const char *sql, const AskdbCancel *
 /* A mistake in @sql comes back with a hint that fits its kind. */
 AskdbQuery *executor_run(Executor *executor, const char *sql, const AskdbCancel *cancel,
                          GError **error);
+/* For askdb's own small statements: the same guard and policy, but the caller's limits, and no
+ * cost gate or hints. */
+AskdbQuery *executor_probe(Executor *executor, const char *sql, size_t max_rows,
+                           double timeout_seconds, const AskdbCancel *cancel, GError **error);
 
 /* Kept, and read again once it has changed. Fails for a database without tables. The caller
  * owns a reference. */
 Schema *executor_schema(Executor *executor, const AskdbCancel *cancel, GError **error);
-/* The same, after up to profile_seconds of work on the profiles that are missing or old. */
+/* As it was at the last statement or call, without asking the database; NULL before the first. */
+Schema *executor_last_schema(Executor *executor);
+/* Like executor_schema(), after up to profile_seconds of work on the profiles that are missing or
+ * old. */
 Schema *executor_sampled_schema(Executor *executor, const Caller *caller, GError **error);
 /* The few stored values that @question names, as ValueMatch, best first. They live as long as
  * @sampled. None when the model may see only the schema. */

@@ -50,8 +50,8 @@ snapshot_unref(Snapshot *snapshot)
     g_free(snapshot);
 }
 
-static Snapshot *
-ref_current(SnapshotCache *cache)
+Snapshot *
+snapshot_last(SnapshotCache *cache)
 {
     Snapshot *snapshot;
 
@@ -274,7 +274,8 @@ fetch_snapshot(const SnapshotCache *cache, Connection *connection, const Snapsho
         return g_steal_pointer(&saved);
     fresh = read_snapshot(cache, connection, earlier, sql, cancel, error);
     /* A read that was overtaken by a change, or held up by a lock, is for this statement only. */
-    if (fresh != NULL && can_be_checked && is_current(cache, connection, fresh, sql, cancel, NULL))
+    if (fresh != NULL && fresh->schema->tables->len > 0 && can_be_checked &&
+        is_current(cache, connection, fresh, sql, cancel, NULL))
         save_snapshot(cache, fresh, data_version);
     return fresh;
 }
@@ -324,7 +325,7 @@ static Snapshot *
 replace_stale(SnapshotCache *cache, Connection *connection, const Snapshot *stale, const char *sql,
               const AskdbCancel *cancel, GError **error)
 {
-    g_autoptr(Snapshot) latest = ref_current(cache);
+    g_autoptr(Snapshot) latest = snapshot_last(cache);
     Snapshot *fresh;
 
     if (latest != stale && is_current(cache, connection, latest, sql, cancel, NULL))
@@ -341,7 +342,7 @@ replace_stale(SnapshotCache *cache, Connection *connection, const Snapshot *stal
 Snapshot *
 snapshot_take(SnapshotCache *cache, const char *sql, const AskdbCancel *cancel, GError **error)
 {
-    g_autoptr(Snapshot) known = ref_current(cache);
+    g_autoptr(Snapshot) known = snapshot_last(cache);
     Connection *connection = pool_take(cache->pool, cancel, error);
     GError *cause = NULL;
     Snapshot *snapshot = NULL;

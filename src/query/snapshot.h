@@ -27,6 +27,8 @@ void snapshot_cache_free(SnapshotCache *cache);
 /* A current one that covers every schema which @sql names. The caller owns a reference. */
 Snapshot *snapshot_take(SnapshotCache *cache, const char *sql, const AskdbCancel *cancel,
                         GError **error);
+/* The current one, unchecked; NULL before the first. */
+Snapshot *snapshot_last(SnapshotCache *cache);
 void snapshot_unref(Snapshot *snapshot);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(Snapshot, snapshot_unref)
 
