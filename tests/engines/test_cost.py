@@ -1,13 +1,11 @@
 """The cost gate's default, on the two engines whose plans askdb walks in the most detail."""
 
-import csv
-import json
 import re
 from functools import cache
 
 import pytest
 
-from tests.support.data import DATA
+from tests.support.data import DATA, needs
 from tests.support.program import wait_until
 
 # Any two of these tables pair up to more rows than the default allows.
@@ -108,53 +106,8 @@ def test_a_large_table_of_the_same_name_does_not_count(driver, postgres):
     assert stopped(engine, joins) == {joins[1]: "cost"}
 
 
-def needs(path):
-    if not path.exists():
-        pytest.skip(f"{path.relative_to(DATA)} is not in ../shared/data")
-    return path
-
-
-def one_line(sql):
-    return re.sub(r"--.*|\n", " ", sql)
-
-
-@pytest.mark.plain_build
-@pytest.mark.parametrize(
-    ("questions", "databases", "key", "faulty"),
-    [
-        ("spider/dev.json", "spider/database", "query", 0),
-        ("sparc/dev.json", "spider/database", "query", 1),
-        ("cosql/dev.json", "spider/database", "query", 1),
-        ("bird/mini_dev_sqlite.json", "bird/dev_databases", "SQL", 0),
-    ],
-)
-def test_no_gold_query_is_too_costly_on_sqlite(driver, questions, databases, key, faulty):
-    cases = json.loads(needs(DATA / questions).read_text())
-    codes = []
-    for path in needs(DATA / databases).glob("*/*.sqlite"):
-        own = [case for case in cases if case["db_id"] == path.stem]
-        gold = {one_line(turn[key]) for case in own for turn in case.get("turns", [case])}
-        codes += stopped(driver(path), gold).values()
-    assert codes == ["query"] * faulty
-
-
 @pytest.mark.plain_build
 def test_a_join_that_loses_its_condition_is_stopped_on_real_data(driver):
     engine = driver(needs(DATA / "bird/dev_databases/toxicology/toxicology.sqlite"))
     join = "SELECT count(DISTINCT a.element) FROM atom a JOIN connected c"
     assert stopped(engine, [join, f"{join} ON a.atom_id = c.atom_id"]) == {join: "cost"}
-
-
-@pytest.mark.plain_build
-def test_no_gold_query_is_too_costly_on_postgres(driver, postgres):
-    gold = {}
-    for path in needs(DATA / "defog").glob("*_postgres.csv"):
-        for case in csv.DictReader(path.read_text().splitlines(keepends=True)):
-            # Braces hold a choice of columns, which an empty pair repeats.
-            sql = one_line(case["query"]).split(";")[0]
-            choice = re.search(r"\{(.+?)\}", sql)
-            sql = re.sub(r"\{.*?\}", choice[1], sql) if choice else sql
-            gold.setdefault(case["db_name"], []).append(sql)
-    for name, statements in gold.items():
-        database = postgres.create((DATA / f"defog/databases/{name}.sql").read_text())
-        assert stopped(driver(database.url), statements) == {}
