@@ -6,7 +6,10 @@
 const char *
 cell_text(const AskdbQuery *rows, size_t row, size_t column)
 {
-    const char *text = askdb_query_value_text(rows, row, column);
+    /* A proxy, or another server that speaks the protocol, may answer with less than was asked. */
+    const gboolean is_there =
+        column < askdb_query_column_count(rows) && row < askdb_query_row_count(rows);
+    const char *text = is_there ? askdb_query_value_text(rows, row, column) : NULL;
 
     return text ? text : "";
 }

@@ -32,7 +32,7 @@ Table *databases_add_table(Databases *databases, Schema *schema, const char *dat
                            const char *name, TableKind kind);
 Table *databases_find_table(const Databases *databases, const char *database, const char *name);
 
-/* A catalog's value, with "" for NULL. */
+/* A catalog's value, with "" for NULL or for a cell that the reply lacks. */
 const char *cell_text(const AskdbQuery *rows, size_t row, size_t column);
 /* A digest of every value, and of which databases are read how. */
 char *databases_fingerprint(const Databases *databases, const AskdbQuery *const *parts);

@@ -1,5 +1,10 @@
 #include "db/wire.h"
 
+/* The server's limit is for when askdb cannot stop it, and comes later because some functions
+ * answer it with a value instead of an error. */
+#define SERVER_GRACE_SECONDS 0.5
+#define MAX_SERVER_SECONDS 4000000
+
 gboolean
 word_is_one_of(const char *word, size_t length, const char *list)
 {
@@ -67,6 +72,20 @@ gboolean
 option_is_on(const char *value)
 {
     return value != NULL && !word_is_one_of(value, strlen(value), "0 FALSE OFF NO");
+}
+
+double
+server_seconds(const QueryLimits *limits, double own_seconds)
+{
+    return MIN(limits->timeout_seconds + SERVER_GRACE_SECONDS,
+               own_seconds > 0 ? own_seconds : MAX_SERVER_SECONDS);
+}
+
+gboolean
+fail_server_late(const char *reported, GError **error)
+{
+    return fail(error, ERROR_TIMEOUT, "Filter earlier, or have the account's limit raised.",
+                "the server stopped the statement at its time limit: %s", reported);
 }
 
 void

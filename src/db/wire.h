@@ -1,4 +1,4 @@
-/* wire.h: the small conventions of text that MySQL and ClickHouse have in common. */
+/* wire.h: the small conventions that MySQL and ClickHouse have in common. */
 #pragma once
 
 #include "base/error.h"
@@ -17,6 +17,9 @@ void result_add_hex(AskdbQuery *result, const char *bytes, size_t length);
 char *option_key(const char *name);
 gboolean option_is_on(const char *value);
 
+/* The time limit to give the server, which never lifts one of @own_seconds that it has. */
+double server_seconds(const QueryLimits *limits, double own_seconds);
+gboolean fail_server_late(const char *reported, GError **error);
 /* Marks an ERROR_QUERY. The name at fault stands between @before and @after ("" for one word) in
  * its message, and a fault that needs one is not set without it; @before is NULL for the others. */
 void error_set_fault_between(GError **error, QueryFault fault, const char *before,

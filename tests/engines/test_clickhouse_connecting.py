@@ -64,6 +64,11 @@ def test_an_account_that_may_change_no_setting(run, driver, server, shop, accoun
     wait_until(lambda: server.running(account) == 0, 10)
 
 
+@pytest.mark.usefixtures("with_accounts")
+def test_the_profiles_shorter_time_limit_stays(run, server, shop):
+    run(shop.url.replace("//default:", "//hurried:"), server.slow).assert_fails(1, "its time limit")
+
+
 class SecureRelay(Relay):
     """TLS in front of the server, as a load balancer would put it."""
 
@@ -180,3 +185,32 @@ def test_rights_are_followed_through_roles(driver, inner_grant, right):
     }
     with Scripted(lambda request: replies.get(request.body.decode(), text_rows())) as scripted:
         assert driver(scripted.url)("access")["write_right"] == right
+
+
+def answering(reply):
+    """A server of today that has no tables, and answers COUNT with @reply."""
+
+    def respond(request):
+        if request.body.startswith(b"SELECT version()"):
+            return text_rows(["25.11.1", "shop"])
+        return reply(request) if request.body.decode() == COUNT else text_rows()
+
+    return Scripted(respond)
+
+
+def test_a_late_error_in_a_frame(driver):
+    message = b"Code: 241. DB::Exception: No memory (version 25.11.1)\n"
+    frame = b"\r\n__exception__\r\ntag\r\n%s%d tag\r\n__exception__\r\n" % (message, len(message))
+    late = Response([b"v\nString\na\n", frame], 200, {"X-ClickHouse-Exception-Tag": "tag"})
+    with answering(lambda _: late) as scripted:
+        assert driver(scripted.url)(COUNT)["error"]["message"] == "No memory"
+
+
+def test_a_limit_that_a_constraint_forbids_is_left_out(driver):
+    def reply(request):
+        if "max_execution_time" in request.path:
+            return Response([b"Code: 452. DB::Exception: Setting shouldn't be changed"], 500)
+        return text_rows([str("readonly=1" in request.path)])
+
+    with answering(reply) as scripted:
+        assert driver(scripted.url)(COUNT)["rows"] == [["True"]]

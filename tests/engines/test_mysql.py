@@ -200,6 +200,28 @@ def test_whether_an_account_can_write(driver, shop, name, grants, right):
     assert engine("SELECT CURRENT_ROLE()")["rows"] in ([[None]], [["NONE"]])
 
 
+def test_a_default_role_stays_on(driver, server, shop):
+    to = "TO" if server.is_newest else "FOR"
+    grants = "CREATE ROLE analyst; GRANT SELECT ON * TO analyst; GRANT analyst TO member;"
+    engine = driver(as_account(shop, "member", f"{grants} SET DEFAULT ROLE analyst {to} member"))
+    assert [engine("SELECT count(*) FROM orders")["rows"] for _ in range(2)] == [[[4]]] * 2
+
+
+def test_the_administrators_shorter_time_limit_stays(driver, server, shop):
+    """MariaDB sets one for an account, and MySQL for the server."""
+    if server.is_newest:
+        url = as_account(shop, "hurried", "GRANT SELECT ON * TO hurried")
+        server.admin("SET GLOBAL max_execution_time = 500")
+    else:
+        url = as_account(
+            shop, "hurried", "GRANT SELECT ON * TO hurried WITH MAX_STATEMENT_TIME 0.5"
+        )
+    try:
+        assert "its time limit" in driver(url)(server.slow)["error"]["message"]
+    finally:
+        server.admin("SET GLOBAL max_execution_time = 0" if server.is_newest else "DO 0")
+
+
 def test_the_grants_cover_no_database_with_a_like_name(driver, server):
     wanted = server.create("CREATE TABLE t (x int)", name="my_shop")
     server.create("CREATE TABLE t (x int)", name="my1shop")

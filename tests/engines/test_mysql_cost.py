@@ -20,6 +20,7 @@ MORE_REPORTS = [
     "SELECT count(*) FROM flags a WHERE EXISTS (SELECT 1 FROM flags b WHERE b.flag = a.flag)",
     "SELECT (SELECT count(*) FROM people b WHERE b.pay > a.pay) FROM people a ORDER BY pay LIMIT 3",
     "SELECT * FROM people, sales LIMIT 20, 10",
+    "SELECT DISTINCT name FROM people WHERE NOT CONCAT(team) IN (SELECT DISTINCT note FROM flags)",
     "SELECT count(*) FROM information_schema.TABLES WHERE TABLE_SCHEMA = DATABASE()",
 ]
 
@@ -31,6 +32,7 @@ def firm(server):
         + ";"
         + TABLES.replace("'p' || i", "CONCAT('p', i)")
         + "CREATE TABLE flags (KEY (flag)) AS SELECT i AS id, i % 2 AS flag FROM numbers;"
+        + "ALTER TABLE flags ADD note text; UPDATE flags SET note = id % 50;"
         + "ANALYZE TABLE numbers, people, sales, flags"
     )
 

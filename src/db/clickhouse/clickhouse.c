@@ -11,6 +11,7 @@
 
 #define GREETING_SQL "SELECT version(), currentDatabase()"
 #define LEVEL_SQL GREETING_SQL ", value FROM system.settings WHERE name = 'readonly'"
+#define OWN_LIMIT_SQL "SELECT value FROM system.settings WHERE name = 'max_execution_time'"
 /* A server holds back this much, and until then answers an error with an HTTP status. */
 #define SERVER_BUFFER_BYTES 1000000
 
@@ -144,6 +145,19 @@ greet(ChConnection *connection, const AskdbCancel *cancel, GError **error)
     return NULL;
 }
 
+/* The limit that askdb sends replaces the profile's, and must not lift it. */
+static void
+learn_own_limit(ChConnection *connection, const AskdbCancel *cancel)
+{
+    g_autoptr(AskdbQuery) limit = NULL;
+
+    connection->sends_limits = FALSE;
+    limit = ch_read_promptly(connection, OWN_LIMIT_SQL, cancel, NULL);
+    connection->sends_limits = TRUE;
+    if (limit != NULL)
+        connection->own_seconds = g_ascii_strtod(cell_text(limit, 0, 0), NULL);
+}
+
 static void
 close_connection(Connection *handle)
 {
@@ -174,6 +188,8 @@ open_connection(const char *url, const AskdbCancel *cancel, GError **error)
     connection->version = g_strdup(cell_text(facts, 0, 0));
     connection->major_version = (int)g_ascii_strtoll(connection->version, NULL, 10);
     connection->database = g_strdup(cell_text(facts, 0, 1));
+    if (connection->sends_limits)
+        learn_own_limit(connection, cancel);
     return connection;
 }
 

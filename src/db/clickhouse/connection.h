@@ -28,7 +28,8 @@ typedef struct {
     CURLM *multi; /* keeps the socket between requests */
     char *version;
     int major_version;
-    char *database; /* the current one */
+    char *database;     /* the current one */
+    double own_seconds; /* the time limit of the account's profile; 0 for none */
     /* An account may be forbidden to change settings, even to stricter ones. */
     gboolean sends_limits;
     gboolean sends_readonly;

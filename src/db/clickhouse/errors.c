@@ -111,8 +111,7 @@ fail_reported(const ChConnection *connection, const ChRequest *request, GError *
                     options->user);
     case CH_TIMEOUT:
     case CH_TOO_SLOW:
-        return fail(error, ERROR_TIMEOUT, "Filter earlier, or have the account's limit raised.",
-                    "the server stopped the statement at its time limit: %s", sentence);
+        return fail_server_late(sentence, error);
     case CH_TOO_MANY_QUERIES:
         return fail(error, ERROR_CONNECTION, "Try again later.", "the server at %s is busy: %s",
                     options->origin, sentence);

@@ -1,6 +1,7 @@
 /* http.c: send one statement to ClickHouse's HTTP interface, and stream its reply to rows.c. */
 #include "base/cancel.h"
 #include "db/clickhouse/connection.h"
+#include "db/wire.h"
 
 #include <math.h>
 
@@ -9,9 +10,6 @@
 #define KILL_SECONDS 2
 /* After the last row that is kept, for a reply that may be about to end. */
 #define LAST_ROW_SECONDS 0.05
-/* The server's own limit is for when askdb cannot stop it. */
-#define SERVER_GRACE_SECONDS 0.5
-#define MAX_SERVER_SECONDS 4000000
 #define FIRST_VERSION_TO_SEE_CLIENT_LEAVE 20
 
 typedef struct curl_slist HeaderList;
@@ -33,7 +31,7 @@ ch_request_clear(ChRequest *request)
 static char *
 request_url(const ChConnection *connection, const ChRequest *request)
 {
-    const double seconds = request->limits->timeout_seconds + SERVER_GRACE_SECONDS;
+    const double seconds = server_seconds(request->limits, connection->own_seconds);
     GString *url = g_string_new(connection->options.origin);
 
     g_string_append_printf(url, "/?query_id=%s&default_format=%s", request->id,
@@ -43,7 +41,7 @@ request_url(const ChConnection *connection, const ChRequest *request)
                                     connection->options.database, NULL, FALSE);
     if (connection->sends_limits)
         g_string_append_printf(url, "&max_execution_time=%.0f&timeout_overflow_mode=throw",
-                               ceil(MIN(seconds, MAX_SERVER_SECONDS)));
+                               ceil(seconds));
     if (connection->sends_limits && connection->major_version >= FIRST_VERSION_TO_SEE_CLIENT_LEAVE)
         g_string_append(url, "&cancel_http_readonly_queries_on_client_close=1");
     /* Last, since it forbids further settings. Level 2 would let a statement lift its limits. */

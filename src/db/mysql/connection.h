@@ -21,6 +21,7 @@ typedef struct {
     char *database;        /* the current one, or NULL */
     char *sql_mode;        /* of each session */
     char *time_zone;
+    double own_seconds; /* the time limit that the administrator set; 0 for none */
     gint64 idle_since;
 
     /* Of the work in hand. */

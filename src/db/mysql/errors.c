@@ -146,9 +146,10 @@ fail_reported(MyConnection *connection, unsigned code, const char *reported, GEr
         return FALSE;
     if (connection->limits == NULL && connection->was_abandoned)
         return fail_silent(connection->options, error);
-    if (connection->limits != NULL && (connection->was_abandoned || code == ER_STATEMENT_TIMEOUT ||
-                                       code == MYSQL_QUERY_TIMEOUT || code == ER_LOCK_WAIT_TIMEOUT))
+    if (connection->was_abandoned)
         return engine_fail_late(connection->limits->timeout_seconds, error);
+    if (code == ER_STATEMENT_TIMEOUT || code == MYSQL_QUERY_TIMEOUT || code == ER_LOCK_WAIT_TIMEOUT)
+        return fail_server_late(reported, error);
     if (is_connection_error(code))
         return fail(error, ERROR_CONNECTION, "Try again; if it goes on, check the server's log.",
                     "the connection to %s was lost: %s", connection->options->place, reported);

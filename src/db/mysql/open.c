@@ -11,6 +11,8 @@
 
 #define KILL_SECONDS 2
 #define SERVER_SQL "CONCAT_WS(' ', @@hostname, @@port, @@server_id)"
+#define FACTS_SQL(limit)                                                                           \
+    "SELECT " SERVER_SQL ", DATABASE(), @@sql_mode, @@time_zone, " limit " LIMIT 1"
 /* Modes that change how text is read, or that stand for a set which holds such a mode. */
 #define FOREIGN_MODES                                                                              \
     "ANSI ANSI_QUOTES NO_BACKSLASH_ESCAPES DB2 MAXDB MSSQL MYSQL323 MYSQL40 ORACLE POSTGRESQL"
@@ -133,13 +135,16 @@ learn_session(MyConnection *connection, GError **error)
     if (!my_execute(connection, "SET NAMES utf8mb4", error))
         return FALSE;
     facts = my_read(connection,
-                    "SELECT " SERVER_SQL ", DATABASE(), @@sql_mode, @@time_zone LIMIT 1", error);
+                    connection->is_mariadb ? FACTS_SQL("@@max_statement_time")
+                                           : FACTS_SQL("@@max_execution_time / 1000"),
+                    error);
     if (facts == NULL)
         return FALSE;
     connection->server = g_strdup(cell_text(facts, 0, 0));
     connection->database = schema_text(cell_text(facts, 0, 1));
     connection->sql_mode = without_foreign_modes(cell_text(facts, 0, 2));
     connection->time_zone = g_strdup(cell_text(facts, 0, 3));
+    connection->own_seconds = g_ascii_strtod(cell_text(facts, 0, 4), NULL);
     my_end(connection);
     return TRUE;
 }

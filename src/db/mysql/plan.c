@@ -21,12 +21,14 @@
 /* What MySQL, and MariaDB, report as the percentage that passes a filter without statistics. */
 #define MYSQL_GUESS 10
 #define MARIADB_GUESS 100
+#define SHARE_BEFORE_MATCH 0.01
 
 typedef struct {
     AskdbQuery *steps;
     AskdbQuery *tree;     /* MySQL's other form, if a hash join needs it; or NULL */
     double outer_limit;   /* the rows after which the outermost SELECT stops */
     gboolean has_lookup;  /* the statement compares something with a constant */
+    gboolean has_test;    /* it has an IN or EXISTS subquery, which ends at its first match */
     double largest_table; /* 0 until it is asked for */
 } Plan;
 
@@ -192,7 +194,8 @@ estimate_of(const Plan *plan)
         const double share = block.streams ? MIN(rows_wanted(plan, first) / block.yielded, 1) : 1;
 
         if (g_str_has_prefix(kind, "DEPENDENT") && outer_rows > 1)
-            count(&whole, outer_rows * block.handled, REASON_REPEATED_SUBQUERY);
+            count(&whole, outer_rows * block.handled * (plan->has_test ? SHARE_BEFORE_MATCH : 1),
+                  REASON_REPEATED_SUBQUERY);
         else
             count(&whole, share * block.handled, block.reason);
         if (!text_contains_any(kind, (const char *[]){"DEPENDENT", "SUBQUERY", "MATERIAL", NULL}))
@@ -228,6 +231,8 @@ read_statement(Plan *plan, const Dialect *dialect, const char *sql)
         next = lex_code(dialect, token.end);
         plan->has_lookup |= (token_is_symbol(token, '=') || token_is_word(token, "LIKE")) &&
                             (next.kind == TOKEN_STRING || next.kind == TOKEN_NUMBER);
+        plan->has_test |= token_is_one_of(token, "IN EXISTS") &&
+                          token_is_word(lex_code(dialect, next.end), "SELECT");
         if (open_subqueries > 0)
             open_subqueries += token_is_symbol(token, '(') - token_is_symbol(token, ')');
         else if (token_is_symbol(token, '(') && token_is_one_of(next, "SELECT WITH"))

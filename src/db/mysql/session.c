@@ -2,6 +2,7 @@
 #include "base/cancel.h"
 #include "base/error.h"
 #include "db/mysql/connection.h"
+#include "db/wire.h"
 
 #include <math.h>
 #include <poll.h>
@@ -13,10 +14,6 @@
 #define LAST_ROW_SECONDS 0.05
 /* A firewall can drop an idle connection without telling either end. */
 #define TRUSTED_IDLE_SECONDS 10
-/* The server's own limit is for when askdb cannot stop it, and comes later because some
- * functions answer it with a value instead of an error. */
-#define SERVER_GRACE_SECONDS 0.5
-#define MAX_SERVER_SECONDS 4000000
 /* The usual 1,000 rounds are too few for three years of days. */
 #define MAX_RECURSION 1000000
 #define MIN_GROUP_CONCAT_BYTES 1048576
@@ -66,7 +63,7 @@ my_hang_up(MyConnection *connection)
 static char *
 settings_sql(const MyConnection *connection, const QueryLimits *limits)
 {
-    const double seconds = MIN(limits->timeout_seconds + SERVER_GRACE_SECONDS, MAX_SERVER_SECONDS);
+    const double seconds = server_seconds(limits, connection->own_seconds);
     const long milliseconds = lround(seconds * 1000);
     GString *sql = g_string_new("SET NAMES utf8mb4, autocommit = 1, lc_messages = 'en_US'");
 

@@ -16,7 +16,12 @@ CONFIG = """<yandex>
 <users_config>users.xml</users_config>
 </yandex>"""
 # Each is an account and its profile.
-PROFILES = {"default": "", "level1": "<readonly>1</readonly>", "level2": "<readonly>2</readonly>"}
+PROFILES = {
+    "default": "",
+    "level1": "<readonly>1</readonly>",
+    "level2": "<readonly>2</readonly>",
+    "hurried": "<max_execution_time>1</max_execution_time>",
+}
 ACCOUNT = """<{name}><password>{password}</password><networks><ip>127.0.0.1</ip></networks>
 <profile>{profile}</profile><quota>default</quota></{name}>"""
 ODD_PASSWORD = "SECRET ü#@%/"

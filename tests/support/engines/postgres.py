@@ -107,8 +107,11 @@ class Postgres(DatabaseServer):
         return self.admin(f"SELECT count(*) {active} AND query LIKE '%{marker}%'")[0][0]
 
     def apply_grants(self, grants, database):
-        database.admin(f"{grants}\nALTER ROLE {self.reader} PASSWORD '{PASSWORD}'")
-        return database.url.replace(f"//{self.user}:", f"//{self.reader}:")
+        """Roles belong to the whole server, so this one gives way to the next test's."""
+        name = f"{self.reader}_of_{database.name}"
+        database.admin(f"{grants}\nALTER ROLE {self.reader} RENAME TO {name}")
+        database.admin(f"ALTER ROLE {name} PASSWORD '{PASSWORD}'")
+        return database.url.replace(f"//{self.user}:", f"//{name}:")
 
 
 class Postgres18(Postgres):
