@@ -17,11 +17,19 @@ typedef struct {
     char *text;          /* NULL for null, a list and a map */
     GPtrArray *children; /* of Entry */
     size_t line;
+    /* For editing the file. Positions count characters, after any byte-order mark. */
+    size_t column;      /* of its name, or of its value in a list */
+    size_t value_start; /* where its value is written */
+    size_t value_end;
+    gboolean is_flow; /* a list or map in brackets */
 } Entry;
 
 /* The map that @content holds; an empty one for an empty file. An error's message starts
  * with the number of its line, and quotes nothing of the file. */
 Entry *yaml_read_entries(const GString *content, GError **error);
+/* The same for a longer document, which may use anchors and aliases. @shape_hint is the
+ * remedy for a file of another shape. */
+Entry *yaml_read_document(const GString *content, const char *shape_hint, GError **error);
 void entry_free(Entry *entry);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(Entry, entry_free)
 

@@ -10,7 +10,8 @@ typedef struct {
     char *label; /* one line, offered as an option; it also identifies a remembered choice */
     char *definition;
     char *sql_hint; /* or NULL */
-    GStrv cues;     /* words by which a question names it */
+    GStrv cues;     /* the user's words by which a question names it */
+    GStrv marks;    /* what sets its own wording apart from its rivals'; see marks.h */
 } Reading;
 
 typedef struct {
@@ -21,8 +22,8 @@ typedef struct {
     char *caution;  /* or NULL */
     char *sql_hint; /* or NULL */
     GStrv tables;
-    GPtrArray *readings; /* of Reading: none without a caution, and otherwise two or more */
-    size_t line;
+    GPtrArray *readings; /* of Reading: none, or two or more when there is a choice to make */
+    size_t line;         /* 0 for one from dbt */
 } Metric;
 
 typedef struct {

@@ -1,0 +1,338 @@
+/* saving.c: put a verified query into the user's file, and change nothing else in it.
+ *
+ * The text is edited in place, since an emitter would drop comments and layout. The new text is
+ * read back before it replaces the old, so a layout that defeats the edit loses nothing. */
+#include "base/json.h"
+#include "base/text.h"
+#include "catalog/words.h"
+#include "knowledge/contents.h"
+
+#include <errno.h>
+#include <fcntl.h>
+#include <sys/file.h>
+#include <sys/stat.h>
+#include <unistd.h>
+
+#define SECTION "verified_queries"
+#define BYTE_ORDER_MARK "\xEF\xBB\xBF"
+#define MAX_NAME_WORDS 8
+#define MAX_NAME_CHARACTERS 60
+#define NEW_FILE_MODE 0666
+
+typedef struct {
+    GString *content;
+    const VerifiedQuery *query;
+} Edit;
+
+static size_t
+offset_of(const Edit *edit, size_t position)
+{
+    const char *text = edit->content->str;
+    const char *start = text + (g_str_has_prefix(text, BYTE_ORDER_MARK) ? 3 : 0);
+
+    return (size_t)(g_utf8_offset_to_pointer(start, (glong)position) - text);
+}
+
+/* A block of text ends after its blank lines, which stay where they are. */
+static size_t
+end_of_value(const Edit *edit, const Entry *entry)
+{
+    size_t end = offset_of(edit, entry->value_end);
+
+    while (end > 0 && g_ascii_isspace(edit->content->str[end - 1]))
+        end--;
+    return end;
+}
+
+static size_t
+end_of_line(const Edit *edit, size_t offset)
+{
+    return offset + strcspn(edit->content->str + offset, "\r\n");
+}
+
+static void
+replace_span(const Edit *edit, size_t start, size_t end, GString *text)
+{
+    if (strstr(edit->content->str, "\r\n") != NULL)
+        g_string_replace(text, "\n", "\r\n", 0);
+    g_string_erase(edit->content, (gssize)start, (gssize)(end - start));
+    g_string_insert(edit->content, (gssize)start, text->str);
+}
+
+static gboolean
+fits_block(const char *text)
+{
+    for (; *text != '\0'; text = g_utf8_next_char(text)) {
+        const GUnicodeType type = g_unichar_type(g_utf8_get_char(text));
+
+        if ((type == G_UNICODE_CONTROL && *text != '\n' && *text != '\t') ||
+            type == G_UNICODE_LINE_SEPARATOR || type == G_UNICODE_PARAGRAPH_SEPARATOR)
+            return FALSE;
+    }
+    return TRUE;
+}
+
+/* @comment goes on its first line. Text in JSON's quotes is also YAML. */
+static void
+append_sql(GString *text, const char *sql, int key_column, const char *comment)
+{
+    g_auto(GStrv) lines = g_strsplit(sql, "\n", -1);
+
+    if (!fits_block(sql)) {
+        emit_string(text, sql);
+        g_string_append(text, comment);
+        return;
+    }
+    g_string_append_printf(text, "|%s", comment);
+    for (char **line = lines; *line != NULL; line++)
+        g_string_append_printf(text, "\n%*s%s", **line ? key_column + 2 : 0, "", *line);
+}
+
+static void
+append_block_item(GString *text, const VerifiedQuery *query, int dash_column)
+{
+    g_string_append_printf(text, "\n%*s- name: ", dash_column, "");
+    emit_string(text, query->name);
+    g_string_append_printf(text, "\n%*s  question: ", dash_column, "");
+    emit_string(text, query->question);
+    g_string_append_printf(text, "\n%*s  sql: ", dash_column, "");
+    append_sql(text, query->sql, dash_column + 2, "");
+}
+
+static void
+append_flow_item(GString *text, const VerifiedQuery *query)
+{
+    g_string_append(text, "{\"name\": ");
+    emit_string(text, query->name);
+    g_string_append(text, ", \"question\": ");
+    emit_string(text, query->question);
+    g_string_append(text, ", \"sql\": ");
+    emit_string(text, query->sql);
+    g_string_append_c(text, '}');
+}
+
+static void
+replace_sql(const Edit *edit, const Entry *item, const Entry *sql)
+{
+    const char *content = edit->content->str;
+    const size_t start = offset_of(edit, sql->value_start);
+    const size_t end = end_of_value(edit, sql);
+    const size_t rest = strchr("|>", content[start]) != NULL
+                            ? start + strspn(content + start, "|>+-0123456789")
+                            : end;
+    g_autofree char *comment = g_strndup(content + rest, end_of_line(edit, rest) - rest);
+    g_autoptr(GString) text = g_string_new(NULL);
+
+    if (item->is_flow)
+        emit_string(text, edit->query->sql);
+    else
+        append_sql(text, edit->query->sql, (int)sql->column, comment);
+    replace_span(edit, start, item->is_flow ? end : end_of_line(edit, end), text);
+}
+
+static int
+find_dash_column(const Edit *edit, const Entry *list)
+{
+    const char *dash = edit->content->str + offset_of(edit, list->value_start);
+    const char *line = dash;
+
+    while (line > edit->content->str && line[-1] != '\n')
+        line--;
+    return (int)strspn(line, " ");
+}
+
+/* Takes its place just inside the opening bracket of @collection. */
+static void
+insert_in_brackets(const Edit *edit, const Entry *collection, GString *text)
+{
+    const size_t inside = offset_of(edit, collection->value_start) + 1;
+
+    if (collection->children->len > 0)
+        g_string_append(text, ", ");
+    replace_span(edit, inside, inside, text);
+}
+
+static void
+add_to_section(const Edit *edit, const Entry *root, const Entry *section)
+{
+    g_autoptr(GString) text = g_string_new(NULL);
+    const gboolean is_empty = section->children->len == 0;
+    size_t end = end_of_value(edit, section);
+
+    if (root->is_flow || (section->is_flow && !is_empty)) {
+        append_flow_item(text, edit->query);
+        insert_in_brackets(edit, section, text);
+        return;
+    }
+    append_block_item(text, edit->query,
+                      is_empty ? (int)section->column + 2 : find_dash_column(edit, section));
+    replace_span(edit, end_of_line(edit, end), end_of_line(edit, end), text);
+    /* "[]" and "null" make way. */
+    if (is_empty && section->value_end > section->value_start) {
+        size_t start = offset_of(edit, section->value_start);
+
+        start -= edit->content->str[start - 1] == ' ';
+        replace_span(edit, start, end, g_string_truncate(text, 0));
+    }
+}
+
+static void
+add_section(const Edit *edit, const Entry *root)
+{
+    const GString *content = edit->content;
+    const int column = root->children->len ? (int)((Entry *)root->children->pdata[0])->column : 0;
+    g_autoptr(GString) text = g_string_new(NULL);
+
+    if (root->is_flow) {
+        append_flow_item(g_string_append(text, "\"" SECTION "\": ["), edit->query);
+        insert_in_brackets(edit, root, g_string_append_c(text, ']'));
+        return;
+    }
+    if (content->len > 0)
+        g_string_append(text, content->str[content->len - 1] == '\n' ? "\n" : "\n\n");
+    g_string_append_printf(text, "%*s" SECTION ":", column, "");
+    append_block_item(text, edit->query, column + 2);
+    replace_span(edit, content->len, content->len, g_string_append_c(text, '\n'));
+}
+
+static const Entry *
+find_item(const Entry *section, const char *key)
+{
+    const guint count = section != NULL && section->kind == ENTRY_LIST ? section->children->len : 0;
+
+    /* Of two with one question, the later is in force. */
+    for (guint i = count; i-- > 0;) {
+        const char *question = entry_text(section->children->pdata[i], "question");
+        g_autofree char *other = verified_key(question ? question : "");
+
+        if (g_str_equal(key, other))
+            return section->children->pdata[i];
+    }
+    return NULL;
+}
+
+static char *
+make_name(const Knowledge *saved, const char *question)
+{
+    g_autofree char *spaced = words_space(question);
+    g_auto(GStrv) words = g_strsplit(spaced, " ", MAX_NAME_WORDS + 1);
+    g_autoptr(GHashTable) taken = g_hash_table_new(g_str_hash, g_str_equal);
+    g_autofree char *joined = NULL;
+    g_autofree char *base = NULL;
+    char *name;
+
+    if (g_strv_length(words) > MAX_NAME_WORDS)
+        g_clear_pointer(&words[MAX_NAME_WORDS], g_free);
+    joined = g_strjoinv("_", words);
+    base = text_clip(*joined != '\0' ? joined : "query", MAX_NAME_CHARACTERS);
+    for (guint i = 0; i < saved->verified->len; i++)
+        g_hash_table_add(taken, ((Verified *)saved->verified->pdata[i])->query.name);
+    name = g_strdup(base);
+    for (guint number = 2; g_hash_table_contains(taken, name); number++) {
+        g_free(name);
+        name = g_strdup_printf("%s_%u", base, number);
+    }
+    return name;
+}
+
+static gboolean
+reads_back(const Edit *edit, const Knowledge *before, guint added)
+{
+    g_autoptr(Knowledge) after = knowledge_new(before->path);
+    g_autoptr(Entry) root = metrics_file_read(after, edit->content, NULL);
+    const VerifiedQuery *saved = knowledge_find_verified(after, edit->query->question);
+
+    return root != NULL && saved != NULL && g_str_equal(saved->sql, edit->query->sql) &&
+           after->verified->len == before->verified->len + added &&
+           after->metrics->len == before->metrics->len &&
+           edit->content->len <= MAX_METRICS_FILE_BYTES;
+}
+
+/* Fills in @query's name. */
+static gboolean
+edit_content(const char *path, GString *content, VerifiedQuery *query, GError **error)
+{
+    const Edit edit = {content, query};
+    g_autoptr(Knowledge) before = knowledge_new(path);
+    g_autoptr(Entry) root = metrics_file_read(before, content, error);
+    g_autofree char *key = verified_key(query->question);
+    g_autofree char *shown = g_filename_display_name(path);
+    const Entry *section = entry_find(root, SECTION);
+    const Entry *item = find_item(section, key);
+    const VerifiedQuery *old = knowledge_find_verified(before, query->question);
+
+    if (root == NULL)
+        return FALSE;
+    if (!g_utf8_validate_len(content->str, content->len, NULL))
+        return fail(error, ERROR_CONFIG, "Save it as UTF-8.", "cannot add to \"%s\" in UTF-16",
+                    shown);
+    query->name = old != NULL ? g_strdup(old->name) : make_name(before, query->question);
+    if (entry_find(item, "sql") != NULL)
+        replace_sql(&edit, item, entry_find(item, "sql"));
+    else if (section != NULL)
+        add_to_section(&edit, root, section);
+    else
+        add_section(&edit, root);
+    return reads_back(&edit, before, item == NULL) ||
+           fail(error, ERROR_CONFIG,
+                "Make \"" SECTION "\" a plain list, with a dash before each query, or add this "
+                "one by hand.",
+                "cannot add to \"%s\" without disturbing it", shown);
+}
+
+static gboolean
+fail_to_write(const char *path, const char *cause, GError **error)
+{
+    g_autofree char *shown = g_filename_display_name(path);
+
+    return fail(error, ERROR_CONFIG, "Check its permissions, or name another with --metrics.",
+                "could not write \"%s\": %s", shown, cause);
+}
+
+static gboolean
+rewrite_file(const char *path, const char *real_path, VerifiedQuery *query, GError **error)
+{
+    struct stat status = {.st_mode = NEW_FILE_MODE};
+    const gboolean exists = stat(real_path, &status) == 0;
+    g_autoptr(GError) cause = NULL;
+    g_autoptr(GString) content = NULL;
+
+    if (exists && (!S_ISREG(status.st_mode) || access(real_path, W_OK) != 0))
+        return fail_to_write(path, "it is read-only", error);
+    content = exists ? read_limited_file(path, MAX_METRICS_FILE_BYTES, "Try again.", error)
+                     : g_string_new(NULL);
+    if (content == NULL || !edit_content(path, content, query, error))
+        return FALSE;
+    if (!g_file_set_contents_full(real_path, content->str, (gssize)content->len,
+                                  G_FILE_SET_CONTENTS_CONSISTENT | G_FILE_SET_CONTENTS_DURABLE,
+                                  (int)(status.st_mode & ACCESSPERMS), &cause))
+        return fail_to_write(path, cause->message, error);
+    /* The umask applied to the new file. */
+    if (exists)
+        chmod(real_path, status.st_mode & ACCESSPERMS);
+    return TRUE;
+}
+
+const char *
+knowledge_save_verified(Knowledge *knowledge, const char *question, const char *sql, GError **error)
+{
+    g_autofree char *own_question = g_strstrip(g_utf8_make_valid(question, -1));
+    g_autofree char *own_sql = g_strstrip(g_utf8_make_valid(sql, -1));
+    VerifiedQuery query = {NULL, own_question, own_sql};
+    /* A link stays a link. */
+    g_autofree char *target = realpath(knowledge->path, NULL);
+    const char *real_path = target ? target : knowledge->path;
+    g_autofree char *folder = g_path_get_dirname(real_path);
+    /* The folder is locked, because the file is replaced by another. */
+    const int lock = open(folder, O_RDONLY | O_DIRECTORY | O_CLOEXEC);
+    const gboolean is_saved = lock >= 0 && flock(lock, LOCK_EX) == 0
+                                  ? rewrite_file(knowledge->path, real_path, &query, error)
+                                  : fail_to_write(knowledge->path, g_strerror(errno), error);
+
+    if (is_saved)
+        knowledge_add_verified(knowledge, query.name, query.question, query.sql);
+    if (lock >= 0)
+        close(lock);
+    g_free(query.name);
+    return is_saved ? knowledge->path : NULL;
+}
