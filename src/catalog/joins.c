@@ -1,5 +1,12 @@
 #include "catalog/joins.h"
 
+#include "catalog/words.h"
+#include "sql/names.h"
+
+/* The last word of a column that refers to a table, and first words that say a table's kind. */
+#define KEY_WORDS "id key code"
+#define KIND_WORDS "dim fact fct t tb tbl"
+
 struct Joins {
     const Schema *schema;
     GHashTable *places;    /* Table to its place */
@@ -92,6 +99,93 @@ link_declared_keys(Joins *joins)
     }
 }
 
+/* The same for "order_items" and "OrderItem". Words from @first up to @end. */
+static char *
+spell_subject(const Table *table, const GPtrArray *words, guint first, guint end)
+{
+    GString *subject = g_string_append_c(g_string_new(table->schema), '.');
+
+    for (guint i = first; i < end; i++) {
+        g_autofree char *root = words_root(words->pdata[i]);
+
+        g_string_append_c(g_string_append(subject, root), ' ');
+    }
+    return g_string_free(subject, FALSE);
+}
+
+/* Of two tables with one subject, the one that is not prefixed wins, and then the first. */
+static GHashTable *
+list_subjects(const GPtrArray *tables)
+{
+    GHashTable *subjects = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
+
+    for (guint i = tables->len; i-- > 0;) {
+        Table *table = tables->pdata[i];
+        g_autoptr(GPtrArray) words = words_split(table->name);
+
+        g_hash_table_insert(subjects, spell_subject(table, words, 0, words->len), table);
+        if (words->len > 1 && list_has(KIND_WORDS, words->pdata[0])) {
+            g_autofree char *bare = spell_subject(table, words, 1, words->len);
+
+            if (!g_hash_table_contains(subjects, bare))
+                g_hash_table_insert(subjects, g_steal_pointer(&bare), table);
+        }
+    }
+    return subjects;
+}
+
+/* billing_address_id names billing_addresses if there is such a table, or else addresses. */
+static const Table *
+find_named_table(GHashTable *subjects, const Table *table, const Column *column)
+{
+    g_autoptr(GPtrArray) words = words_split(column->name);
+    const Table *named = NULL;
+
+    if (words->len < 2 || !list_has(KEY_WORDS, words->pdata[words->len - 1]))
+        return NULL;
+    for (guint first = 0; named == NULL && first < words->len - 1; first++) {
+        g_autofree char *subject = spell_subject(table, words, first, words->len - 1);
+
+        named = g_hash_table_lookup(subjects, subject);
+    }
+    return named;
+}
+
+static gboolean
+has_declared_key(const Table *table, const Column *column)
+{
+    for (guint i = 0; i < table->foreign_keys->len; i++) {
+        const ForeignKey *key = table->foreign_keys->pdata[i];
+
+        if (g_ptr_array_find_with_equal_func(key->columns, column->name, g_str_equal, NULL))
+            return TRUE;
+    }
+    return FALSE;
+}
+
+/* Warehouses and views declare no keys. */
+static void
+link_named_tables(Joins *joins)
+{
+    const GPtrArray *tables = joins->schema->tables;
+    g_autoptr(GHashTable) subjects = list_subjects(tables);
+
+    for (guint i = 0; i < tables->len; i++) {
+        const Table *table = tables->pdata[i];
+
+        for (guint c = 0; c < table->columns->len; c++) {
+            const Column *column = table->columns->pdata[c];
+            const Table *named =
+                column->hidden_source ? NULL : find_named_table(subjects, table, column);
+            guint place;
+
+            if (named != table && joins_find_place(joins, named, &place) &&
+                !has_declared_key(table, column))
+                link_tables(joins, i, place);
+        }
+    }
+}
+
 Joins *
 joins_new(const Schema *schema)
 {
@@ -104,6 +198,7 @@ joins_new(const Schema *schema)
         g_ptr_array_add(joins->neighbours, g_array_new(FALSE, FALSE, sizeof(guint)));
     }
     link_declared_keys(joins);
+    link_named_tables(joins);
     return joins;
 }
 

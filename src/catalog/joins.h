@@ -9,7 +9,8 @@
 
 typedef struct Joins Joins;
 
-/* Borrows @schema. A key on a hidden column joins nothing. */
+/* Borrows @schema. A column such as customer_id joins the table that it names even without a
+ * declared key. A hidden column joins nothing. */
 Joins *joins_new(const Schema *schema);
 void joins_free(Joins *joins);
 

@@ -9,6 +9,13 @@
     "have had what which who whom whose how when where that this these those there their its it "  \
     "me my our we us you i please show list give find tell many much all each s"
 
+#define OPERATION_WORDS                                                                            \
+    "return count number total average avg maximum minimum sum most least more less than greater " \
+    "larger smaller highest lowest largest smallest fewest different distinct unique sorted sort " \
+    "ordered ascending descending alphabetical alphabetically order top not no any some both "     \
+    "either also but as they them between above below over under every ever never only among per " \
+    "percentage ratio calculate corresponding whether if one two three"
+
 /* Letters that Unicode does not take apart into a plain one and an accent. */
 static const struct {
     gunichar letter;
@@ -139,8 +146,8 @@ words_space(const char *name)
     return g_string_free(spaced, FALSE);
 }
 
-static char *
-stem(const char *word)
+char *
+words_root(const char *word)
 {
     struct sb_stemmer *stemmer = g_private_get(&thread_stemmer);
     const sb_symbol *root;
@@ -159,7 +166,60 @@ words_stem(const char *text)
 
     for (guint i = 0; i < words->len; i++) {
         if (!list_has(STOP_WORDS, words->pdata[i]))
-            g_ptr_array_add(stems, stem(words->pdata[i]));
+            g_ptr_array_add(stems, words_root(words->pdata[i]));
     }
     return stems;
+}
+
+static void
+add_question_word(GArray *found, const char *word, WordRole role)
+{
+    g_array_append_vals(found, &(QuestionWord){words_root(word), role}, 1);
+}
+
+static void
+clear_question_word(void *word)
+{
+    g_free(((QuestionWord *)word)->stem);
+}
+
+static int
+compare_question_words(const void *first, const void *second)
+{
+    const QuestionWord *a = first;
+    const QuestionWord *b = second;
+    const int order = strcmp(a->stem, b->stem);
+
+    return order != 0 ? order : (int)b->role - (int)a->role;
+}
+
+GArray *
+words_of_question(const char *text)
+{
+    g_autoptr(GPtrArray) words = words_split(text);
+    GArray *found = g_array_new(FALSE, FALSE, sizeof(QuestionWord));
+
+    g_array_set_clear_func(found, clear_question_word);
+    for (guint i = 0; i < words->len; i++) {
+        const char *word = words->pdata[i];
+
+        add_question_word(found, word,
+                          list_has(STOP_WORDS, word)        ? WORD_COMMON
+                          : list_has(OPERATION_WORDS, word) ? WORD_OPERATION
+                                                            : WORD_PLAIN);
+        if (is_unspaced(g_utf8_get_char(word))) {
+            add_question_word(found, g_utf8_prev_char(word + strlen(word)), WORD_DERIVED);
+        } else if (i > 0) {
+            g_autofree char *glued = g_strconcat(words->pdata[i - 1], word, NULL);
+
+            add_question_word(found, glued, WORD_DERIVED);
+        }
+    }
+    g_array_sort(found, compare_question_words);
+    for (guint i = found->len; i-- > 1;) {
+        if (g_str_equal(g_array_index(found, QuestionWord, i).stem,
+                        g_array_index(found, QuestionWord, i - 1).stem))
+            g_array_remove_index_fast(found, i);
+    }
+    return found;
 }
