@@ -198,8 +198,8 @@ static void
 fail_to_parse(const Reader *reader, const yaml_parser_t *parser, const GString *content,
               GError **error)
 {
-    /* An open quote or bracket, or a lost colon, is noticed lines after the mistake. */
-    const gboolean began_earlier = parser->context != NULL &&
+    /* In a long document an open quote or bracket is noticed far below the mistake. */
+    const gboolean began_earlier = reader->anchors != NULL && parser->context != NULL &&
                                    strstr(parser->context, "block") == NULL &&
                                    parser->context_mark.line < parser->problem_mark.line &&
                                    strstr(parser->problem, "tab") == NULL;
