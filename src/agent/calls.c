@@ -1,4 +1,5 @@
 /* calls.c: serve one tool call, and word what came of it for the model. */
+#include "agent/catalog_tools.h"
 #include "agent/run.h"
 #include "base/text.h"
 #include "sql/extract.h"
@@ -41,7 +42,9 @@ read_arguments(const Run *run, const ToolCall *call)
         sql = sql_extract_from_json(run->dialect, arguments);
     else if (g_str_has_prefix(given + strspn(given, " \r\n"), "```"))
         sql = sql_extract(run->dialect, given, NULL);
-    return sql ? json_pack("{ss}", "sql", sql) : g_steal_pointer(&arguments);
+    if (sql != NULL && json_object_set_new(arguments, "sql", json_string(sql)) != 0)
+        return json_pack("{ss}", "sql", sql);
+    return g_steal_pointer(&arguments);
 }
 
 static Served *
@@ -81,7 +84,9 @@ perform(Run *run, const char *tool, const json_t *arguments, char **edit, GError
         run_decline(run, member_string(arguments, "reason"));
         return g_strdup("The user was told.");
     }
-    reply = toolbox_run(run->askdb->toolbox, tool, arguments, error);
+    reply = toolbox_is_lookup(run->askdb->toolbox, tool)
+                ? run_look_up(run, tool, arguments, edit, error)
+                : toolbox_run(run->askdb->toolbox, tool, arguments, error);
     return reply ? text_clip(reply, run_observation_bytes(run)) : NULL;
 }
 
@@ -133,6 +138,16 @@ admit(Run *run, Served *served, GError **error)
     return budget_allow_call(&run->budget, error);
 }
 
+/* Not for a look-up, which gives no result, and neither is a setback nor mends one. */
+static void
+count_outcome(Run *run, const Served *served)
+{
+    if (served->failure != NULL)
+        run_set_back(run, g_error_copy(served->failure));
+    else if (served->count == 1)
+        run->successes++;
+}
+
 char *
 run_serve_call(Run *run, const ToolCall *call, GError **error)
 {
@@ -154,10 +169,8 @@ run_serve_call(Run *run, const ToolCall *call, GError **error)
     }
     if (cause != NULL)
         served->failure = g_steal_pointer(&cause);
-    if (served->failure != NULL)
-        run_set_back(run, g_error_copy(served->failure));
-    else if (served->count == 1)
-        run->successes++;
+    if (!toolbox_is_lookup(run->askdb->toolbox, call->name))
+        count_outcome(run, served);
     observation = describe(run, served, call, sql);
     observe(run, call, observation, served->failure);
     return observation;

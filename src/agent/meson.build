@@ -4,6 +4,7 @@ library_sources += files(
   'budget.c',
   'calls.c',
   'catalog_tools.c',
+  'catalog_tools_rows.c',
   'conversation.c',
   'direct_mode.c',
   'ending.c',

@@ -5,7 +5,12 @@
 #include "base/text.h"
 
 #define MAX_NAME_BYTES 64
+/* Beside the catalog tools. */
 #define MAX_TOOLS 100
+
+static const char *const LOOKUPS[] = {TOOL_SEARCH_SCHEMA,      TOOL_EXPLORE_SCHEMA,
+                                      TOOL_CHECK_TABLE_EXISTS, TOOL_GET_SAMPLE_ROWS,
+                                      TOOL_GET_COLUMN_STATS,   NULL};
 
 typedef struct {
     AskdbToolHandler handler; /* NULL for askdb's own */
@@ -14,7 +19,8 @@ typedef struct {
 
 struct Toolbox {
     json_t *definitions;
-    Handler handlers[MAX_TOOLS]; /* in the same order */
+    Handler handlers[MAX_TOOLS + G_N_ELEMENTS(LOOKUPS)]; /* in the same order */
+    size_t lookup_count;
 };
 
 struct AskdbToolCall {
@@ -30,6 +36,7 @@ toolbox_new(void)
     Toolbox *toolbox = g_new0(Toolbox, 1);
 
     toolbox->definitions = json_loads(embedded_tools, 0, NULL);
+    toolbox->lookup_count = G_N_ELEMENTS(LOOKUPS) - 1;
     return toolbox;
 }
 
@@ -59,6 +66,29 @@ find(const Toolbox *toolbox, const char *name, size_t *index)
 }
 
 gboolean
+toolbox_is_lookup(const Toolbox *toolbox, const char *name)
+{
+    size_t index = 0;
+
+    return g_strv_contains(LOOKUPS, name) && find(toolbox, name, &index) != NULL &&
+           toolbox->handlers[index].handler == NULL;
+}
+
+static void
+remove_lookup(Toolbox *toolbox, const char *name)
+{
+    size_t index = 0;
+
+    if (!toolbox_is_lookup(toolbox, name))
+        return;
+    find(toolbox, name, &index);
+    json_array_remove(toolbox->definitions, index);
+    memmove(&toolbox->handlers[index], &toolbox->handlers[index + 1],
+            (json_array_size(toolbox->definitions) - index) * sizeof(Handler));
+    toolbox->lookup_count--;
+}
+
+gboolean
 toolbox_add(Toolbox *toolbox, const char *name, const char *description, const char *parameters,
             AskdbToolHandler handler, void *user_data, GError **error)
 {
@@ -70,10 +100,10 @@ toolbox_add(Toolbox *toolbox, const char *name, const char *description, const c
     if (length == 0 || length > MAX_NAME_BYTES || name[length] != '\0')
         return fail(error, ERROR_CONFIG, "Use up to 64 letters, digits, \"_\" and \"-\".",
                     "cannot name a tool \"%s\"", name);
-    if (find(toolbox, name, &index) != NULL)
+    if (find(toolbox, name, &index) != NULL && !toolbox_is_lookup(toolbox, name))
         return fail(error, ERROR_CONFIG, "Choose another name.", "tool \"%s\" exists already",
                     name);
-    if (index == MAX_TOOLS)
+    if (json_array_size(toolbox->definitions) == MAX_TOOLS + toolbox->lookup_count)
         return fail(error, ERROR_CONFIG, "Add fewer.", "cannot offer more than %d tools",
                     MAX_TOOLS);
     if (g_strcmp0(member_string(schema, "type"), "object") != 0)
@@ -82,9 +112,10 @@ toolbox_add(Toolbox *toolbox, const char *name, const char *description, const c
     if (handler == NULL || description == NULL || !g_utf8_validate(description, -1, NULL))
         return fail(error, ERROR_CONFIG, "Give both.",
                     "tool \"%s\" lacks a handler, or a description in UTF-8", name);
+    remove_lookup(toolbox, name);
+    toolbox->handlers[json_array_size(toolbox->definitions)] = (Handler){handler, user_data};
     json_array_append_new(toolbox->definitions, json_pack("{ss ss sO}", "name", name, "description",
                                                           description, "parameters", schema));
-    toolbox->handlers[index] = (Handler){handler, user_data};
     return TRUE;
 }
 

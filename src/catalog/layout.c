@@ -216,3 +216,23 @@ layout_schema(const Schema *schema, const Dialect *dialect, Detail detail)
 {
     return layout_tables(schema, schema->tables, dialect, detail);
 }
+
+GPtrArray *
+layout_find_referrers(const Schema *schema, const Table *target, const Dialect *dialect)
+{
+    g_autoptr(GHashTable) listed = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
+    const Layout layout = {NULL, listed, dialect};
+    GPtrArray *referrers = g_ptr_array_new();
+
+    g_hash_table_insert(listed, table_key(dialect, target->schema, target->name), (Table *)target);
+    for (guint i = 0; i < schema->tables->len; i++) {
+        Table *table = schema->tables->pdata[i];
+        gboolean refers = FALSE;
+
+        for (guint j = 0; j < table->foreign_keys->len && !refers; j++)
+            refers = find_target(&layout, table, table->foreign_keys->pdata[j]) != NULL;
+        if (refers && table != target)
+            g_ptr_array_add(referrers, table);
+    }
+    return referrers;
+}

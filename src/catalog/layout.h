@@ -15,5 +15,7 @@ char *layout_schema(const Schema *schema, const Dialect *dialect, Detail detail)
 /* Only @tables, in their order. A call takes time in step with the schema, however few they are. */
 char *layout_tables(const Schema *schema, const GPtrArray *tables, const Dialect *dialect,
                     Detail detail);
+/* The other tables whose layout has a key to @target. */
+GPtrArray *layout_find_referrers(const Schema *schema, const Table *target, const Dialect *dialect);
 /* Quoted and qualified as far as it must be. */
 void append_table_name(GString *text, const Dialect *dialect, const Table *table);
