@@ -14,6 +14,7 @@
 struct Executor {
     Pool *pool;
     Policy *policy;
+    Knowledge *knowledge;
     SnapshotCache *snapshots;
     QueryLimits limits;
     gboolean shows_values;
@@ -25,7 +26,8 @@ Executor *
 executor_open(const AskdbConfig *config, const AskdbCancel *cancel, GError **error)
 {
     const char *url = config_text(config, SETTING_DB);
-    Pool *pool = url ? pool_open(url, cancel, error) : NULL;
+    g_autoptr(Knowledge) knowledge = url ? knowledge_load(config, error) : NULL;
+    Pool *pool = knowledge ? pool_open(url, cancel, error) : NULL;
     Executor *executor;
 
     if (url == NULL)
@@ -38,7 +40,8 @@ executor_open(const AskdbConfig *config, const AskdbCancel *cancel, GError **err
     executor = g_new0(Executor, 1);
     executor->pool = pool;
     executor->policy = policy_new(config);
-    executor->snapshots = snapshot_cache_new(pool, executor->policy);
+    executor->knowledge = g_steal_pointer(&knowledge);
+    executor->snapshots = snapshot_cache_new(pool, executor->policy, executor->knowledge);
     executor->limits = (QueryLimits){
         config_count(config, SETTING_MAX_ROWS), config_count(config, SETTING_MAX_RESULT_BYTES),
         config_number(config, SETTING_TIMEOUT), config_number(config, SETTING_MAX_COST)};
@@ -53,6 +56,7 @@ void
 executor_free(Executor *executor)
 {
     snapshot_cache_free(executor->snapshots);
+    knowledge_free(executor->knowledge);
     policy_free(executor->policy);
     pool_free(executor->pool);
     pthread_mutex_destroy(&executor->profiling);
@@ -63,6 +67,12 @@ const Dialect *
 executor_dialect(const Executor *executor)
 {
     return pool_dialect(executor->pool);
+}
+
+Knowledge *
+executor_knowledge(const Executor *executor)
+{
+    return executor->knowledge;
 }
 
 static gboolean

@@ -6,6 +6,7 @@
 #include "base/settings.h"
 #include "catalog/values.h"
 #include "db/engine.h"
+#include "knowledge/knowledge.h"
 
 #define MAX_SQL_BYTES 1000000
 
@@ -16,6 +17,8 @@ void executor_free(Executor *executor);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(Executor, executor_free)
 
 const Dialect *executor_dialect(const Executor *executor);
+/* Every schema that the executor gives has its annotations. */
+Knowledge *executor_knowledge(const Executor *executor);
 
 /* The guard's verdict alone: nothing runs. */
 gboolean executor_check(Executor *executor, const char *sql, const AskdbCancel *cancel,

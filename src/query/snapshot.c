@@ -13,17 +13,19 @@
 struct SnapshotCache {
     Pool *pool;
     const Policy *policy;
+    const Knowledge *knowledge;
     pthread_mutex_t lock;    /* of current */
     pthread_mutex_t reading; /* so that one thread reads a changed schema for all */
     Snapshot *current;
 };
 
 SnapshotCache *
-snapshot_cache_new(Pool *pool, const Policy *policy)
+snapshot_cache_new(Pool *pool, const Policy *policy, const Knowledge *knowledge)
 {
     SnapshotCache *cache = g_new(SnapshotCache, 1);
 
-    *cache = (SnapshotCache){pool, policy, PTHREAD_MUTEX_INITIALIZER, PTHREAD_MUTEX_INITIALIZER};
+    *cache = (SnapshotCache){pool, policy, knowledge, PTHREAD_MUTEX_INITIALIZER,
+                             PTHREAD_MUTEX_INITIALIZER};
     return cache;
 }
 
@@ -283,6 +285,7 @@ fetch_snapshot(const SnapshotCache *cache, Connection *connection, const Snapsho
 static void
 apply_rules(const SnapshotCache *cache, Snapshot *snapshot)
 {
+    knowledge_annotate(cache->knowledge, snapshot->schema);
     snapshot->guard = guard_new(snapshot->schema, pool_dialect(cache->pool), cache->policy);
 }
 

@@ -7,6 +7,7 @@
 
 #include "db/pool.h"
 #include "guard/guard.h"
+#include "knowledge/knowledge.h"
 
 typedef struct {
     Schema *schema;
@@ -21,7 +22,7 @@ typedef struct {
 typedef struct SnapshotCache SnapshotCache;
 
 /* @pool and @policy outlive the cache and its snapshots. */
-SnapshotCache *snapshot_cache_new(Pool *pool, const Policy *policy);
+SnapshotCache *snapshot_cache_new(Pool *pool, const Policy *policy, const Knowledge *knowledge);
 void snapshot_cache_free(SnapshotCache *cache);
 
 /* A current one that covers every schema which @sql names. The caller owns a reference. */
