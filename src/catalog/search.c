@@ -191,13 +191,31 @@ add_meaning(const float *cosines, guint count, float *scores)
     }
 }
 
-/* Of Hit: the tables that have a score once their neighbours and groups have shared theirs. */
+static int
+compare_hits(const void *first, const void *second)
+{
+    const Hit *a = first;
+    const Hit *b = second;
+
+    return (a->score < b->score) - (a->score > b->score);
+}
+
+/* The sort is stable, so equals stay in the schema's order. */
 static GArray *
-spread(const Search *search, const float *scores)
+keep_best(GArray *hits, size_t limit)
+{
+    g_array_sort(hits, compare_hits);
+    return g_array_set_size(hits, (guint)MIN(hits->len, limit));
+}
+
+/* Of Hit: the best tables, once their neighbours and groups have shared their scores. */
+static GArray *
+spread(const Search *search, const float *scores, size_t limit)
 {
     const guint count = search->schema->tables->len;
     g_autofree float *of_groups = g_new0(float, count);
-    GArray *hits = g_array_sized_new(FALSE, FALSE, sizeof(Hit), count);
+    GArray *hits = g_array_new(FALSE, FALSE, sizeof(Hit));
+    float to_beat = 0;
 
     for (guint place = 0; place < count; place++)
         of_groups[search->groups[place]] = MAX(of_groups[search->groups[place]], scores[place]);
@@ -209,19 +227,12 @@ spread(const Search *search, const float *scores)
         for (guint i = 0; i < neighbours->len; i++)
             nearby = MAX(nearby, scores[g_array_index(neighbours, guint, i)]);
         hit.score += SHARE_OF_NEIGHBOUR * nearby;
-        if (hit.score > 0)
+        if (hit.score > to_beat)
             g_array_append_val(hits, hit);
+        if (hits->len / 2 >= limit)
+            to_beat = g_array_index(keep_best(hits, limit), Hit, limit - 1).score;
     }
-    return hits;
-}
-
-static int
-compare_hits(const void *first, const void *second)
-{
-    const Hit *a = first;
-    const Hit *b = second;
-
-    return (a->score < b->score) - (a->score > b->score);
+    return keep_best(hits, limit);
 }
 
 GPtrArray *
@@ -245,10 +256,8 @@ search_rank(const Search *search, const Evidence *evidence, size_t limit)
             scores[place] += WEIGHT_FAVOURED;
         }
     }
-    hits = spread(search, scores);
-    /* The sort is stable, so equals stay in the schema's order. */
-    g_array_sort(hits, compare_hits);
-    for (guint i = 0; i < hits->len && (limit == 0 || i < limit); i++)
+    hits = spread(search, scores, limit > 0 ? limit : tables->len);
+    for (guint i = 0; i < hits->len; i++)
         g_ptr_array_add(ranked, tables->pdata[g_array_index(hits, Hit, i).place]);
     return ranked;
 }

@@ -274,6 +274,12 @@ match_other_forms(Lookup *lookup, const char *stem)
         match_longer(lookup, stem, FALSE);
         match_longer(lookup, stem, TRUE);
     }
+    /* The stem of "country" is "countri", but countrycode keeps its y. */
+    if (length >= MIN_PART_BYTES && stem[length - 1] == 'i') {
+        g_autofree char *spelt = g_strdup_printf("%.*sy", (int)length - 1, stem);
+
+        match_longer(lookup, spelt, FALSE);
+    }
     /* Three bytes are also the first character of a Chinese pair. */
     for (size_t kept = MIN_SHORTENED_BYTES; kept < length && kept <= MAX_SHORTENED_BYTES; kept++) {
         g_autofree char *shortened = g_strndup(stem, kept);

@@ -196,30 +196,36 @@ vectors_match(const Vectors *vectors, const Embedder *embedder, size_t dimension
            g_str_equal(vectors->model, embedder_identity(embedder));
 }
 
+/* Processors multiply and add 16-bit numbers in one step, so the question's are widened once. */
 static float
-cosine(const Vector *first, const Vector *second, size_t padded)
+dot(const gint16 *question, const Vector *vector, size_t padded)
 {
     int sum = 0;
 
     for (size_t block = 0; block < padded; block += BLOCK) {
-        const gint8 *a = first->numbers + block;
-        const gint8 *b = second->numbers + block;
+        const gint16 *a = question + block;
+        const gint8 *b = vector->numbers + block;
 
         for (size_t i = 0; i < BLOCK; i++)
-            sum += a[i] * b[i];
+            sum += a[i] * (gint16)b[i];
     }
-    return (float)sum * first->scale * second->scale;
+    return (float)sum * vector->scale;
 }
 
 float *
 vectors_compare(const Vectors *vectors, const float *question)
 {
     g_autofree Vector *asked = g_malloc0(vector_bytes(vectors));
+    g_autofree gint16 *wide = g_new0(gint16, vectors->padded);
     float *cosines = g_new(float, vectors->places->len);
 
     quantize(asked, question, vectors->dimensions);
-    for (guint i = 0; i < vectors->places->len; i++)
-        cosines[i] = cosine(asked, vector_at(vectors, g_array_index(vectors->places, guint, i)),
-                            vectors->padded);
+    for (size_t i = 0; i < vectors->dimensions; i++)
+        wide[i] = (gint16)asked->numbers[i];
+    for (guint i = 0; i < vectors->places->len; i++) {
+        const Vector *vector = vector_at(vectors, g_array_index(vectors->places, guint, i));
+
+        cosines[i] = asked->scale * dot(wide, vector, vectors->padded);
+    }
     return cosines;
 }
