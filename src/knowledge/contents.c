@@ -92,7 +92,7 @@ knowledge_new(const char *path)
     knowledge->path = g_strdup(path);
     knowledge->metrics = g_ptr_array_new_with_free_func(metric_free);
     knowledge->names = phrases_new((GDestroyNotify)g_ptr_array_unref);
-    knowledge->table_uses = g_array_new(FALSE, FALSE, sizeof(TableUse));
+    knowledge->lines = g_hash_table_new(NULL, NULL);
     knowledge->rules = g_ptr_array_new_null_terminated(1, g_free, TRUE);
     knowledge->tables = g_ptr_array_new_with_free_func(table_note_free);
     knowledge->joins = g_ptr_array_new_with_free_func(join_free);
@@ -108,9 +108,10 @@ knowledge_free(Knowledge *knowledge)
     if (knowledge == NULL)
         return;
     g_free(knowledge->path);
+    g_free(knowledge->dbt_path);
     g_ptr_array_unref(knowledge->metrics);
     phrases_free(knowledge->names);
-    g_array_unref(knowledge->table_uses);
+    g_hash_table_unref(knowledge->lines);
     g_ptr_array_unref(knowledge->rules);
     g_ptr_array_unref(knowledge->tables);
     g_ptr_array_unref(knowledge->joins);
@@ -172,6 +173,13 @@ knowledge_add_join(Knowledge *knowledge, size_t line)
     join->line = line;
     g_ptr_array_add(knowledge->joins, join);
     return join;
+}
+
+void
+knowledge_note_line(Knowledge *knowledge, const void *value, const Entry *entry)
+{
+    if (value != NULL && entry != NULL)
+        g_hash_table_insert(knowledge->lines, (void *)value, GSIZE_TO_POINTER(entry->line));
 }
 
 GPtrArray *

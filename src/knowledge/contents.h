@@ -8,7 +8,6 @@
 
 #include <pthread.h>
 
-#define DEFAULT_METRICS_PATH "metrics.yaml"
 #define MAX_METRICS_FILE_BYTES (16 << 20)
 
 /* In each of these, a line of 0 means that it came from dbt. */
@@ -36,12 +35,6 @@ typedef struct {
     size_t line;
 } Join;
 
-/* A table that a metric lists. */
-typedef struct {
-    const char *name;
-    size_t line;
-} TableUse;
-
 typedef struct {
     VerifiedQuery query;
     size_t sql_line;
@@ -50,16 +43,16 @@ typedef struct {
 } Verified;
 
 struct Knowledge {
-    char *path; /* of the user's file, which need not exist */
-    gboolean has_source;
+    char *path;     /* of the user's file, which need not exist */
+    char *dbt_path; /* of the manifest, or NULL */
     GPtrArray *metrics;
-    Phrases *names;     /* of arrays of Metric */
-    GArray *table_uses; /* of TableUse */
+    Phrases *names;    /* of arrays of Metric */
+    GHashTable *lines; /* by the address of a string or a list that the file gave */
     GPtrArray *rules;
     GPtrArray *tables; /* of TableNote; an earlier one wins */
     GPtrArray *joins;
 
-    pthread_mutex_t lock; /* guards the two below */
+    pthread_mutex_t lock; /* guards the two below, and the making of readings */
     GPtrArray *verified;  /* of Verified, those that were replaced included */
     GHashTable *verified_by_key;
 };
@@ -71,10 +64,14 @@ Reading *metric_add_reading(Metric *metric);
 TableNote *knowledge_add_table(Knowledge *knowledge, const char *name, size_t line);
 ColumnNote *table_note_add_column(TableNote *table, const char *name, size_t line);
 Join *knowledge_add_join(Knowledge *knowledge, size_t line);
+void knowledge_note_line(Knowledge *knowledge, const void *value, const Entry *entry);
 /* Its name, display name and aliases. */
 GPtrArray *metric_list_names(const Metric *metric);
 /* Refuses a file past @max_bytes without reading it all. @remedy is for one that is missing. */
 GString *read_limited_file(const char *path, size_t max_bytes, const char *remedy, GError **error);
+
+/* knowledge.c: completes its readings, which waits until a metric is first used. */
+void knowledge_prepare_metric(const Knowledge *knowledge, Metric *metric);
 
 /* metrics_file.c: adds what @content holds, and returns its tree. An error names file and line. */
 Entry *metrics_file_read(Knowledge *knowledge, const GString *content, GError **error);

@@ -1,5 +1,5 @@
 /* knowledge.c: load what the settings name, and find the metrics that a question names. */
-#include "knowledge/contents.h"
+#include "knowledge/dbt.h"
 
 static void
 index_key(Knowledge *knowledge, const char *key, Metric *metric)
@@ -44,15 +44,29 @@ knowledge_load(const AskdbConfig *config, GError **error)
 {
     const char *path = config_text(config, SETTING_METRICS);
     g_autoptr(Knowledge) knowledge = knowledge_new(path ? path : DEFAULT_METRICS_PATH);
+    const char *dbt_path = config_text(config, SETTING_DBT);
+    guint indexed = 0;
 
-    knowledge->has_source = path != NULL;
     if (path != NULL && !read_metrics_file(knowledge, error))
         return NULL;
-    for (guint i = 0; i < knowledge->metrics->len; i++) {
-        metric_complete_readings(knowledge->metrics->pdata[i]);
-        index_names(knowledge, knowledge->metrics->pdata[i]);
-    }
+    for (; indexed < knowledge->metrics->len; indexed++)
+        index_names(knowledge, knowledge->metrics->pdata[indexed]);
+    if (dbt_path != NULL && !dbt_import(knowledge, dbt_path, error))
+        return NULL;
+    for (; indexed < knowledge->metrics->len; indexed++)
+        index_names(knowledge, knowledge->metrics->pdata[indexed]);
     return g_steal_pointer(&knowledge);
+}
+
+void
+knowledge_prepare_metric(const Knowledge *knowledge, Metric *metric)
+{
+    pthread_mutex_t *lock = (pthread_mutex_t *)&knowledge->lock;
+
+    pthread_mutex_lock(lock);
+    if (metric->readings->len == 0 || ((const Reading *)metric->readings->pdata[0])->marks == NULL)
+        metric_complete_readings(metric);
+    pthread_mutex_unlock(lock);
 }
 
 const char *const *
@@ -78,8 +92,10 @@ knowledge_match_metrics(const Knowledge *knowledge, const char *question)
             continue;
         covered = start + length;
         for (guint i = 0; i < named->len; i++) {
-            if (g_hash_table_add(seen, named->pdata[i]))
-                g_ptr_array_add(metrics, named->pdata[i]);
+            if (!g_hash_table_add(seen, named->pdata[i]))
+                continue;
+            knowledge_prepare_metric(knowledge, named->pdata[i]);
+            g_ptr_array_add(metrics, named->pdata[i]);
         }
     }
     return metrics;
@@ -89,10 +105,12 @@ const Metric *
 knowledge_find_metric(const Knowledge *knowledge, const char *name)
 {
     for (guint i = 0; i < knowledge->metrics->len; i++) {
-        const Metric *metric = knowledge->metrics->pdata[i];
+        Metric *metric = knowledge->metrics->pdata[i];
 
-        if (g_ascii_strcasecmp(metric->name, name) == 0)
+        if (g_ascii_strcasecmp(metric->name, name) == 0) {
+            knowledge_prepare_metric(knowledge, metric);
             return metric;
+        }
     }
     return NULL;
 }

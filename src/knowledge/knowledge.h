@@ -5,6 +5,8 @@
 #include "base/settings.h"
 #include "db/schema.h"
 
+#define DEFAULT_METRICS_PATH "metrics.yaml"
+
 /* One meaning of a metric. */
 typedef struct {
     char *label; /* one line, offered as an option; it also identifies a remembered choice */

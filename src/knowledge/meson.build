@@ -1,7 +1,11 @@
 library_sources += files(
   'annotate.c',
   'contents.c',
+  'dbt.c',
+  'dbt_manifest.c',
+  'dbt_metrics.c',
   'fields.c',
+  'hint_probe.c',
   'knowledge.c',
   'lexicon.c',
   'marks.c',
@@ -9,6 +13,9 @@ library_sources += files(
   'notes_file.c',
   'phrases.c',
   'readings.c',
+  'review.c',
   'saving.c',
+  'starting.c',
   'verified.c',
 )
+library_sources += embed.process('starting_metrics.yaml')

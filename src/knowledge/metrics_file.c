@@ -55,29 +55,40 @@ static const Shape QUERY_SHAPE = {
 
 /* People also part names with commas and no brackets, or with Chinese commas inside them. */
 static gboolean
-read_phrases(const Entry *entry, GStrv *phrases, GError **error)
+add_phrases(Knowledge *knowledge, const Entry *item, GPtrArray *phrases, GError **error)
 {
-    g_auto(GStrv) written = NULL;
-    const gboolean is_read = field_names(entry, &written, error);
-    g_autofree char *joined = g_strjoinv(",", written);
-    g_autoptr(GString) text = g_string_new(joined);
-    char **kept;
+    g_autofree char *written = NULL;
+    const gboolean is_read = field_text(item, MAX_NAME_CHARACTERS, &written, error);
+    g_autoptr(GString) text = g_string_new(written);
+    g_auto(GStrv) pieces = NULL;
 
     g_string_replace(text, "，", ",", 0);
     g_string_replace(text, "、", ",", 0);
-    kept = *phrases = g_strsplit(text->str, ",", -1);
-    for (char **phrase = *phrases; *phrase != NULL; phrase++) {
-        if (text_is_blank(*phrase))
-            g_free(*phrase);
-        else
-            *kept++ = g_strstrip(*phrase);
+    pieces = g_strsplit(text->str, ",", -1);
+    for (char **piece = pieces; *piece != NULL; piece++) {
+        if (text_is_blank(*piece))
+            continue;
+        g_ptr_array_add(phrases, g_strdup(g_strstrip(*piece)));
+        knowledge_note_line(knowledge, phrases->pdata[phrases->len - 1], item);
     }
-    *kept = NULL;
     return is_read;
 }
 
 static gboolean
-read_reading(Metric *metric, const Entry *item, GError **error)
+read_phrases(Knowledge *knowledge, const Entry *entry, GStrv *phrases, GError **error)
+{
+    const gboolean is_list = entry != NULL && entry->kind == ENTRY_LIST;
+    GPtrArray *list = g_ptr_array_new_null_terminated(1, NULL, TRUE);
+    gboolean is_read = is_list || add_phrases(knowledge, entry, list, error);
+
+    for (guint i = 0; is_list && is_read && i < entry->children->len; i++)
+        is_read = add_phrases(knowledge, entry->children->pdata[i], list, error);
+    *phrases = (GStrv)g_ptr_array_free(list, FALSE);
+    return is_read;
+}
+
+static gboolean
+read_reading(Knowledge *knowledge, Metric *metric, const Entry *item, GError **error)
 {
     const Entry *found[READING_SQL_HINT + 1] = {NULL};
     Reading *reading = metric_add_reading(metric);
@@ -89,8 +100,9 @@ read_reading(Metric *metric, const Entry *item, GError **error)
     if (!field_name(item, found[LABEL], &READING_SHAPE, &reading->label, error) ||
         !field_text(found[READING_DEFINITION], MAX_TEXT_CHARACTERS, &reading->definition, error) ||
         !field_text(found[READING_SQL_HINT], MAX_TEXT_CHARACTERS, &reading->sql_hint, error) ||
-        !read_phrases(found[CUES], &reading->cues, error))
+        !read_phrases(knowledge, found[CUES], &reading->cues, error))
         return FALSE;
+    knowledge_note_line(knowledge, reading->sql_hint, found[READING_SQL_HINT]);
     g_strdelimit(reading->label, "\r\n\t", ' ');
     if (reading->definition == NULL)
         reading->definition = g_strdup(reading->label);
@@ -102,7 +114,7 @@ read_reading(Metric *metric, const Entry *item, GError **error)
 }
 
 static gboolean
-read_readings(Metric *metric, const Entry *section, GError **error)
+read_readings(Knowledge *knowledge, Metric *metric, const Entry *section, GError **error)
 {
     g_autoptr(GPtrArray) items = field_items(section, "label");
 
@@ -110,21 +122,10 @@ read_readings(Metric *metric, const Entry *section, GError **error)
         return fail_at(section, error, "List each meaning that people choose between.",
                        "a metric takes 2 to %d readings, not %u", MAX_READINGS, items->len);
     for (guint i = 0; i < items->len; i++) {
-        if (!read_reading(metric, items->pdata[i], error))
+        if (!read_reading(knowledge, metric, items->pdata[i], error))
             return FALSE;
     }
     return TRUE;
-}
-
-static void
-note_table_uses(Knowledge *knowledge, const Metric *metric, const Entry *list)
-{
-    for (guint i = 0; metric->tables[i] != NULL; i++) {
-        const Entry *item = i < list->children->len ? list->children->pdata[i] : list;
-        const TableUse use = {metric->tables[i], item->line};
-
-        g_array_append_val(knowledge->table_uses, use);
-    }
 }
 
 static gboolean
@@ -136,16 +137,17 @@ read_metric(Knowledge *knowledge, const Entry *item, GError **error)
     if (!fields_find(item, &METRIC_SHAPE, found, error) ||
         !field_name(item, found[METRIC_NAME], &METRIC_SHAPE, &metric->name, error) ||
         !field_text(found[DISPLAY_NAME], MAX_NAME_CHARACTERS, &metric->display_name, error) ||
-        !read_phrases(found[ALIASES], &metric->aliases, error) ||
+        !read_phrases(knowledge, found[ALIASES], &metric->aliases, error) ||
         !field_text(found[DEFINITION], MAX_TEXT_CHARACTERS, &metric->definition, error) ||
         !field_require(item, metric->definition, &METRIC_SHAPE, "definition", error) ||
         !field_text(found[CAUTION], MAX_TEXT_CHARACTERS, &metric->caution, error) ||
         !field_text(found[SQL_HINT], MAX_TEXT_CHARACTERS, &metric->sql_hint, error) ||
-        !read_phrases(found[TABLES], &metric->tables, error) ||
-        !read_readings(metric, found[READINGS], error))
+        !read_phrases(knowledge, found[TABLES], &metric->tables, error) ||
+        !read_readings(knowledge, metric, found[READINGS], error))
         return FALSE;
-    if (found[TABLES] != NULL)
-        note_table_uses(knowledge, metric, found[TABLES]);
+    knowledge_note_line(knowledge, metric->name, found[METRIC_NAME] ? found[METRIC_NAME] : item);
+    knowledge_note_line(knowledge, metric->display_name, found[DISPLAY_NAME]);
+    knowledge_note_line(knowledge, metric->sql_hint, found[SQL_HINT]);
     return TRUE;
 }
 

@@ -65,8 +65,10 @@ read_table_note(Knowledge *knowledge, const Entry *entry, GError **error)
         !field_text(found[TABLE_DESCRIPTION], MAX_TEXT_CHARACTERS, &table->description, error) ||
         !field_names(found[KEY], &key, error))
         return FALSE;
-    if (key[0] != NULL)
+    if (key[0] != NULL) {
+        knowledge_note_line(knowledge, key, found[KEY]);
         g_ptr_array_add(table->keys, g_steal_pointer(&key));
+    }
     columns = field_items(found[COLUMNS], NULL);
     for (guint i = 0; i < columns->len; i++) {
         if (!read_column_note(table, columns->pdata[i], error))
@@ -104,6 +106,8 @@ read_join(Knowledge *knowledge, const Entry *entry, GError **error)
         !field_names(found[FROM], &join->columns, error) ||
         !field_names(found[TO], &join->target_columns, error))
         return FALSE;
+    knowledge_note_line(knowledge, join->columns, found[FROM]);
+    knowledge_note_line(knowledge, join->target_columns, found[TO]);
     if (!take_table(join->columns, &join->table) ||
         !take_table(join->target_columns, &join->target) ||
         g_strv_length(join->columns) != g_strv_length(join->target_columns))

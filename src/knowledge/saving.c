@@ -2,7 +2,6 @@
  *
  * The text is edited in place, since an emitter would drop comments and layout. The new text is
  * read back before it replaces the old, so a layout that defeats the edit loses nothing. */
-#include "base/json.h"
 #include "base/text.h"
 #include "catalog/words.h"
 #include "knowledge/contents.h"
@@ -59,27 +58,47 @@ replace_span(const Edit *edit, size_t start, size_t end, GString *text)
     g_string_insert(edit->content, (gssize)start, text->str);
 }
 
+/* YAML takes the others for line breaks, or refuses them, unless they are escaped. */
+static gboolean
+is_literal(gunichar character)
+{
+    return !g_unichar_iscntrl(character) && character != 0x2028 && character != 0x2029 &&
+           character != 0xFEFF && character != 0xFFFE && character != 0xFFFF;
+}
+
 static gboolean
 fits_block(const char *text)
 {
-    for (; *text != '\0'; text = g_utf8_next_char(text)) {
-        const GUnicodeType type = g_unichar_type(g_utf8_get_char(text));
-
-        if ((type == G_UNICODE_CONTROL && *text != '\n' && *text != '\t') ||
-            type == G_UNICODE_LINE_SEPARATOR || type == G_UNICODE_PARAGRAPH_SEPARATOR)
-            return FALSE;
-    }
-    return TRUE;
+    while (*text == '\n' || *text == '\t' || is_literal(g_utf8_get_char(text)))
+        text = g_utf8_next_char(text);
+    return *text == '\0';
 }
 
-/* @comment goes on its first line. Text in JSON's quotes is also YAML. */
+static void
+append_quoted(GString *yaml, const char *text)
+{
+    g_string_append_c(yaml, '"');
+    for (; *text != '\0'; text = g_utf8_next_char(text)) {
+        const gunichar character = g_utf8_get_char(text);
+
+        if (character == '"' || character == '\\')
+            g_string_append_c(yaml, '\\');
+        if (is_literal(character))
+            g_string_append_unichar(yaml, character);
+        else
+            g_string_append_printf(yaml, "\\u%04x", character);
+    }
+    g_string_append_c(yaml, '"');
+}
+
+/* @comment goes on its first line. */
 static void
 append_sql(GString *text, const char *sql, int key_column, const char *comment)
 {
     g_auto(GStrv) lines = g_strsplit(sql, "\n", -1);
 
     if (!fits_block(sql)) {
-        emit_string(text, sql);
+        append_quoted(text, sql);
         g_string_append(text, comment);
         return;
     }
@@ -92,9 +111,9 @@ static void
 append_block_item(GString *text, const VerifiedQuery *query, int dash_column)
 {
     g_string_append_printf(text, "\n%*s- name: ", dash_column, "");
-    emit_string(text, query->name);
+    append_quoted(text, query->name);
     g_string_append_printf(text, "\n%*s  question: ", dash_column, "");
-    emit_string(text, query->question);
+    append_quoted(text, query->question);
     g_string_append_printf(text, "\n%*s  sql: ", dash_column, "");
     append_sql(text, query->sql, dash_column + 2, "");
 }
@@ -103,11 +122,11 @@ static void
 append_flow_item(GString *text, const VerifiedQuery *query)
 {
     g_string_append(text, "{\"name\": ");
-    emit_string(text, query->name);
+    append_quoted(text, query->name);
     g_string_append(text, ", \"question\": ");
-    emit_string(text, query->question);
+    append_quoted(text, query->question);
     g_string_append(text, ", \"sql\": ");
-    emit_string(text, query->sql);
+    append_quoted(text, query->sql);
     g_string_append_c(text, '}');
 }
 
@@ -124,7 +143,7 @@ replace_sql(const Edit *edit, const Entry *item, const Entry *sql)
     g_autoptr(GString) text = g_string_new(NULL);
 
     if (item->is_flow)
-        emit_string(text, edit->query->sql);
+        append_quoted(text, edit->query->sql);
     else
         append_sql(text, edit->query->sql, (int)sql->column, comment);
     replace_span(edit, start, item->is_flow ? end : end_of_line(edit, end), text);
@@ -181,6 +200,9 @@ add_section(const Edit *edit, const Entry *root)
 {
     const GString *content = edit->content;
     const int column = root->children->len ? (int)((Entry *)root->children->pdata[0])->column : 0;
+    /* Before the mark that ends a document, if there is one. */
+    const char *mark = g_strrstr(content->str, "\n...");
+    const size_t end = mark ? (size_t)(mark + 1 - content->str) : content->len;
     g_autoptr(GString) text = g_string_new(NULL);
 
     if (root->is_flow) {
@@ -188,11 +210,11 @@ add_section(const Edit *edit, const Entry *root)
         insert_in_brackets(edit, root, g_string_append_c(text, ']'));
         return;
     }
-    if (content->len > 0)
-        g_string_append(text, content->str[content->len - 1] == '\n' ? "\n" : "\n\n");
+    if (end > 0)
+        g_string_append(text, content->str[end - 1] == '\n' ? "\n" : "\n\n");
     g_string_append_printf(text, "%*s" SECTION ":", column, "");
     append_block_item(text, edit->query, column + 2);
-    replace_span(edit, content->len, content->len, g_string_append_c(text, '\n'));
+    replace_span(edit, end, end, g_string_append_c(text, '\n'));
 }
 
 static const Entry *
