@@ -10,6 +10,7 @@ import argparse
 import ctypes
 import json
 import re
+import signal
 import sys
 from collections.abc import Iterator
 from contextlib import closing
@@ -32,6 +33,8 @@ SIGNATURES: dict[str, tuple[Any, ...]] = {
     "config_new": (c_void_p,),
     "config_set": (c_bool, c_void_p, c_char_p, c_char_p, c_void_p),
     "config_free": (None, c_void_p),
+    "cancel_new": (c_void_p,),
+    "cancel_request": (None, c_void_p),
     "open": (c_void_p, c_void_p, c_void_p, c_void_p),
     "close": (None, c_void_p),
     "error_message": (c_char_p, c_void_p),
@@ -56,6 +59,11 @@ class Searcher:
         self.handler = HANDLER(
             lambda event, _: self.said.append(self.library.askdb_event_text(event) or b"")
         )
+        # ctypes would swallow a KeyboardInterrupt that is raised inside the handler.
+        self.cancel = self.library.askdb_cancel_new()
+        self.before = signal.signal(
+            signal.SIGINT, lambda *_: self.library.askdb_cancel_request(self.cancel)
+        )
         config = self.library.askdb_config_new()
         for name, value in settings.items():
             self.call("config_set", config, name.encode(), value.encode())
@@ -68,7 +76,7 @@ class Searcher:
         return result or sys.exit(self.library.askdb_error_message(error).decode())
 
     def search(self, text: str) -> list[str]:
-        arguments = (self.handle, text.encode(), max(CUTS), self.handler, None, None)
+        arguments = (self.handle, text.encode(), max(CUTS), self.handler, None, self.cancel)
         tables = self.call("search_tables_with_events", *arguments)
         # A search that fell back must not be counted as one with embeddings.
         if fallbacks := [said for said in self.said if b"by words alone" in said]:
@@ -82,6 +90,7 @@ class Searcher:
         return names
 
     def close(self) -> None:
+        signal.signal(signal.SIGINT, self.before)
         self.library.askdb_close(self.handle)
 
 

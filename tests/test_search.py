@@ -70,6 +70,14 @@ def test_a_column_that_names_a_table_joins_it_without_a_key(askdb, company):
     assert search(askdb, "legal form") == ["dim_supplier", "f9"]
 
 
+def test_reads_the_descriptions_of_the_metrics_file(askdb, company, tmp_path):
+    path = tmp_path / "described.yaml"
+    path.write_text("tables:\n  x17:\n    description: Enrolments\n    columns: {b: 所选课程}\n")
+    assert search(askdb, "enrolment") == []
+    assert search(askdb, "enrolment", "--metrics", path)[0] == "x17"
+    assert search(askdb, "有哪些课程", "--metrics", path)[0] == "x17"
+
+
 def test_hidden_columns_neither_match_nor_join(askdb, company):
     assert search(askdb, "password hash") == []
     assert search(askdb, "vaults") == ["vaults"]

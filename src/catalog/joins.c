@@ -6,6 +6,7 @@
 /* The last word of a column that refers to a table, and first words that say a table's kind. */
 #define KEY_WORDS "id key code"
 #define KIND_WORDS "dim fact fct t tb tbl"
+#define MIN_HUB_JOINS 20
 
 struct Joins {
     const Schema *schema;
@@ -253,13 +254,19 @@ extend_ways(const Joins *joins, Way *ways, guint from, GArray *queue)
     }
 }
 
-GPtrArray *
-joins_bridge(const Joins *joins, const GPtrArray *chosen, const Table *next)
+/* Such as tenants: it puts every table two steps from every other, and relates none of them. */
+static gboolean
+is_hub(const Joins *joins, guint place)
 {
-    const GPtrArray *tables = joins->schema->tables;
-    g_autofree Way *ways = g_new0(Way, tables->len);
+    return joins_neighbours(joins, place)->len > MAX(MIN_HUB_JOINS, joins->neighbours->len / 3);
+}
+
+/* One for each table. */
+static Way *
+find_ways(const Joins *joins, const GPtrArray *chosen, gboolean may_cross_hubs)
+{
+    Way *ways = g_new0(Way, joins->neighbours->len);
     g_autoptr(GArray) queue = g_array_new(FALSE, FALSE, sizeof(guint));
-    GPtrArray *bridges = g_ptr_array_new();
     guint place;
 
     for (guint i = 0; i < chosen->len; i++) {
@@ -270,12 +277,27 @@ joins_bridge(const Joins *joins, const GPtrArray *chosen, const Table *next)
     }
     for (guint i = 0; i < queue->len; i++) {
         place = g_array_index(queue, guint, i);
-        if (ways[place].steps <= MAX_BRIDGE_TABLES + 1)
+        if (ways[place].steps <= MAX_BRIDGE_TABLES + 1 && (may_cross_hubs || !is_hub(joins, place)))
             extend_ways(joins, ways, place, queue);
     }
+    return ways;
+}
+
+GPtrArray *
+joins_bridge(const Joins *joins, const GPtrArray *chosen, const Table *next)
+{
+    g_autofree Way *ways = NULL;
+    GPtrArray *bridges = g_ptr_array_new();
+    guint place;
+
     if (!joins_find_place(joins, next, &place))
         return bridges;
+    ways = find_ways(joins, chosen, FALSE);
+    if (ways[place].steps == 0) {
+        g_free(ways);
+        ways = find_ways(joins, chosen, TRUE);
+    }
     for (; ways[place].steps > 2; place = ways[place].toward)
-        g_ptr_array_add(bridges, tables->pdata[ways[place].toward]);
+        g_ptr_array_add(bridges, joins->schema->tables->pdata[ways[place].toward]);
     return bridges;
 }
