@@ -4,11 +4,13 @@
 
 #include <fcntl.h>
 #include <sys/stat.h>
+#include <time.h>
 #include <unistd.h>
 
 /* Raise it when the fields change, or what an engine puts in them. */
-#define FORMAT "1"
+#define FORMAT "2"
 #define MAX_FILE_BYTES 256000000
+#define MAX_FILE_SECONDS (30L * 24 * 3600)
 #define NAME_CHARACTERS 32
 #define SEAL_LINE "askdb " ASKDB_VERSION " catalog " FORMAT " %08x\n"
 /* The checksum's eight digits take the place of four characters. */
@@ -83,4 +85,27 @@ catalog_cache_write(const char *identity, const char *kind, const GString *conte
         !g_file_set_contents_full(path, sealed->str, (gssize)sealed->len,
                                   G_FILE_SET_CONTENTS_CONSISTENT, 0600, NULL))
         unlink(path);
+}
+
+void
+catalog_cache_remove(const char *identity, const char *kind)
+{
+    g_autofree char *path = path_of(identity, kind);
+
+    unlink(path);
+}
+
+void
+catalog_cache_prune(void)
+{
+    g_autofree char *folder = cache_path("catalog");
+    g_autoptr(GDir) files = g_dir_open(folder, 0, NULL);
+
+    for (const char *name; files != NULL && (name = g_dir_read_name(files)) != NULL;) {
+        g_autofree char *path = g_build_filename(folder, name, NULL);
+        struct stat file;
+
+        if (lstat(path, &file) == 0 && file.st_mtime < time(NULL) - MAX_FILE_SECONDS)
+            unlink(path);
+    }
 }

@@ -13,3 +13,6 @@
  * another version, or is not the user's alone. */
 GString *catalog_cache_read(const char *identity, const char *kind);
 void catalog_cache_write(const char *identity, const char *kind, const GString *content);
+void catalog_cache_remove(const char *identity, const char *kind);
+/* Removes the files that were last written a month ago, whose databases may be long gone. */
+void catalog_cache_prune(void);

@@ -42,18 +42,26 @@ profile_columns(const Table *table)
 char *
 profile_sql(const Table *table, const GPtrArray *columns, const Dialect *dialect, guint rows)
 {
+    /* A column of another type may hold numbers, which a substring would turn into text. */
+    static const char *const TEXT_TYPES[] = {"CHAR", "TEXT", "CLOB", "STRING", NULL};
+    g_autoptr(GString) name = g_string_new(NULL);
     GString *sql = g_string_new("SELECT ");
 
     for (guint i = 0; i < columns->len; i++) {
         const Column *column = columns->pdata[i];
 
-        g_string_append_printf(sql, "%s%s(", i > 0 ? ", " : "",
-                               column->can_sample ? dialect->substring : "");
-        sql_append_name(sql, dialect, column->name);
-        if (column->can_sample)
-            g_string_append_printf(sql, ", 1, %d)", READ_CHARACTERS);
+        g_string_truncate(name, 0);
+        sql_append_name(name, dialect, column->name);
+        g_string_append(sql, i > 0 ? ", " : "");
+        if (!column->can_sample)
+            g_string_append_printf(sql, "(%s IS NULL)", name->str);
+        else if (text_contains_any(column->type, TEXT_TYPES))
+            g_string_append_printf(sql, "%s(%s, 1, %d)", dialect->substring, name->str,
+                                   READ_CHARACTERS);
         else
-            g_string_append(sql, " IS NULL)");
+            g_string_append_printf(sql, "CASE WHEN length(%s) > %d THEN %s(%s, 1, %d) ELSE %s END",
+                                   name->str, READ_CHARACTERS, dialect->substring, name->str,
+                                   READ_CHARACTERS, name->str);
     }
     append_table_name(g_string_append(sql, " FROM "), dialect, table);
     g_string_append_printf(sql, " LIMIT %u", rows);
@@ -79,7 +87,7 @@ may_be_secret(const Source *source, size_t row)
         if (value->type == ASKDB_VALUE_TEXT && name_may_be_secret(value->text))
             return TRUE;
     }
-    return text_may_be_secret(text_at(source, row));
+    return text_may_be_secret(result_value(source->rows, row, source->index)->text);
 }
 
 static void
@@ -91,7 +99,8 @@ take_samples(const Source *source)
     size_t seen = 0;
 
     for (size_t row = 0; row < row_count && count <= MAX_SAMPLES; row++) {
-        const char *text = text_at(source, row);
+        const Value *value = result_value(source->rows, row, source->index);
+        const char *text = value_is_number(value) ? value->text : text_at(source, row);
 
         seen += text != NULL;
         if (text != NULL && !g_strv_contains(distinct, text) && !may_be_secret(source, row))

@@ -1,5 +1,6 @@
 #include "catalog/profile_text.h"
 
+#include "base/text.h"
 #include "catalog/hidden.h"
 
 #define DIGITS "0123456789"
@@ -21,12 +22,26 @@ holds_key(const char *text)
     return FALSE;
 }
 
-gboolean
-text_may_be_secret(const char *text)
+static gboolean
+has_account(const char *text)
 {
     const char *authority = strstr(text, "://");
 
-    return (authority != NULL && strchr(authority, '@') != NULL) || holds_key(text) ||
+    return authority != NULL && strchr(authority, '@') != NULL;
+}
+
+gboolean
+text_holds_login(const char *text)
+{
+    static const char *const KEYS[] = {"password=", "password =", "pwd=", NULL};
+
+    return has_account(text) || text_contains_any(text, KEYS);
+}
+
+gboolean
+text_may_be_secret(const char *text)
+{
+    return has_account(text) || holds_key(text) ||
            (strpbrk(text, ":=") != NULL && text_has_word(text) && name_may_be_secret(text));
 }
 

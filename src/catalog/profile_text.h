@@ -5,6 +5,8 @@
 
 #define MAX_DATE_BYTES 40
 
+/* It is a URL or a connection string with a password in it. */
+gboolean text_holds_login(const char *text);
 /* It holds a password within itself, as a document or a URL can, or looks like a key. */
 gboolean text_may_be_secret(const char *text);
 gboolean text_is_number(const char *text);

@@ -8,7 +8,8 @@
 #include <glib.h>
 #include <stdatomic.h>
 
-/* What a column held in the rows that were read. All zero if none were. */
+/* What a column held in the rows that were read. All zero if none were. Rows may have changed
+ * since, so it suggests, and only a statement proves. */
 typedef struct {
     guint rows;
     guint nulls;

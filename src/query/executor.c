@@ -41,13 +41,14 @@ executor_open(const AskdbConfig *config, const AskdbCancel *cancel, GError **err
     executor->pool = pool;
     executor->policy = policy_new(config);
     executor->knowledge = g_steal_pointer(&knowledge);
-    executor->snapshots = snapshot_cache_new(pool, executor->policy, executor->knowledge);
     executor->limits = (QueryLimits){
         config_count(config, SETTING_MAX_ROWS), config_count(config, SETTING_MAX_RESULT_BYTES),
         config_number(config, SETTING_TIMEOUT), config_number(config, SETTING_MAX_COST)};
     executor->shows_values = !config_is(config, SETTING_MODEL_SEES, "schema");
     executor->profile_seconds =
         executor->shows_values ? config_number(config, SETTING_PROFILE_SECONDS) : 0;
+    executor->snapshots = snapshot_cache_new(pool, executor->policy, executor->knowledge,
+                                             executor->profile_seconds > 0);
     pthread_mutex_init(&executor->profiling, NULL);
     return executor;
 }

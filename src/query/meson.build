@@ -4,4 +4,6 @@ library_sources += files(
   'hints.c',
   'profiler.c',
   'snapshot.c',
+  'snapshot_file.c',
+  'snapshot_scope.c',
 )

@@ -1,7 +1,8 @@
 /* profiler.h: decide which tables to profile, and how deeply, in the time that there is.
  *
- * Every table gets a shallow read before any gets a deep one, and no read goes past a fixed number
- * of rows. Each table records how far it came, so the next run goes on from there. */
+ * Every table gets a shallow read before any gets a deep one, and old profiles come last. No read
+ * goes past a fixed number of rows. Each table records how far it came, so the next run goes on
+ * from there. */
 #pragma once
 
 #include "base/event.h"

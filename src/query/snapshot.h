@@ -21,8 +21,10 @@ typedef struct {
 
 typedef struct SnapshotCache SnapshotCache;
 
-/* @pool and @policy outlive the cache and its snapshots. */
-SnapshotCache *snapshot_cache_new(Pool *pool, const Policy *policy, const Knowledge *knowledge);
+/* What it is given outlives it and its snapshots. Unless it @keeps_profiles, saved ones are
+ * deleted. */
+SnapshotCache *snapshot_cache_new(Pool *pool, const Policy *policy, const Knowledge *knowledge,
+                                  gboolean keeps_profiles);
 void snapshot_cache_free(SnapshotCache *cache);
 
 /* A current one that covers every schema which @sql names. The caller owns a reference. */

@@ -1,10 +1,12 @@
 -- Any change to a catalog's row gives it a new xmin; ANALYZE and VACUUM do not. Temporary tables
--- come and go all the time, so they are left out.
+-- come and go all the time, so they are left out. A server that is made anew by an edited script
+-- has the same xmins, but started later; replicas, which may share one address, are not made so.
 WITH temporary AS MATERIALIZED (
     SELECT oid FROM pg_class WHERE oid >= 16384 AND relpersistence = 't'
 )
 SELECT concat_ws(' ', count(*), sum(xmin::text::bigint), current_user, version(),
                  current_setting('askdb.search_path'), current_setting('TimeZone'),
+                 CASE WHEN NOT pg_is_in_recovery() THEN pg_postmaster_start_time() END,
                  (SELECT rolsuper FROM pg_roles WHERE rolname = current_user))
 FROM (
     SELECT xmin FROM pg_class WHERE oid >= 16384 AND relpersistence <> 't'
