@@ -52,8 +52,8 @@ def test_it_is_reused_until_the_schema_changes(askdb, model, servers, engine):
     assert [path.stat().st_mode & 0o777 for path in files(askdb)] == [0o600, 0o600]
     assert b"Ana" in cached(askdb)
     assert b"SECRET" not in cached(askdb)
-    database.admin("ALTER TABLE customers ADD COLUMN nickname varchar(9)")
-    assert "nickname" in prompt(askdb, model)
+    database.admin(server.rename)
+    assert "CREATE TABLE clients" in prompt(askdb, model)
 
 
 def test_a_warm_question_reads_no_catalog_and_no_sample(askdb, model, postgres):

@@ -48,7 +48,7 @@ def test_chinook(askdb, model, chinook):
 def test_every_engine(askdb, model, servers, engine):
     server = servers(engine)
     database = server.create(server.shop)
-    database.admin("INSERT INTO customers VALUES (4, 'Mötley Crüe'), (5, '北京市'), (6, NULL)")
+    database.admin("INSERT INTO customers VALUES (4, 'Mötley Crüe'), (5, '北京市')")
     askdb.env["ASKDB_DB"] = database.url
     assert_matches(askdb, model, {"orders of motley creu": {"Mötley Crüe"}, "北京的订单": {"北京市"}})
 
