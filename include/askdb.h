@@ -28,6 +28,7 @@ typedef struct AskdbConversation AskdbConversation;
 typedef struct AskdbError AskdbError;
 typedef struct AskdbEvent AskdbEvent;
 typedef struct AskdbQuery AskdbQuery;
+typedef struct AskdbStore AskdbStore;
 typedef struct AskdbTables AskdbTables;
 typedef struct AskdbToolCall AskdbToolCall;
 
@@ -115,6 +116,7 @@ typedef enum {
 } AskdbStatus;
 
 AskdbStatus askdb_answer_status(const AskdbAnswer *answer);
+const char *askdb_answer_question(const AskdbAnswer *answer);
 /* The answer, the clarifying question or the reason for declining; "" on failure. */
 const char *askdb_answer_text(const AskdbAnswer *answer);
 size_t askdb_answer_query_count(const AskdbAnswer *answer);
@@ -137,6 +139,8 @@ const char *askdb_answer_warning_message(const AskdbAnswer *answer, size_t index
 /* Set on failure, and when a statement would have changed data or was not approved. */
 const AskdbError *askdb_answer_error(const AskdbAnswer *answer);
 char *askdb_answer_json(const AskdbAnswer *answer);
+/* An answer read back from its JSON, to show it. Text that is none gives a failed one. */
+AskdbAnswer *askdb_answer_from_json(const char *text);
 void askdb_answer_free(AskdbAnswer *answer);
 
 /* Events. Each comment names what askdb_event_text() holds. */
@@ -189,6 +193,11 @@ void askdb_close(Askdb *askdb);
 /* Earlier questions, kept in memory for follow-ups. One question uses it at a
  * time. A NULL `id` gets a random one. */
 AskdbConversation *askdb_conversation_new(const char *id);
+/* The same, but kept in `store`, where it goes on from any turns that `id` has. It also uses and
+ * keeps the readings that the user has chosen. The store may be closed first. */
+AskdbConversation *askdb_conversation_open(const AskdbStore *store, const char *id,
+                                           AskdbError **error);
+const char *askdb_conversation_id(const AskdbConversation *conversation);
 void askdb_conversation_free(AskdbConversation *conversation);
 
 /* Never NULL: a failure is an answer with that status. `conversation` may be NULL. */
@@ -224,6 +233,26 @@ const char *askdb_tables_column_type(const AskdbTables *tables, size_t table, si
 bool askdb_tables_column_is_hidden(const AskdbTables *tables, size_t table, size_t column);
 char *askdb_tables_json(const AskdbTables *tables);
 void askdb_tables_free(AskdbTables *tables);
+
+/* askdb's own state. One handle serves many threads, and several processes may share a store. */
+
+/* Opens what the setting "store" names, creating or upgrading it if need be. */
+AskdbStore *askdb_store_open(const AskdbConfig *config, AskdbError **error);
+void askdb_store_close(AskdbStore *store);
+/* Rows of id, updated_at, questions and title, newest first; all of them when `limit` is 0. With
+ * `search`, those with a question, answer or statement that has all its words. */
+AskdbQuery *askdb_store_conversations(const AskdbStore *store, const char *search, size_t limit,
+                                      AskdbError **error);
+/* Rows of turn, asked_at, database and answer (its JSON), oldest first. */
+AskdbQuery *askdb_store_turns(const AskdbStore *store, const char *conversation,
+                              AskdbError **error);
+bool askdb_store_delete(const AskdbStore *store, const char *conversation, AskdbError **error);
+/* Deletes every conversation. */
+bool askdb_store_clear(const AskdbStore *store, AskdbError **error);
+/* Rows of database, metric and reading: what the user chose when asked. */
+AskdbQuery *askdb_store_readings(const AskdbStore *store, AskdbError **error);
+/* Forgets the reading of `metric`, or every one when it is NULL. */
+bool askdb_store_forget(const AskdbStore *store, const char *metric, AskdbError **error);
 
 /* The caller's own tools, which the model may call in tools mode. */
 
@@ -262,6 +291,10 @@ bool askdb_diagnose(const AskdbConfig *config, AskdbFindingHandler on_finding, v
  * `error`, when the check could not be made. */
 bool askdb_check_metrics(Askdb *askdb, AskdbFindingHandler on_finding, void *user_data,
                          const AskdbCancel *cancel, AskdbError **error);
+/* Saves the last answer's SQL there as a verified query, under `question` or, when that is NULL,
+ * the question that was asked. Returns the file's path. */
+char *askdb_verify_last(Askdb *askdb, AskdbConversation *conversation, const char *question,
+                        AskdbError **error);
 /* Writes a commented starting file where the setting "metrics" says, or ./metrics.yaml, and
  * returns its path. It never replaces a file. */
 char *askdb_write_starting_metrics(const AskdbConfig *config, const AskdbCancel *cancel,

@@ -96,16 +96,14 @@ def test_the_policy_holds(askdb, model, people):
 
 @pytest.mark.parametrize("sight", ["schema", "samples"])
 def test_no_values_beyond_what_the_model_may_see(askdb, model, people, sight):
-    found, *refused = look_up(
-        askdb,
-        model,
-        ("search_schema", {"query": "people named ada"}),
-        ("get_sample_rows", {"table": "people"}),
-        ("get_column_stats", {"table": "people", "column": "name"}),
-        env={"ASKDB_MODEL_SEES": sight},
-    )
+    askdb.env["ASKDB_MODEL_SEES"] = sight
+    (found,) = look_up(askdb, model, ("search_schema", {"query": "people named ada"}))
     assert ("Ada" in found) == (sight == "samples")
-    assert all("failed" in text and "Ada" not in text for text in refused)
+    for tool in ("get_sample_rows", "get_column_stats"):
+        assert tool not in str(model.requests[-1].json["tools"])
+        model.script(calls(tool, {"table": "people", "column": "name"}), says("Nothing."))
+        askdb("What is there?")
+        assert f'unknown tool "{tool}"' in model.last_told()
 
 
 def test_a_large_table_is_read_in_part_and_says_so(askdb, model, tmp_path):
@@ -130,6 +128,23 @@ def test_a_name_in_two_schemas(askdb, model, postgres):
     assert "Choose among a.t, b.t." in both
     assert ("y integer" in qualified, "z json" in on_path, "w integer" in capital) == (True,) * 3
     assert "'{}' (1)" in unordered
+
+
+def test_the_user_approves_what_reads_rows(askdb, model, people):
+    askdb.env["ASKDB_APPROVE"] = "true"
+    stats = ("get_column_stats", {"table": "people", "column": "name"})
+    assert "'Ada' (2)" in look_up(askdb, model, ("explore_schema", {}), stats, stdin="y\n")[1]
+    (edited,) = look_up(askdb, model, stats, stdin="e\nSELECT 6 * 7\n")
+    assert edited.startswith("The user changed")
+    assert edited.endswith("42")
+    model.script(calls("get_sample_rows", {"table": "people"}))
+    offer, *_, end = [
+        event
+        for event in askdb("ask", "--events", "What is there?", stdin="n\n").lines
+        if event["type"] == "approval" or "answer" in event
+    ]
+    assert offer["sql"] == "SELECT id, name, score FROM people LIMIT 5"
+    assert end["answer"]["error"]["code"] == "unapproved"
 
 
 def test_a_look_up_spends_no_query_and_mends_no_failure(askdb, model):

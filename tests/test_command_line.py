@@ -111,7 +111,7 @@ def test_escape_codes_never_pass(askdb, model, form):
 )
 def test_questions(askdb, answering, arguments, question):
     assert askdb("--json", *arguments).json["question"] == question
-    assert list(askdb.folder.iterdir()) == []
+    assert [path.name for path in askdb.folder.iterdir()] == ["home"]
 
 
 def test_a_statement_may_start_with_a_comment(askdb):

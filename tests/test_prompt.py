@@ -184,8 +184,8 @@ def test_samples_are_dropped_before_tables(askdb, model):
 
 
 def test_a_schema_that_cannot_fit_is_an_error(askdb, model, tmp_path):
-    script = "".join(f"CREATE TABLE table_{index} (a_column TEXT);" for index in range(300))
-    path = make_database(tmp_path / "many.db", f"BEGIN; {script} COMMIT;")
+    script = ", ".join(f"column_{index} TEXT" for index in range(900))
+    path = make_database(tmp_path / "wide.db", f"CREATE TABLE wide ({script})")
     outcome = askdb("--db", path, "How many?", env={"ASKDB_CONTEXT_TOKENS": "2048"})
-    outcome.assert_fails(1, "300 tables")
+    outcome.assert_fails(1, "not one table fits")
     assert not model.requests

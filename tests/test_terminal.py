@@ -53,7 +53,10 @@ def test_chat_edits_lines_and_recalls_them(askdb, model, arguments):
         terminal.type_at_prompt(2, "\x1b[A again\r")
         terminal.type_at_prompt(3, "\x04")
         assert terminal.finish() == 0
-    assert [model.last_told(0), model.last_told(2)] == ["In 上海 sales", "In 上海 sales again"]
+    assert [model.last_told(i).split("\n")[-1] for i in (0, 2)] == [
+        "In 上海 sales",
+        "In 上海 sales again",
+    ]
 
 
 @pytest.mark.parametrize("slow", [raw(threading.Event()), runs(ENDLESS + "SELECT max(i) FROM n")])

@@ -1,11 +1,22 @@
 #include "agent/agent.h"
 
+#include "agent/intent.h"
 #include "agent/run.h"
+#include "agent/suggestions.h"
 #include "base/text.h"
+
+#define SUGGESTIONS 3
 
 static void
 run_clear(Run *run)
 {
+    g_free(run->question);
+    g_free(run->reply);
+    g_clear_pointer(&run->metrics, g_ptr_array_unref);
+    json_decref(run->meanings);
+    g_string_free(run->notes, TRUE);
+    g_ptr_array_unref(run->favoured);
+    g_free(run->digest);
     schema_unref(run->schema);
     speaker_clear(&run->speaker);
     model_free(run->model);
@@ -83,14 +94,51 @@ drive(Run *run, GError **error)
                : run_directly(run, error);
 }
 
-/* What later questions show the model of this answer. */
-static const char *
-last_words(const Run *run)
+static gboolean
+catch_up(const Run *run, GError **error)
 {
-    if (!run_withholds_results(run))
-        return run->answer->text->str;
-    /* In direct mode the turn ends with the SQL, which is the reply to imitate. */
-    return run->tools ? "The user has the result." : NULL;
+    gboolean has_dropped;
+
+    if (!conversation_sync(run->conversation, run->askdb->rules, &has_dropped, error))
+        return FALSE;
+    if (has_dropped)
+        event_send_text(run->caller, ASKDB_EVENT_NOTICE,
+                        "Earlier questions of this conversation were asked of another database, or "
+                        "under other rules on what the model sees. They are left out.");
+    return TRUE;
+}
+
+/* What needs no model comes first. */
+static gboolean
+find_answer(Run *run, GError **error)
+{
+    if (!catch_up(run, error))
+        return FALSE;
+    run_take_reply(run);
+    if (!run_try_verified(run, error) || (!run->is_over && !run_settle_meaning(run, error)))
+        return FALSE;
+    if (run->is_over)
+        return TRUE;
+    if (!prepare(run, error))
+        return FALSE;
+    run_write_notes(run);
+    return drive(run, error);
+}
+
+/* For small talk, another subject, or what the data cannot tell. */
+static gboolean
+needs_suggestions(const Run *run)
+{
+    const AskdbAnswer *answer = run->answer;
+
+    if (run->schema == NULL || answer->queries->len > 0 || answer->error.cause != NULL ||
+        question_orders_change(run->question))
+        return FALSE;
+    if (answer->status == ASKDB_STATUS_CLARIFY)
+        return run->takes_words && answer->options->len == 0;
+    return answer->status == ASKDB_STATUS_DECLINED ||
+           (run->successes == 0 && !run->is_follow_up &&
+            !question_names_schema(run->schema, run->question));
 }
 
 AskdbAnswer *
@@ -98,26 +146,34 @@ agent_ask(const Askdb *askdb, AskdbConversation *conversation, const char *quest
           const Caller *caller)
 {
     AskdbAnswer *answer = answer_new(conversation->id, question);
-    g_autofree char *trimmed = g_strstrip(g_strdup(answer->question));
     GError *cause = NULL;
+    const gboolean is_valid = check_question(question, &cause);
     g_auto(Run) run = {
         .askdb = askdb,
         .caller = caller,
         .dialect = executor_dialect(askdb->executor),
         .conversation = conversation,
-        .question = conversation_resolve_reply(conversation, trimmed),
+        .knowledge = executor_knowledge(askdb->executor),
+        .question = g_strstrip(g_strdup(answer->question)),
         .answer = answer,
         .speaker = {caller, answer->text},
         .budget = {askdb->config},
         .sight = read_sight(askdb->config),
+        .meanings = json_object(),
+        .notes = g_string_new(NULL),
+        .favoured = g_ptr_array_new(),
         .turn = message_list_new(),
         .definitions = g_ptr_array_new_with_free_func(g_free),
         .recalled = g_ptr_array_new_with_free_func(g_free),
     };
 
-    if (!check_question(question, &cause) || !prepare(&run, &cause) || !drive(&run, &cause))
+    if (!is_valid || !find_answer(&run, &cause))
         run_fail(&run, cause);
-    conversation_remember(conversation, run.turn, answer, last_words(&run));
+    if (needs_suggestions(&run))
+        suggest_questions(run.schema, question_is_chinese(run.question), SUGGESTIONS,
+                          answer->suggestions);
+    if (is_valid)
+        run_remember(&run);
     event_send_ending(caller, answer);
     return answer;
 }

@@ -15,7 +15,11 @@ struct Askdb {
     Executor *executor;
     Toolbox *toolbox;
     Finder *finder;
+    char *database; /* its name in the store */
+    char *rules;    /* see rules_stamp() */
 };
 
+/* Differs where a model may see other things: another database, policy or model_sees. */
+char *rules_stamp(const AskdbConfig *config, const char *database);
 AskdbAnswer *agent_ask(const Askdb *askdb, AskdbConversation *conversation, const char *question,
                        const Caller *caller);

@@ -199,10 +199,6 @@ run_look_up(Run *run, const char *tool, const json_t *arguments, char **edit, GE
         return NULL;
     if (g_str_equal(tool, TOOL_EXPLORE_SCHEMA))
         return describe_table(run, table);
-    if (run->sight < SIGHT_RESULTS) {
-        fail(error, ERROR_REFUSED, "Write the query from the schema.", "cannot show you values");
-        return NULL;
-    }
     if (g_str_equal(tool, TOOL_GET_SAMPLE_ROWS))
         return run_sample_rows(run, table, edit, error);
     column = find_column(run, table, member_string(arguments, "column"), error);

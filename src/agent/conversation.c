@@ -1,6 +1,24 @@
 #include "agent/conversation.h"
 
 #include "base/text.h"
+#include "catalog/words.h"
+#include "store/history.h"
+#include "store/readings.h"
+
+#define MAX_ID_BYTES 200
+#define MAX_TITLE_CHARACTERS 120
+/* More than any prompt holds, even in brief. */
+#define MAX_TURNS 200
+
+static void
+turn_free(void *item)
+{
+    Turn *turn = item;
+
+    json_decref(turn->memory);
+    g_clear_pointer(&turn->messages, g_ptr_array_unref);
+    g_free(turn);
+}
 
 AskdbConversation *
 askdb_conversation_new(const char *id)
@@ -8,8 +26,32 @@ askdb_conversation_new(const char *id)
     AskdbConversation *conversation = g_new0(AskdbConversation, 1);
 
     conversation->id = text_is_empty(id) ? g_uuid_string_random() : g_utf8_make_valid(id, -1);
-    conversation->turns = g_ptr_array_new_with_free_func((GDestroyNotify)g_ptr_array_unref);
+    conversation->turns = g_ptr_array_new_with_free_func(turn_free);
+    conversation->readings = json_object();
     return conversation;
+}
+
+AskdbConversation *
+askdb_conversation_open(const AskdbStore *store, const char *id, AskdbError **error)
+{
+    g_autoptr(GError) cause = NULL;
+    AskdbConversation *conversation;
+
+    if (id != NULL && strlen(id) > MAX_ID_BYTES) {
+        fail(&cause, ERROR_CONFIG, "Use a shorter one.",
+             "the conversation's id is longer than %d bytes", MAX_ID_BYTES);
+        error_export(cause, error);
+        return NULL;
+    }
+    conversation = askdb_conversation_new(id);
+    conversation->store = store_share(store, store->owner);
+    return conversation;
+}
+
+const char *
+askdb_conversation_id(const AskdbConversation *conversation)
+{
+    return conversation->id;
 }
 
 void
@@ -18,74 +60,129 @@ askdb_conversation_free(AskdbConversation *conversation)
     if (conversation == NULL)
         return;
     g_free(conversation->id);
+    askdb_store_close(conversation->store);
     g_ptr_array_unref(conversation->turns);
-    g_strfreev(conversation->options);
+    json_decref(conversation->readings);
     g_free(conversation);
 }
 
-const char *
-conversation_resolve_reply(const AskdbConversation *conversation, const char *question)
-{
-    guint64 number = 0;
-
-    return conversation->options != NULL &&
-                   g_ascii_string_to_unsigned(question, 10, 1, g_strv_length(conversation->options),
-                                              &number, NULL)
-               ? conversation->options[number - 1]
-               : question;
-}
-
-/* A run can end between a call and its result, and no provider takes such a history. */
 static void
-answer_open_calls(GPtrArray *turn)
+append_turn(AskdbConversation *conversation, Turn turn)
 {
-    guint asker = turn->len - 1;
-    const GPtrArray *calls;
-
-    while (((const Message *)turn->pdata[asker])->role == ROLE_TOOL)
-        asker--;
-    calls = ((const Message *)turn->pdata[asker])->calls;
-    for (guint i = turn->len - 1 - asker; i < calls->len; i++) {
-        Message *result = message_new_tool_result(calls->pdata[i], "This call was not run.");
-
-        result->is_failure = TRUE;
-        g_ptr_array_add(turn, result);
+    g_ptr_array_add(conversation->turns, g_memdup2(&turn, sizeof turn));
+    if (conversation->turns->len > MAX_TURNS) {
+        g_ptr_array_remove_index(conversation->turns, 0);
+        conversation->folded -= conversation->folded > 0;
+        conversation->has_lost_turns = TRUE;
     }
 }
 
-void
-conversation_remember(AskdbConversation *conversation, GPtrArray *turn, const AskdbAnswer *answer,
-                      const char *last_words)
+static gboolean
+has_turn(const AskdbConversation *conversation, gint64 number)
 {
-    Message *last;
+    for (guint i = conversation->turns->len; i-- > 0;) {
+        if (((const Turn *)conversation->turns->pdata[i])->number == number)
+            return TRUE;
+    }
+    return FALSE;
+}
 
-    if (answer->status == ASKDB_STATUS_FAILED)
-        return;
-    answer_open_calls(turn);
-    last = turn->pdata[turn->len - 1];
-    if (last_words != NULL && last->role == ROLE_ASSISTANT)
-        g_string_assign(last->text, last_words);
-    else if (last_words != NULL)
-        g_ptr_array_add(turn, message_new(ROLE_ASSISTANT, last_words));
-    g_ptr_array_add(conversation->turns, g_ptr_array_ref(turn));
-    g_clear_pointer(&conversation->options, g_strfreev);
-    if (answer->options->len > 0)
-        conversation->options = g_new0(char *, answer->options->len + 1);
-    for (guint i = 0; i < answer->options->len; i++)
-        conversation->options[i] = g_strdup(answer->options->pdata[i]);
+static gboolean
+read_new_turns(AskdbConversation *conversation, GError **error)
+{
+    g_autoptr(AskdbQuery) rows = history_read_memories(conversation->store, conversation->id,
+                                                       conversation->synced, MAX_TURNS + 1, error);
+
+    for (size_t row = rows ? askdb_query_row_count(rows) : 0; row-- > 0;) {
+        conversation->synced = (gint64)result_value(rows, row, 0)->number;
+        if (!has_turn(conversation, conversation->synced))
+            append_turn(conversation,
+                        (Turn){conversation->synced,
+                               json_loads(result_value(rows, row, 1)->text, 0, NULL)});
+    }
+    return rows != NULL;
 }
 
 gboolean
-conversation_trim(AskdbConversation *conversation, size_t max_tokens)
+conversation_sync(AskdbConversation *conversation, const char *rules, gboolean *has_dropped,
+                  GError **error)
 {
-    guint dropped = conversation->turns->len;
-    size_t tokens = 0;
+    *has_dropped = FALSE;
+    if (conversation->store != NULL && !read_new_turns(conversation, error))
+        return FALSE;
+    for (guint i = conversation->turns->len; i-- > 0;) {
+        const Turn *turn = conversation->turns->pdata[i];
 
-    for (; dropped > 0; dropped--) {
-        tokens += messages_estimate_tokens(conversation->turns->pdata[dropped - 1]);
-        if (tokens > max_tokens)
-            break;
+        if (g_strcmp0(member_string(turn->memory, "rules"), rules) != 0) {
+            g_ptr_array_remove_index(conversation->turns, i);
+            conversation->folded -= i < conversation->folded;
+            *has_dropped = TRUE;
+        }
     }
-    g_ptr_array_remove_range(conversation->turns, 0, dropped);
-    return dropped > 0;
+    return TRUE;
+}
+
+const json_t *
+conversation_last_memory(const AskdbConversation *conversation)
+{
+    const GPtrArray *turns = conversation->turns;
+
+    return turns->len > 0 ? ((const Turn *)turns->pdata[turns->len - 1])->memory : NULL;
+}
+
+static char *
+searchable_text(const AskdbAnswer *answer)
+{
+    g_autoptr(GString) text = g_string_new(answer->question);
+
+    g_string_append_printf(text, "\n%s", answer->text->str);
+    for (guint i = 0; i < answer->queries->len; i++)
+        g_string_append_printf(text, "\n%s", askdb_query_sql(answer->queries->pdata[i]));
+    return words_fold(text->str);
+}
+
+static gint64
+save(const AskdbConversation *conversation, const char *database, const AskdbAnswer *answer,
+     const json_t *memory, GError **error)
+{
+    g_autofree char *title = text_clip_line(answer->question, MAX_TITLE_CHARACTERS);
+    g_autofree char *folded = searchable_text(answer);
+    g_autofree char *memory_json = memory ? dump_json(memory) : NULL;
+    g_autofree char *answer_json = askdb_answer_json(answer);
+
+    return history_add(
+        conversation->store,
+        &(StoredTurn){conversation->id, title, database, folded, memory_json, answer_json}, error);
+}
+
+gboolean
+conversation_add(AskdbConversation *conversation, const char *database, const AskdbAnswer *answer,
+                 json_t *memory, GPtrArray *messages, GError **error)
+{
+    const gint64 number =
+        conversation->store ? save(conversation, database, answer, memory, error) : 0;
+
+    conversation->has_just_failed = memory == NULL;
+    if (memory != NULL)
+        append_turn(conversation, (Turn){MAX(number, 0), json_incref(memory),
+                                         messages ? g_ptr_array_ref(messages) : NULL});
+    return number >= 0;
+}
+
+char *
+conversation_find_reading(const AskdbConversation *conversation, const char *database,
+                          const char *metric, GError **error)
+{
+    return conversation->store ? readings_find(conversation->store, database, metric, error)
+                               : g_strdup(member_string(conversation->readings, metric));
+}
+
+gboolean
+conversation_keep_reading(AskdbConversation *conversation, const char *database, const char *metric,
+                          const char *label, GError **error)
+{
+    if (conversation->store != NULL)
+        return readings_remember(conversation->store, database, metric, label, error);
+    json_object_set_new(conversation->readings, metric, json_string(label));
+    return TRUE;
 }

@@ -1,22 +1,48 @@
-/* conversation.h: earlier questions, kept as the messages that were exchanged, so that a
- * follow-up extends a prompt that the provider has cached. */
+/* conversation.h: earlier questions, and the readings that their user has chosen. With a store,
+ * another process can go on with it. */
 #pragma once
 
 #include "base/answer.h"
 #include "llm/message.h"
+#include "store/store.h"
+
+typedef struct {
+    gint64 number; /* in the store, or 0 */
+    /* Stored, so its members stay as they are: "rules" (a stamp of the database and its policy),
+     * "question", "status", "text", "sql" (an array), "digest", "meanings" (labels by metric),
+     * "options", "asked_metric" and "is_follow_up". */
+    json_t *memory;
+    /* What the model was told and said, so that a follow-up extends a prompt that the provider has
+     * cached. NULL for a turn of another process, until it is needed. */
+    GPtrArray *messages;
+} Turn;
 
 struct AskdbConversation {
     char *id;
-    GPtrArray *turns; /* of message lists, oldest first */
-    GStrv options;    /* of the clarifying question that is open, or NULL */
+    AskdbStore *store; /* or NULL */
+    gint64 synced;     /* the last turn that was read from it */
+    GPtrArray *turns;  /* of Turn, oldest first; a failed question is not among them */
+    guint folded;      /* this many are shown to the model only in brief */
+    gboolean has_lost_turns;
+    gboolean has_just_failed;
+    json_t *readings; /* by metric, when there is no store */
 };
 
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(AskdbConversation, askdb_conversation_free)
 
-/* The option that @question picks by its number, or else @question. */
-const char *conversation_resolve_reply(const AskdbConversation *conversation, const char *question);
-/* Keeps @turn, ending with @last_words unless they are NULL. A failed question is forgotten. */
-void conversation_remember(AskdbConversation *conversation, GPtrArray *turn,
-                           const AskdbAnswer *answer, const char *last_words);
-/* Drops the oldest turns until the rest fit. Returns whether any was dropped. */
-gboolean conversation_trim(AskdbConversation *conversation, size_t max_tokens);
+/* Reads the turns that other processes have added, and drops those that were asked under other
+ * @rules, whose values the model may not see now. Sets @has_dropped if there were any. */
+gboolean conversation_sync(AskdbConversation *conversation, const char *rules,
+                           gboolean *has_dropped, GError **error);
+/* NULL before the first turn. */
+const json_t *conversation_last_memory(const AskdbConversation *conversation);
+/* @memory is NULL for a failure, and @messages where no model was asked. When the store fails,
+ * this process still remembers the turn. */
+gboolean conversation_add(AskdbConversation *conversation, const char *database,
+                          const AskdbAnswer *answer, json_t *memory, GPtrArray *messages,
+                          GError **error);
+
+char *conversation_find_reading(const AskdbConversation *conversation, const char *database,
+                                const char *metric, GError **error);
+gboolean conversation_keep_reading(AskdbConversation *conversation, const char *database,
+                                   const char *metric, const char *label, GError **error);

@@ -2,8 +2,10 @@
  *
  * The mark for declining is named only once a reply holds no SQL: a small model that
  * is shown it from the start declines ordinary questions. */
+#include "agent/intent.h"
 #include "agent/prompts.h"
 #include "agent/prose.h"
+#include "agent/suggestions.h"
 #include "base/text.h"
 #include "sql/extract.h"
 
@@ -31,6 +33,12 @@ try_sql(Run *run, const char *sql, GError **error)
 }
 
 static gboolean
+is_asking(const char *text)
+{
+    return g_str_has_suffix(text, "?") || g_str_has_suffix(text, "？");
+}
+
+static gboolean
 take_words(Run *run, const char *text, Finish finish, GError **error)
 {
     const gboolean is_marked = g_str_has_prefix(text, DECLINE_MARK);
@@ -50,8 +58,14 @@ take_words(Run *run, const char *text, Finish finish, GError **error)
         run_decline(run, *reason != '\0' ? reason : "This database cannot answer that.");
         return TRUE;
     }
+    /* "How can I help?" after a greeting is no clarifying question. */
+    if (run->takes_words && finish == FINISH_STOP && *text != '\0' && run->setback == NULL &&
+        !(is_asking(text) && (is_asking(run->question) || question_stands_alone(run->question)))) {
+        run_answer(run, text);
+        return TRUE;
+    }
     if ((insists && text_contains_any(text, (const char *[]){"?", "？", NULL})) ||
-        (finish == FINISH_STOP && (g_str_has_suffix(text, "?") || g_str_has_suffix(text, "？")))) {
+        (finish == FINISH_STOP && is_asking(text))) {
         run_clarify(run, text, NULL);
         return TRUE;
     }
@@ -86,12 +100,28 @@ take_step(Run *run, GError **error)
     return sql ? try_sql(run, sql, error) : take_words(run, reply->text->str, finish, error);
 }
 
+/* Words are offered as a reply only where nothing points at the data, for the same reason. */
+static const char *
+choose_request(const Run *run)
+{
+    if (question_is_about_schema(run->question))
+        return embedded_direct_about_schema;
+    if (run->metrics->len > 0 || run->is_follow_up || run->reply != NULL ||
+        question_wants_data(run->question) || question_orders_change(run->question) ||
+        question_names_schema(run->schema, run->question))
+        return embedded_direct_question;
+    return embedded_direct_unrelated;
+}
+
 gboolean
 run_directly(Run *run, GError **error)
 {
+    const char *request = choose_request(run);
+
+    run->takes_words = request != embedded_direct_question;
     if (!run_write_system_prompt(run, embedded_direct_system, error))
         return FALSE;
-    run_tell_template(run, embedded_direct_question, NULL, NULL);
+    run_tell_template(run, request, NULL, NULL);
     while (!run->is_over) {
         if (!take_step(run, error))
             return FALSE;

@@ -1,6 +1,7 @@
 #include "agent/intent.h"
 
 #include "base/text.h"
+#include "catalog/words.h"
 
 static const char *const COURTESIES[] = {"please", "can",  "could", "would", "will", "you",
                                          "i",      "we",   "want",  "need",  "to",   "now",
@@ -23,4 +24,123 @@ question_orders_change(const char *question)
         word++;
     return (*word != NULL && g_strv_contains(VERBS, *word)) ||
            text_contains_any(question, CHINESE_VERBS);
+}
+
+/* Its words in lower case, each between spaces, so that a phrase is found with strstr(). */
+static char *
+spaced_words(const char *text)
+{
+    g_autofree char *folded = words_fold(text);
+    GString *words = g_string_new(" ");
+
+    for (const char *at = folded; *at != '\0'; at = g_utf8_next_char(at)) {
+        if (g_unichar_isalnum(g_utf8_get_char(at)))
+            g_string_append_unichar(words, g_utf8_get_char(at));
+        else if (words->str[words->len - 1] != ' ')
+            g_string_append_c(words, ' ');
+    }
+    return g_string_free(g_string_append(words, words->str[words->len - 1] == ' ' ? "" : " "),
+                         FALSE);
+}
+
+/* @phrases is a list with "|" between its items. An item that starts with "^" must come first.
+ * Chinese is found also inside a word. */
+static gboolean
+has_phrase(const char *text, const char *phrases)
+{
+    g_autofree char *words = spaced_words(text);
+    g_auto(GStrv) items = g_strsplit(phrases, "|", -1);
+
+    for (char **item = items; *item != NULL; item++) {
+        const gboolean must_lead = **item == '^';
+        const char *edge = g_ascii_isalpha((*item)[must_lead]) ? " " : "";
+        g_autofree char *phrase =
+            g_strconcat(must_lead ? " " : edge, *item + must_lead, edge, NULL);
+
+        if (must_lead ? g_str_has_prefix(words, phrase) : strstr(words, phrase) != NULL)
+            return TRUE;
+    }
+    return FALSE;
+}
+
+gboolean
+question_follows_on(const char *question)
+{
+    return has_phrase(question,
+                      "^and|^but|^now|^also|^then|^only|^just|^by|^per|^for each|^without|^except|"
+                      "^excluding|^exclude|^including|^include|^sort|^split|^break|what about|"
+                      "how about|the same|^same|instead|those|these|them|of that|that by|that for|"
+                      "that down|it by|it down|呢|^那|^再|^只|^按|^换|^改|这些|那些|它们|他们|其中|"
+                      "上面|刚才|同样");
+}
+
+gboolean
+question_stands_alone(const char *question)
+{
+    return has_phrase(question,
+                      "^how|^what|^which|^who|^when|^where|^why|^list|^show|^give|^find|"
+                      "^tell|^compare|^are there|^is there|多少|哪|什么|谁|列出|查询|显示");
+}
+
+gboolean
+question_wants_data(const char *question)
+{
+    return has_phrase(question, "how many|how much|number of|count|total|sum|average|mean|median|"
+                                "most|least|top|best|worst|highest|lowest|largest|smallest|oldest|"
+                                "newest|latest|list|show|which|all|each|every|per|"
+                                "多少|几|哪|总|平均|最|列出|每|各|统计|查");
+}
+
+gboolean
+question_is_about_schema(const char *question)
+{
+    return has_phrase(
+               question,
+               "schema|tables|columns|fields|which table|what table|which column|what column|"
+               "foreign key|foreign keys|primary key|this database|relationship between|"
+               "哪些表|什么表|哪张表|哪个表|字段|表结构|主键|外键|什么关系|如何关联|怎么关联") ||
+           (has_phrase(question, "^how are|^how is|^how do|^how does") &&
+            has_phrase(question, "related|relate|linked|link|connected|connect|joined|join"));
+}
+
+gboolean
+question_is_chinese(const char *question)
+{
+    for (const char *at = question; *at != '\0'; at = g_utf8_next_char(at)) {
+        if (g_unichar_get_script(g_utf8_get_char(at)) == G_UNICODE_SCRIPT_HAN)
+            return TRUE;
+    }
+    return FALSE;
+}
+
+guint
+reply_number(const char *reply)
+{
+    static const char *const FILLERS[] = {"the",    "option", "number", "no", "choice",
+                                          "please", "use",    "",       NULL};
+    static const char *const PLACES[][5] = {{"first", "1st", "one", "一", NULL},
+                                            {"second", "2nd", "two", "二", NULL},
+                                            {"third", "3rd", "three", "三", NULL},
+                                            {"fourth", "4th", "four", "四", NULL},
+                                            {"fifth", "5th", "five", "五", NULL}};
+    g_autofree char *spaced = spaced_words(reply);
+    g_autoptr(GString) bare = g_string_new(spaced);
+    g_auto(GStrv) words = NULL;
+    guint64 number = 0;
+
+    for (const char *const *filler = (const char *[]){"选项", "选", "第", "个", "种", "项", NULL};
+         *filler; filler++)
+        g_string_replace(bare, *filler, " ", 0);
+    words = g_strsplit(bare->str, " ", -1);
+    for (char **word = words; *word != NULL; word++) {
+        if (g_strv_contains(FILLERS, *word) || (number > 0 && g_str_equal(*word, "one")))
+            continue;
+        if (number > 0)
+            return 0;
+        for (guint i = 0; i < G_N_ELEMENTS(PLACES); i++)
+            number = g_strv_contains(PLACES[i], *word) ? i + 1 : number;
+        if (number == 0 && !g_ascii_string_to_unsigned(*word, 10, 1, G_MAXUINT, &number, NULL))
+            return 0;
+    }
+    return (guint)number;
 }

@@ -1,9 +1,21 @@
-/* intent.h: whether a question is phrased as an order to change data.
+/* intent.h: what the phrasing of a question suggests, in English or Chinese.
  *
- * This guards nothing, and alone it declines nothing. It only picks "declined" over
- * "answered" for a run in which the model tried a write, or ran no query at all. */
+ * None of this guards, answers or declines anything alone. It picks between two wordings of a
+ * request to the model, or two names for how a run ended. */
 #pragma once
 
 #include <glib.h>
 
+/* It picks "declined" over "answered" for a run in which the model tried a write, or ran no query.
+ */
 gboolean question_orders_change(const char *question);
+/* Whether it makes sense only after another: "and in June?" */
+gboolean question_follows_on(const char *question);
+/* Whether it asks for something, rather than replies to a clarifying question. */
+gboolean question_stands_alone(const char *question);
+/* Whether it has the words with which figures and lists are asked for. */
+gboolean question_wants_data(const char *question);
+gboolean question_is_about_schema(const char *question);
+gboolean question_is_chinese(const char *question);
+/* The place that a reply such as "2", "the second one" or "第二个" names, from 1; otherwise 0. */
+guint reply_number(const char *reply);

@@ -5,7 +5,6 @@
 #include "agent/prompts.h"
 #include "agent/prose.h"
 #include "base/text.h"
-#include "catalog/layout.h"
 #include "llm/faults.h"
 
 #define MAX_OBSERVATION_BYTES 6000
@@ -21,7 +20,8 @@ reply_tokens(const Run *run)
 size_t
 run_observation_bytes(const Run *run)
 {
-    return MIN(run->model->context_tokens / 4, MAX_OBSERVATION_BYTES);
+    return run->model ? MIN(run->model->context_tokens / 4, MAX_OBSERVATION_BYTES)
+                      : MAX_OBSERVATION_BYTES;
 }
 
 static size_t
@@ -31,36 +31,46 @@ fixed_tokens(const Run *run, const char *system)
                            (run->tools ? json_dumpb(run->tools, NULL, 0, JSON_COMPACT) : 0));
 }
 
-gboolean
-run_write_system_prompt(Run *run, const char *template, GError **error)
+static char *
+fill_system_prompt(const Run *run, const char *template, const char *layout, const char *rules)
 {
-    const Schema *schema = run->schema;
-    const size_t room = run->model->context_tokens - 2 * reply_tokens(run);
     const time_t now = time(NULL);
-    const char *sight = run->sight < SIGHT_RESULTS ? embedded_unseen_results : "";
-    g_autofree char *excess = NULL;
-    size_t tokens = 0;
     struct tm local;
     char today[64];
 
     (void)strftime(today, sizeof today, "%Y-%m-%d (%Z)", localtime_r(&now, &local));
-    for (int detail = run->sight > SIGHT_SCHEMA ? DETAIL_SAMPLES : DETAIL_NOTES;
-         detail >= DETAIL_NAMES; detail--) {
-        g_autofree char *layout = layout_schema(schema, run->dialect, (Detail)detail);
-        g_autofree char *text = text_fill(
-            template, (const char *[]){"dialect", run->dialect->name, "version", schema->version,
-                                       "idioms", run->dialect->idioms, "schema", layout, "today",
-                                       today, "sight", sight, NULL});
+    return text_fill(
+        template,
+        (const char *[]){"dialect", run->dialect->name, "version", run->schema->version, "idioms",
+                         run->dialect->idioms, "schema", layout, "rules", rules, "today", today,
+                         "sight", run->sight < SIGHT_RESULTS ? embedded_unseen_results : "", NULL});
+}
 
-        tokens = fixed_tokens(run, text);
-        if (tokens <= room) {
-            run->system = message_new(ROLE_SYSTEM, text);
-            return TRUE;
-        }
+static char *
+list_standing_rules(const Run *run)
+{
+    GString *text = g_string_new(NULL);
+
+    for (const char *const *rule = knowledge_rules(run->knowledge); *rule != NULL; rule++) {
+        g_string_append_printf(text, "%s- %s\n", text->len > 0 ? "" : "Rules of this business:\n",
+                               *rule);
+        g_ptr_array_add(run->definitions, g_strdup(*rule));
     }
-    excess = g_strdup_printf("the schema's %u tables take about %zu tokens, and %zu are free",
-                             schema->tables->len, tokens, room);
-    return fault_context(excess, error);
+    return g_string_free(g_string_append(text, text->len > 0 ? "\n" : ""), FALSE);
+}
+
+gboolean
+run_write_system_prompt(Run *run, const char *template, GError **error)
+{
+    g_autofree char *rules = list_standing_rules(run);
+    g_autofree char *frame = fill_system_prompt(run, template, "", rules);
+    const size_t room = run->model->context_tokens - 2 * reply_tokens(run);
+    g_autofree char *layout =
+        run_lay_out_schema(run, room - MIN(room, fixed_tokens(run, frame)), error);
+    g_autofree char *text = layout ? fill_system_prompt(run, template, layout, rules) : NULL;
+
+    run->system = text ? message_new(ROLE_SYSTEM, text) : NULL;
+    return text != NULL;
 }
 
 void
@@ -72,29 +82,21 @@ run_tell_model(Run *run, const char *text)
 void
 run_tell_template(Run *run, const char *template, const char *name, const char *value)
 {
-    g_autofree char *text =
-        text_fill(template, (const char *[]){"dialect", run->dialect->name, "question",
-                                             run->question, name, value, NULL});
+    g_autofree char *text = text_fill(
+        template, (const char *[]){"dialect", run->dialect->name, "notes", run->notes->str,
+                                   "question", run->question, name, value, NULL});
 
     run_tell_model(run, text);
 }
 
-static void
-forget_beyond(Run *run, size_t max_tokens)
-{
-    if (conversation_trim(run->conversation, max_tokens))
-        warnings_add(run->answer->warnings, "history_cut",
-                     "The oldest questions of this conversation no longer fit the model's context, "
-                     "and were left out.");
-}
-
 static Reply *
-call_model(Run *run, GError **error)
+call_model(Run *run, gboolean recalls, GError **error)
 {
     const size_t room = run->model->context_tokens - reply_tokens(run);
     const size_t needed =
         fixed_tokens(run, run->system->text->str) + messages_estimate_tokens(run->turn);
     g_autoptr(GPtrArray) messages = g_ptr_array_new();
+    g_autoptr(Message) system = message_new(ROLE_SYSTEM, run->system->text->str);
     const ModelRequest request = {messages,          run->tools,     (int)reply_tokens(run),
                                   run->is_repeating, speaker_follow, &run->speaker};
 
@@ -104,10 +106,8 @@ call_model(Run *run, GError **error)
         fault_context(detail, error);
         return NULL;
     }
-    forget_beyond(run, room - needed);
-    g_ptr_array_add(messages, run->system);
-    for (guint i = 0; i < run->conversation->turns->len; i++)
-        g_ptr_array_extend(messages, run->conversation->turns->pdata[i], NULL, NULL);
+    g_ptr_array_add(messages, system);
+    run_recall(run, recalls ? room - needed : 0, system->text, messages);
     g_ptr_array_extend(messages, run->turn, NULL, NULL);
     return model_call(run->model, run->http, &request, error);
 }
@@ -134,12 +134,11 @@ run_ask_model(Run *run, Pace pace, Finish *finish, GError **error)
     event_send_progress(run->caller, run->successes > 0 ? "Reading the rows" : "Writing the query",
                         0, 0);
     run_prepare_speaker(run, pace);
-    reply = call_model(run, &cause);
+    reply = call_model(run, TRUE, &cause);
     /* The server knows its context better than our estimate does. */
     if (error_is(cause, ERROR_CONTEXT) && run->conversation->turns->len > 0) {
         g_clear_error(&cause);
-        forget_beyond(run, 0);
-        reply = call_model(run, &cause);
+        reply = call_model(run, FALSE, &cause);
     }
     if (reply != NULL || error_is(cause, ERROR_MODEL_SLIP))
         count_usage(run, reply ? &reply->usage : &(Usage){0}, start);

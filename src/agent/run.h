@@ -7,9 +7,12 @@
 #include "agent/agent.h"
 #include "agent/budget.h"
 #include "agent/speaker.h"
+#include "knowledge/knowledge.h"
 #include "llm/model.h"
 
 #define MAX_QUOTED_CHARACTERS 2000
+/* Stands for an answer in a history that may hold no results. */
+#define WITHHELD_ANSWER "The user has the result."
 
 /* The most that the model is shown. */
 typedef enum {
@@ -23,11 +26,20 @@ typedef struct {
     const Caller *caller;
     const Dialect *dialect;
     AskdbConversation *conversation;
-    const char *question;
+    Knowledge *knowledge;
+    char *question; /* after a clarification, the one that it resumes */
+    char *reply;    /* to the model's own clarifying question, or NULL */
+    gboolean is_follow_up;
     AskdbAnswer *answer;
     Speaker speaker;
     Budget budget;
     Sight sight;
+
+    GPtrArray *metrics;       /* that the question is about */
+    json_t *meanings;         /* the labels of the readings chosen, by metric */
+    const char *asked_metric; /* whose reading the user is being asked for */
+    GString *notes;           /* told to the model before the question */
+    GPtrArray *favoured;      /* tables that the notes point at */
 
     Schema *schema;
     Model *model;
@@ -40,6 +52,7 @@ typedef struct {
     GPtrArray *definitions; /* cited ones, and standing rules */
     GPtrArray *recalled;    /* earlier answers */
 
+    char *digest;       /* of the last result */
     GHashTable *served; /* calls so far, to notice a repeat */
     GError *setback;
     size_t setback_count;
@@ -47,15 +60,40 @@ typedef struct {
     size_t successes;          /* of tool calls */
     gboolean is_repeating;     /* the last call had been made before */
     gboolean is_partly_served; /* the setback came with a success, in one reply */
+    gboolean takes_words;      /* direct mode asked for SQL only if the question needs it */
     gboolean is_over;
 } Run;
+
+/* meaning.c */
+/* If the question is the reply to a clarifying one, resumes what was asked first. */
+void run_take_reply(Run *run);
+/* Cites the question's metrics in the notes, or ends the run by asking which reading is meant. */
+gboolean run_settle_meaning(Run *run, GError **error);
+
+/* verified.c: ends the run if a verified query answers it. */
+gboolean run_try_verified(Run *run, GError **error);
+
+/* notes.c */
+void run_write_notes(Run *run);
+
+/* schema_choice.c: a layout within @room tokens. */
+char *run_lay_out_schema(const Run *run, size_t room, GError **error);
+
+/* recall.c */
+/* Adds earlier turns within @max_tokens: whole to @messages, and older ones in brief to @system. */
+void run_recall(Run *run, size_t max_tokens, GString *system, GPtrArray *messages);
+const char *memory_last_sql(const json_t *memory);
+ToolCall *add_sql_call(Message *message, const char *sql);
+
+/* remember.c */
+void run_remember(Run *run);
 
 /* prompt.c */
 gboolean run_write_system_prompt(Run *run, const char *template, GError **error);
 /* How long one observation may be. */
 size_t run_observation_bytes(const Run *run);
 void run_tell_model(Run *run, const char *text);
-/* Fills in the dialect, the question, and @name unless it is NULL. */
+/* Fills in the dialect, the notes, the question, and @name unless it is NULL. */
 void run_tell_template(Run *run, const char *template, const char *name, const char *value);
 /* Sends the conversation, and adds the reply to it. The run owns the message. */
 Message *run_ask_model(Run *run, Pace pace, Finish *finish, GError **error);

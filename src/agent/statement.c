@@ -4,13 +4,15 @@
 #include "report/digest.h"
 
 static char *
-describe_result(const Run *run, const AskdbQuery *result)
+describe_result(Run *run, const AskdbQuery *result)
 {
     g_autofree char *digest = run_withholds_results(run)
                                   ? g_strdup("It ran, and the user has the result.")
                                   : digest_result(result, run_observation_bytes(run));
     GString *text = g_string_new(digest);
 
+    g_free(run->digest);
+    run->digest = g_steal_pointer(&digest);
     /* Without their names, which no prompt holds. */
     if (g_strcmp0(askdb_query_warning_code(result, 0), "hidden_column") == 0)
         g_string_append(text, "\nHidden columns were left out.");

@@ -2,6 +2,7 @@
 
 #include "agent/prompts.h"
 #include "base/error.h"
+#include "base/settings.h"
 #include "base/text.h"
 
 #define MAX_NAME_BYTES 64
@@ -29,16 +30,6 @@ struct AskdbToolCall {
     char *reply;
     gboolean has_failed;
 };
-
-Toolbox *
-toolbox_new(void)
-{
-    Toolbox *toolbox = g_new0(Toolbox, 1);
-
-    toolbox->definitions = json_loads(embedded_tools, 0, NULL);
-    toolbox->lookup_count = G_N_ELEMENTS(LOOKUPS) - 1;
-    return toolbox;
-}
 
 void
 toolbox_free(Toolbox *toolbox)
@@ -86,6 +77,20 @@ remove_lookup(Toolbox *toolbox, const char *name)
     memmove(&toolbox->handlers[index], &toolbox->handlers[index + 1],
             (json_array_size(toolbox->definitions) - index) * sizeof(Handler));
     toolbox->lookup_count--;
+}
+
+Toolbox *
+toolbox_new(const AskdbConfig *config)
+{
+    Toolbox *toolbox = g_new0(Toolbox, 1);
+
+    toolbox->definitions = json_loads(embedded_tools, 0, NULL);
+    toolbox->lookup_count = G_N_ELEMENTS(LOOKUPS) - 1;
+    if (!config_is(config, SETTING_MODEL_SEES, "results")) {
+        remove_lookup(toolbox, TOOL_GET_SAMPLE_ROWS);
+        remove_lookup(toolbox, TOOL_GET_COLUMN_STATS);
+    }
+    return toolbox;
 }
 
 gboolean

@@ -16,7 +16,8 @@
 
 typedef struct Toolbox Toolbox;
 
-Toolbox *toolbox_new(void);
+/* The tools that show values are left out unless the model may see results. */
+Toolbox *toolbox_new(const AskdbConfig *config);
 void toolbox_free(Toolbox *toolbox);
 /* A tool with the name of a catalog tool takes its place. */
 gboolean toolbox_add(Toolbox *toolbox, const char *name, const char *description,

@@ -149,10 +149,13 @@ take_step(Run *run, GError **error)
 gboolean
 run_with_tools(Run *run, GError **error)
 {
+    g_autofree char *request =
+        g_strconcat(run->notes->str, run->reply ? run->reply : run->question, NULL);
+
     run->tools = toolbox_definitions(run->askdb->toolbox);
     if (!run_write_system_prompt(run, embedded_tools_system, error))
         return FALSE;
-    run_tell_model(run, run->question);
+    run_tell_model(run, request);
     while (!run->is_over) {
         if (!take_step(run, error))
             return FALSE;

@@ -1,5 +1,6 @@
 /* askdb.c: the public handle, and what is done with it. */
 #include "agent/agent.h"
+#include "store/location.h"
 
 const char *
 askdb_version(void)
@@ -19,7 +20,9 @@ askdb_open(const AskdbConfig *config, const AskdbCancel *cancel, AskdbError **er
         return NULL;
     }
     askdb = g_new(Askdb, 1);
-    *askdb = (Askdb){config_copy(config), executor, toolbox_new(), finder_new(config)};
+    *askdb = (Askdb){config_copy(config), executor, toolbox_new(config), finder_new(config)};
+    askdb->database = database_name(config_text(config, SETTING_DB));
+    askdb->rules = rules_stamp(config, askdb->database);
     return askdb;
 }
 
@@ -32,6 +35,8 @@ askdb_close(Askdb *askdb)
     executor_free(askdb->executor);
     toolbox_free(askdb->toolbox);
     finder_free(askdb->finder);
+    g_free(askdb->database);
+    g_free(askdb->rules);
     g_free(askdb);
 }
 

@@ -1,6 +1,7 @@
 library_sources += files(
   'askdb.c',
   'diagnose.c',
+  'history.c',
   'metrics.c',
   'sql.c',
   'tables.c',

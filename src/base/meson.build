@@ -7,6 +7,7 @@ library_sources += files(
   'error.c',
   'event.c',
   'json.c',
+  'restore.c',
   'result.c',
   'settings.c',
   'settings_database.c',

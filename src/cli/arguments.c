@@ -144,6 +144,8 @@ read_output_flags(Invocation *invocation, const Flags *flags)
 {
     static const char *const FORMATS[] = {
         [FORMAT_TABLE] = "table", [FORMAT_CSV] = "csv", [FORMAT_MARKDOWN] = "markdown"};
+    const gboolean is_listing =
+        invocation->command == COMMAND_TABLES || invocation->command == COMMAND_HISTORY;
     Format format = FORMAT_TABLE;
     guint64 limit = 0;
 
@@ -158,8 +160,11 @@ read_output_flags(Invocation *invocation, const Flags *flags)
                            "cannot print both --json and --events");
     if (!flags->json && !flags->events)
         invocation->format = format;
-    if (flags->limit != NULL && invocation->command != COMMAND_TABLES)
-        return usage_error("To cut a result, use --max-rows.", "--limit is only for \"tables\"");
+    if (flags->limit != NULL && !is_listing)
+        return usage_error("To cut a result, use --max-rows.",
+                           "--limit is only for \"tables\" and \"history\"");
+    if (invocation->search != NULL && !is_listing)
+        return usage_error(HELP_HINT, "--search is only for \"tables\" and \"history\"");
     if (flags->limit != NULL &&
         !g_ascii_string_to_unsigned(flags->limit, 10, 1, MAX_LIMIT, &limit, NULL))
         return usage_error("Give a whole number, 1 or more.", "--limit cannot be \"%s\"",

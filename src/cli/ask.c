@@ -23,21 +23,49 @@ ask_and_show(const Invocation *invocation, Askdb *askdb, AskdbConversation *conv
     }
 }
 
-AskdbConversation *
-start_conversation(const Invocation *invocation)
+AskdbStore *
+open_store(const Invocation *invocation, AskdbError **error)
 {
-    if (invocation->conversation != NULL) {
-        say(ERR, STYLE_WARNING, "note: ", "");
-        say(ERR, STYLE_PLAIN, "This version stores no conversations, so this one starts empty.",
-            "\n");
-    }
-    return askdb_conversation_new(invocation->conversation);
+    const gboolean is_needed =
+        invocation->conversation != NULL || askdb_config_get(invocation->config, "store") != NULL;
+    g_autoptr(AskdbError) problem = NULL;
+    AskdbStore *store = askdb_store_open(invocation->config, is_needed ? error : &problem);
+    g_autofree char *note = NULL;
+
+    if (store != NULL || is_needed)
+        return store;
+    note = g_strdup_printf("Nothing will be stored: %s. %s", askdb_error_message(problem),
+                           askdb_error_hint(problem));
+    print_note(note);
+    askdb_config_set(invocation->config, "store", "off", NULL);
+    return askdb_store_open(invocation->config, error);
+}
+
+static void
+say_how_to_reply(const AskdbConversation *conversation)
+{
+    g_autofree char *quoted = g_shell_quote(askdb_conversation_id(conversation));
+    g_autofree char *text = g_strdup_printf(
+        "To reply, run the same command with --conversation %s and your reply as the question.",
+        quoted);
+
+    say(ERR, STYLE_DIM, text, "\n");
 }
 
 ExitStatus
 command_ask(const Invocation *invocation, Askdb *askdb)
 {
-    g_autoptr(AskdbConversation) conversation = start_conversation(invocation);
+    g_autoptr(AskdbError) error = NULL;
+    g_autoptr(AskdbStore) store = open_store(invocation, &error);
+    g_autoptr(AskdbConversation) conversation =
+        store ? askdb_conversation_open(store, invocation->conversation, &error) : NULL;
+    ExitStatus status;
 
-    return ask_and_show(invocation, askdb, conversation, invocation->operand);
+    if (conversation == NULL)
+        return report_failure(invocation, error);
+    status = ask_and_show(invocation, askdb, conversation, invocation->operand);
+    if (status == EXIT_CLARIFY && invocation->format < FORMAT_JSON &&
+        g_strcmp0(askdb_config_get(invocation->config, "store"), "off") != 0)
+        say_how_to_reply(conversation);
+    return status;
 }

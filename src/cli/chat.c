@@ -7,10 +7,19 @@
 #define GREETING                                                                                   \
     "Ask in plain language. Ctrl-C stops a question, Ctrl-D leaves, /help lists the commands."
 #define HELP                                                                                       \
-    "/tables          list tables and columns\n"                                                   \
-    "/sql STATEMENT   run your own SQL\n"                                                          \
-    "/new             forget the earlier questions\n"                                              \
-    "/quit            leave"
+    "/tables [WORDS]      list tables and columns, or search them\n"                               \
+    "/sql STATEMENT       run your own SQL\n"                                                      \
+    "/verify [QUESTION]   save the last answer's SQL as a verified query\n"                        \
+    "/readings            list the readings of metrics that you chose\n"                           \
+    "/forget [METRIC]     forget one of them, or all\n"                                            \
+    "/new                 start another conversation\n"                                            \
+    "/quit                leave"
+
+typedef struct {
+    Askdb *askdb;
+    const AskdbStore *store;
+    AskdbConversation *conversation;
+} Chat;
 
 static gboolean
 is_farewell(const char *line)
@@ -20,27 +29,61 @@ is_farewell(const char *line)
     return g_strv_contains(WORDS, line);
 }
 
+/* What follows @command in @line, or NULL if the line is another command. */
+static char *
+argument_of(char *line, const char *command)
+{
+    char *rest = line + strcspn(line, " ");
+
+    return (size_t)(rest - line) == strlen(command) && g_str_has_prefix(line, command)
+               ? rest + strspn(rest, " ")
+               : NULL;
+}
+
 static ExitStatus
-take_line(const Invocation *invocation, Askdb *askdb, AskdbConversation **conversation, char *line)
+verify(const Chat *chat, const char *question)
+{
+    g_autoptr(AskdbError) error = NULL;
+    char *path = askdb_verify_last(chat->askdb, chat->conversation, question, &error);
+
+    if (path == NULL) {
+        print_error(error);
+        return exit_status_of(error);
+    }
+    say(ERR, STYLE_PLAIN, "Saved as a verified query in ", "");
+    say(ERR, STYLE_PLAIN, path, ".\n");
+    askdb_free(path);
+    return EXIT_ANSWERED;
+}
+
+static ExitStatus
+take_line(const Invocation *invocation, Chat *chat, char *line)
 {
     Invocation inner = *invocation;
 
     if (line[0] != '/')
-        return ask_and_show(invocation, askdb, *conversation, line);
-    /* These two have no events, but must not put a table among lines of JSON. */
+        return ask_and_show(invocation, chat->askdb, chat->conversation, line);
+    /* These have no events, but must not put a table among lines of JSON. */
     inner.format = invocation->format == FORMAT_EVENTS ? FORMAT_JSON : invocation->format;
-    if (g_str_equal(line, "/tables")) {
+    if (argument_of(line, "/tables") != NULL) {
         inner.command = COMMAND_TABLES;
-        return command_tables(&inner, askdb);
+        inner.search = g_str_equal(line, "/tables") ? NULL : argument_of(line, "/tables");
+        return command_tables(&inner, chat->askdb);
     }
     if (g_str_has_prefix(line, "/sql ")) {
         inner.command = COMMAND_SQL;
-        inner.operand = line + strlen("/sql");
-        return command_sql(&inner, askdb);
+        inner.operand = argument_of(line, "/sql");
+        return command_sql(&inner, chat->askdb);
+    }
+    if (argument_of(line, "/verify") != NULL)
+        return verify(chat, argument_of(line, "/verify"));
+    if (argument_of(line, "/forget") != NULL || g_str_equal(line, "/readings")) {
+        inner.command = COMMAND_HISTORY;
+        return run_history_action(&inner, chat->store, line + 1);
     }
     if (g_str_equal(line, "/new")) {
-        askdb_conversation_free(*conversation);
-        *conversation = askdb_conversation_new(NULL);
+        askdb_conversation_free(chat->conversation);
+        chat->conversation = askdb_conversation_open(chat->store, NULL, NULL);
         say(ERR, STYLE_DIM, "This is a new conversation.", "\n");
         return EXIT_ANSWERED;
     }
@@ -48,11 +91,10 @@ take_line(const Invocation *invocation, Askdb *askdb, AskdbConversation **conver
     return g_str_equal(line, "/help") ? EXIT_ANSWERED : EXIT_USAGE;
 }
 
-ExitStatus
-command_chat(const Invocation *invocation, Askdb *askdb)
+static ExitStatus
+converse(const Invocation *invocation, Chat *chat)
 {
     const gboolean has_person = isatty(STDIN_FILENO);
-    g_autoptr(AskdbConversation) conversation = start_conversation(invocation);
     g_autoptr(Editor) editor = editor_new();
     g_autofree char *line = g_strdup(invocation->operand ? invocation->operand : "");
     ExitStatus status = EXIT_ANSWERED;
@@ -61,7 +103,7 @@ command_chat(const Invocation *invocation, Askdb *askdb)
         say(ERR, STYLE_DIM, GREETING, "\n");
     while (line != NULL && !is_farewell(line)) {
         if (*line != '\0') {
-            const ExitStatus outcome = take_line(invocation, askdb, &conversation, line);
+            const ExitStatus outcome = take_line(invocation, chat, line);
 
             status = status == EXIT_ANSWERED || status == EXIT_CLARIFY ? outcome : status;
             write_raw(ERR, has_person ? "\n" : "");
@@ -75,4 +117,18 @@ command_chat(const Invocation *invocation, Askdb *askdb)
     }
     /* A person saw each outcome. A script gets the first failure. */
     return has_person ? EXIT_ANSWERED : status;
+}
+
+ExitStatus
+command_chat(const Invocation *invocation, Askdb *askdb)
+{
+    g_autoptr(AskdbError) error = NULL;
+    g_autoptr(AskdbStore) store = open_store(invocation, &error);
+    Chat chat = {askdb, store,
+                 store ? askdb_conversation_open(store, invocation->conversation, &error) : NULL};
+    const ExitStatus status =
+        chat.conversation ? converse(invocation, &chat) : report_failure(invocation, error);
+
+    askdb_conversation_free(chat.conversation);
+    return status;
 }

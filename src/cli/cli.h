@@ -9,6 +9,7 @@ G_DEFINE_AUTOPTR_CLEANUP_FUNC(AskdbAnswer, askdb_answer_free)
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(AskdbConversation, askdb_conversation_free)
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(AskdbError, askdb_error_free)
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(AskdbQuery, askdb_query_free)
+G_DEFINE_AUTOPTR_CLEANUP_FUNC(AskdbStore, askdb_store_close)
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(AskdbTables, askdb_tables_free)
 
 typedef enum {
@@ -29,6 +30,7 @@ typedef enum {
     COMMAND_DOCTOR,
     COMMAND_CHECK,
     COMMAND_INIT,
+    COMMAND_HISTORY,
     COMMAND_HELP,
     COMMAND_VERSION,
 } Command;
@@ -62,6 +64,7 @@ AskdbError *usage_error(const char *hint, const char *format, ...) G_GNUC_PRINTF
 /* failure.c */
 ExitStatus exit_status_of(const AskdbError *error);
 void print_error(const AskdbError *error);
+void print_note(const char *message);
 void print_warning(const char *message);
 void print_query_warnings(const AskdbQuery *query);
 /* Prints @error in the form of the command's output too. */
@@ -74,8 +77,14 @@ ExitStatus command_tables(const Invocation *invocation, Askdb *askdb);
 ExitStatus command_check(const Invocation *invocation, Askdb *askdb);
 ExitStatus command_init(const Invocation *invocation);
 ExitStatus command_doctor(const Invocation *invocation);
+ExitStatus command_history(const Invocation *invocation);
+
+/* history.c: @line is what follows "askdb history". */
+ExitStatus run_history_action(const Invocation *invocation, const AskdbStore *store,
+                              const char *line);
 
 /* ask.c: one question, shown as it goes. */
 ExitStatus ask_and_show(const Invocation *invocation, Askdb *askdb, AskdbConversation *conversation,
                         const char *question);
-AskdbConversation *start_conversation(const Invocation *invocation);
+/* Where the default store cannot be used, says so and gives one that keeps nothing. */
+AskdbStore *open_store(const Invocation *invocation, AskdbError **error);

@@ -3,9 +3,10 @@
 static const char *const COMMANDS[] = {
     [COMMAND_ASK] = "ask",         [COMMAND_CHAT] = "chat",     [COMMAND_SQL] = "sql",
     [COMMAND_TABLES] = "tables",   [COMMAND_DOCTOR] = "doctor", [COMMAND_HELP] = "help",
-    [COMMAND_VERSION] = "version", [COMMAND_CHECK] = "check",   [COMMAND_INIT] = "init"};
+    [COMMAND_VERSION] = "version", [COMMAND_CHECK] = "check",   [COMMAND_INIT] = "init",
+    [COMMAND_HISTORY] = "history"};
 /* Never questions, so that they can become commands without breaking a script. */
-static const char *const RESERVED[] = {"serve", "mcp", "eval", "replay", "history", NULL};
+static const char *const RESERVED[] = {"serve", "mcp", "eval", "replay", NULL};
 
 gboolean
 is_slip_of(const char *typed, const char *name)

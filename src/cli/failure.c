@@ -25,6 +25,13 @@ print_error(const AskdbError *error)
 }
 
 void
+print_note(const char *message)
+{
+    say(ERR, STYLE_WARNING, "note: ", "");
+    say(ERR, STYLE_PLAIN, message, "\n");
+}
+
+void
 print_warning(const char *message)
 {
     say(ERR, STYLE_WARNING, "warning: ", "");
@@ -44,6 +51,9 @@ report_failure(const Invocation *invocation, const AskdbError *error)
     static const char *const EMPTY_RESULTS[] = {[COMMAND_SQL] = "\"query\":null",
                                                 [COMMAND_TABLES] = "\"tables\":[]",
                                                 [COMMAND_DOCTOR] = "\"checks\":[]",
+                                                [COMMAND_CHECK] = "\"problems\":[]",
+                                                [COMMAND_INIT] = "\"path\":null",
+                                                [COMMAND_HISTORY] = "\"conversations\":[]",
                                                 [COMMAND_VERSION] = NULL};
     const char *empty_result = EMPTY_RESULTS[invocation->command];
 

@@ -30,10 +30,8 @@ run_on_database(const Invocation *invocation)
 static void
 print_notices(const AskdbConfig *config)
 {
-    for (size_t i = 0; config != NULL && askdb_config_notice(config, i) != NULL; i++) {
-        say(ERR, STYLE_WARNING, "note: ", "");
-        say(ERR, STYLE_PLAIN, askdb_config_notice(config, i), "\n");
-    }
+    for (size_t i = 0; config != NULL && askdb_config_notice(config, i) != NULL; i++)
+        print_note(askdb_config_notice(config, i));
 }
 
 static ExitStatus
@@ -55,6 +53,8 @@ run(char **arguments)
         return EXIT_ANSWERED;
     case COMMAND_DOCTOR:
         return command_doctor(&invocation);
+    case COMMAND_HISTORY:
+        return command_history(&invocation);
     case COMMAND_INIT:
         return command_init(&invocation);
     default:

@@ -10,6 +10,7 @@ cli_sources = files(
   'editor.c',
   'failure.c',
   'grid.c',
+  'history.c',
   'main.c',
   'signals.c',
   'sql.c',

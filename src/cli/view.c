@@ -128,21 +128,47 @@ show_last_query(View *view, const AskdbAnswer *answer)
 }
 
 static void
+say_words(const View *view, Style style, const char *text)
+{
+    const Format format = view->invocation->format;
+    g_autoptr(GString) escaped = g_string_new(NULL);
+
+    if (format == FORMAT_MARKDOWN)
+        append_markdown_text(escaped, text, FALSE);
+    say(format == FORMAT_CSV ? ERR : OUT, style, format == FORMAT_MARKDOWN ? escaped->str : text,
+        "\n");
+}
+
+static void
+show_grounds(const View *view, const AskdbAnswer *answer)
+{
+    g_autoptr(GString) text = g_string_new(NULL);
+
+    if (askdb_answer_is_verified(answer))
+        g_string_append(text, "\nThis is a verified query.");
+    for (size_t i = 0;
+         askdb_answer_query_count(answer) > 0 && askdb_answer_metric(answer, i) != NULL; i++)
+        g_string_append_printf(
+            text, "%s%s", i > 0 ? ", " : "\nDefinitions used: ", askdb_answer_metric(answer, i));
+    for (size_t i = 0; askdb_answer_suggestion(answer, i) != NULL; i++)
+        g_string_append_printf(text, "%s\n  %s",
+                               i > 0 ? "" : "\nYou could ask:", askdb_answer_suggestion(answer, i));
+    if (text->len > 0)
+        say_words(view, STYLE_DIM, text->str);
+}
+
+static void
 show_words(const View *view, const AskdbAnswer *answer)
 {
     const AskdbStatus status = askdb_answer_status(answer);
-    const int fd = view->invocation->format == FORMAT_CSV ? ERR : OUT;
     g_autoptr(GString) text = g_string_new(askdb_answer_text(answer));
-    g_autoptr(GString) escaped = g_string_new(NULL);
 
-    if (status == ASKDB_STATUS_FAILED || (streams_answer(view) && status != ASKDB_STATUS_CLARIFY))
+    if (status == ASKDB_STATUS_FAILED ||
+        (streams_answer(view) && !view->is_past && status != ASKDB_STATUS_CLARIFY))
         return;
     for (size_t i = 0; askdb_answer_option(answer, i) != NULL; i++)
         g_string_append_printf(text, "\n  %zu. %s", i + 1, askdb_answer_option(answer, i));
-    if (view->invocation->format == FORMAT_MARKDOWN)
-        append_markdown_text(escaped, text->str, FALSE);
-    say(fd, STYLE_PLAIN, view->invocation->format == FORMAT_MARKDOWN ? escaped->str : text->str,
-        "\n");
+    say_words(view, STYLE_PLAIN, text->str);
 }
 
 static void
@@ -156,8 +182,10 @@ show_end(View *view, const AskdbAnswer *answer)
     if (view->invocation->format == FORMAT_CSV &&
         askdb_answer_status(answer) == ASKDB_STATUS_ANSWERED)
         show_last_query(view, answer);
-    if (!is_for_programs(view))
+    if (!is_for_programs(view)) {
         show_words(view, answer);
+        show_grounds(view, answer);
+    }
     for (size_t i = 0; !is_for_programs(view) && askdb_answer_warning_code(answer, i) != NULL;
          i++) {
         const char *warning = askdb_answer_warning_message(answer, i);
@@ -255,4 +283,27 @@ view_show_event(const AskdbEvent *event, void *data)
     /* Nobody is reading, so no more time or tokens are spent. */
     if (output_problem() != 0)
         askdb_cancel_request(view->invocation->cancel);
+}
+
+void
+view_show_question(const char *question, const char *time)
+{
+    g_autoptr(GDateTime) utc = g_date_time_new_from_iso8601(time, NULL);
+    g_autoptr(GDateTime) local = utc ? g_date_time_to_local(utc) : NULL;
+    g_autofree char *when = local ? g_date_time_format(local, "  (%Y-%m-%d %H:%M)") : NULL;
+
+    say(OUT, STYLE_BOLD, "> ", "");
+    say(OUT, STYLE_BOLD, question, "");
+    say(OUT, STYLE_DIM, when ? when : "", "\n");
+}
+
+void
+view_show_past_answer(const Invocation *invocation, const AskdbAnswer *answer)
+{
+    View view = {invocation, .is_past = TRUE};
+
+    for (size_t i = 0; invocation->format != FORMAT_CSV && i < askdb_answer_query_count(answer);
+         i++)
+        show_query(&view, askdb_answer_query(answer, i));
+    show_end(&view, answer);
 }

@@ -10,8 +10,12 @@ typedef struct {
     const Invocation *invocation;
     gboolean is_thinking; /* a THINK line is open */
     gboolean is_speaking; /* a line of the answer is open */
+    gboolean is_past;     /* the answer comes whole, not in pieces */
     size_t column;        /* that this line has reached */
 } View;
 
 /* An AskdbEventHandler, whose data is a View. */
 void view_show_event(const AskdbEvent *event, void *data);
+/* For a record of what was asked at @time, in ISO 8601. */
+void view_show_question(const char *question, const char *time);
+void view_show_past_answer(const Invocation *invocation, const AskdbAnswer *answer);

@@ -76,7 +76,7 @@ def finish(process, stdin="", timeout=60):
     finally:
         process.kill()
     outcome = Outcome(process.returncode, (out or b"").decode(), (err or b"").decode())
-    assert outcome.status in (0, 1, 2, 4, 75, 130), outcome.err
+    assert outcome.status in (0, 1, 2, 3, 4, 75, 130), outcome.err
     return outcome
 
 

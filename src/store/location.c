@@ -1,0 +1,93 @@
+#include "store/location.h"
+
+#include "base/error.h"
+#include "db/engine.h"
+#include "db/url.h"
+
+#include <sys/stat.h>
+
+char *
+state_path(const char *name)
+{
+    return g_build_filename(g_get_user_state_dir(), "askdb", name, NULL);
+}
+
+static char *
+url_file_path(const char *url)
+{
+    const char *start = strstr(url, "://");
+
+    if (start == NULL)
+        return g_str_has_prefix(url, "~/") ? g_build_filename(g_get_home_dir(), url + 1, NULL)
+                                           : g_strdup(url);
+    start += strlen("://");
+    start += *start == '/';
+    return g_uri_unescape_segment(start, start + strcspn(start, "?"), NULL)
+               ?: g_strndup(start, strcspn(start, "?"));
+}
+
+/* As in SQLAlchemy, sqlite:///a.db is relative and sqlite:////a.db is absolute. */
+static char *
+absolute_path(const char *url)
+{
+    g_autofree char *path = url_file_path(url);
+
+    return g_canonicalize_filename(path, NULL);
+}
+
+char *
+database_name(const char *url)
+{
+    const Engine *engine = engine_for_url(url, NULL);
+    g_autoptr(Url) parts = NULL;
+    g_autofree char *path = NULL;
+
+    if (g_str_equal(url, "demo"))
+        return g_strdup(url);
+    if (engine == &SQLITE_ENGINE) {
+        path = absolute_path(url);
+        return g_utf8_make_valid(path, -1);
+    }
+    parts = engine ? url_parse(url, NULL) : NULL;
+    if (parts == NULL)
+        return g_strdup("");
+    path = g_strconcat(engine->schemes[0], "://", parts->host ? parts->host : "",
+                       parts->port ? ":" : "", parts->port ? parts->port : "", "/", parts->database,
+                       NULL);
+    return g_utf8_make_valid(path, -1);
+}
+
+static gboolean
+is_same_file(const char *first, const char *second)
+{
+    struct stat one;
+    struct stat other;
+
+    return g_str_equal(first, second) || (stat(first, &one) == 0 && stat(second, &other) == 0 &&
+                                          one.st_dev == other.st_dev && one.st_ino == other.st_ino);
+}
+
+char *
+store_location(const AskdbConfig *config, GError **error)
+{
+    const char *given = config_text(config, SETTING_STORE);
+    const char *asked = config_text(config, SETTING_DB);
+    g_autofree char *asked_name = asked ? database_name(asked) : g_strdup("");
+    g_autofree char *location = NULL;
+
+    if (given != NULL &&
+        (g_ascii_strcasecmp(given, "off") == 0 || g_str_equal(given, STORE_IN_MEMORY)))
+        return g_strdup(STORE_IN_MEMORY);
+    if (given != NULL && engine_for_url(given, NULL) != &SQLITE_ENGINE) {
+        fail(error, ERROR_CONFIG, "Give a file's path, a sqlite: URL, or \"off\".",
+             "cannot keep the store in that kind of database");
+        return NULL;
+    }
+    location = given ? absolute_path(given) : state_path("store.db");
+    if (is_same_file(location, asked_name)) {
+        fail(error, ERROR_CONFIG, "askdb never writes to your data. Give --store another place.",
+             "the store cannot be the database that is asked");
+        return NULL;
+    }
+    return g_steal_pointer(&location);
+}
