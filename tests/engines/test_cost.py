@@ -20,14 +20,17 @@ INSERT INTO far_apart VALUES (1), (100000);
 CREATE VIEW pairs AS SELECT p.id, s.amount FROM people p, sales s;
 CREATE VIEW total AS SELECT sum(amount) AS amount FROM sales;
 """
-ACCIDENTS = [
+PLAIN_ACCIDENTS = [
     "SELECT count(*) FROM people, sales",
     "SELECT * FROM people p CROSS JOIN sales AS s",
+    "SELECT sum(amount) FROM pairs",
+    "WITH every AS (SELECT pay, amount FROM people, sales) SELECT sum(pay * amount) FROM every",
+]
+ACCIDENTS = [
+    *PLAIN_ACCIDENTS,
     "SELECT name FROM people, sales ORDER BY pay + amount LIMIT 5",
     "SELECT sum(amount) FROM people p JOIN sales s ON s.person = s.person",
     "SELECT count(*) FROM people p JOIN sales s ON s.person = p.id, numbers",
-    "SELECT sum(amount) FROM pairs",
-    "WITH every AS (SELECT pay, amount FROM people, sales) SELECT sum(pay * amount) FROM every",
     "SELECT 1 UNION ALL SELECT count(*) FROM people, sales",
     "SELECT (SELECT count(*) FROM people, sales)",
 ]
@@ -72,10 +75,17 @@ def stopped(engine, statements):
     return {sql: reply["error"]["code"] for sql, reply in replies.items() if "error" in reply}
 
 
-@pytest.mark.parametrize("engine", ["postgres", "sqlite"])
-@pytest.mark.parametrize("is_analysed", [False, True])
-def test_accidents_are_stopped_and_reports_are_not(driver, server, is_analysed):
-    accidents = ACCIDENTS + (SUBTLE_ACCIDENTS if is_analysed or server.engine == "sqlite" else [])
+@pytest.mark.parametrize(
+    ("engine", "is_analysed", "accidents"),
+    [
+        ("postgres", False, ACCIDENTS),
+        ("postgres", True, ACCIDENTS + SUBTLE_ACCIDENTS),
+        # SQLite gives all but the plain ones a trial of a second or so, which is run only once.
+        pytest.param("sqlite", False, ACCIDENTS + SUBTLE_ACCIDENTS, marks=pytest.mark.plain_build),
+        ("sqlite", True, PLAIN_ACCIDENTS),
+    ],
+)
+def test_accidents_are_stopped_and_reports_are_not(driver, server, is_analysed, accidents):
     outcomes = stopped(driver(firm(server, is_analysed).url), accidents + REPORTS)
     assert outcomes == dict.fromkeys(accidents, "cost")
 

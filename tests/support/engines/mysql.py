@@ -14,6 +14,10 @@ from tests.support.engines.base import (
 
 DIGITS = "(" + " UNION ALL ".join(f"SELECT {digit} AS d" for digit in range(10)) + ")"
 
+# Waiting for the disk is most of the time that an installation or a CREATE TABLE takes.
+UNSYNCED = ["--innodb-flush-method=nosync", "--innodb-doublewrite=0"]
+MARIADB_OPTIONS = ["--innodb-log-file-size=8M", "--debug-no-sync"]
+
 
 def digits(count):
     """What follows FROM for 10 ** count rows, without a table."""
@@ -83,14 +87,14 @@ class MariaDB(DatabaseServer):
     def options(self):
         # A server that starts empties its tmpdir, and so can crash another that shares it.
         folders = [f"--datadir={self.folder}/data", f"--tmpdir={self.folder}"]
-        return ["--no-defaults", f"--user={getpass.getuser()}", *folders]
+        return ["--no-defaults", f"--user={getpass.getuser()}", *folders, *UNSYNCED]
 
     def install_command(self):
         program = find_program("mariadb-install-db")
-        return [program, *self.options(), "--skip-test-db", "--innodb-log-file-size=8M"]
+        return [program, *self.options(), "--skip-test-db", *MARIADB_OPTIONS]
 
     def server_command(self):
-        return [find_program("mariadbd"), *self.options(), "--innodb-log-file-size=8M"]
+        return [find_program("mariadbd"), *self.options(), *MARIADB_OPTIONS]
 
     def initialize(self):
         (self.folder / "accounts.sql").write_text(
