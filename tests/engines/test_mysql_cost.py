@@ -12,6 +12,8 @@ MORE_ACCIDENTS = [
     REPEATED,
     "SELECT count(*) FROM people a JOIN people b ON a.pay < b.pay",
     "SELECT sum(amount) FROM people, sales WHERE pay > 5",
+    "SELECT sum(amount) FROM people LEFT JOIN sales ON 1 = 1",
+    "SELECT sum(amount) FROM people LEFT JOIN sales ON pay < amount",
     "SELECT sum(b.id) FROM flags a JOIN flags b ON a.flag = b.flag",
 ]
 MORE_REPORTS = [
@@ -20,6 +22,7 @@ MORE_REPORTS = [
     "SELECT count(*) FROM flags a WHERE EXISTS (SELECT 1 FROM flags b WHERE b.flag = a.flag)",
     "SELECT (SELECT count(*) FROM people b WHERE b.pay > a.pay) FROM people a ORDER BY pay LIMIT 3",
     "SELECT * FROM people, sales LIMIT 20, 10",
+    "SELECT count(b.i) FROM numbers a LEFT JOIN numbers b ON a.i = b.i",
     "SELECT DISTINCT name FROM people WHERE NOT CONCAT(team) IN (SELECT DISTINCT note FROM flags)",
     "SELECT count(*) FROM information_schema.TABLES WHERE TABLE_SCHEMA = DATABASE()",
 ]

@@ -95,6 +95,17 @@ wanted_of_inputs(const json_t *node, double wanted)
     return is_step(node, "Aggregating Sorting Window") ? INFINITY : wanted;
 }
 
+/* An outer join without keys keeps its type. A semi-join ends at its first match. */
+static gboolean
+makes_every_pair(const json_t *node)
+{
+    if (is_step(node, "Join") && list_has("CROSS COMMA", text(node, "Type")))
+        return TRUE;
+    return g_str_equal(text(node, "Strictness"), "ALL") &&
+           (is_step(node, "BlockNestedLoopJoin") ||
+            g_str_equal(text(node, "Constant expression value"), "true"));
+}
+
 /* Gives the rows that the step yields, of which no more than @wanted are asked for. */
 static double
 visit(Tally *tally, const json_t *node, double wanted) /* NOLINT(misc-no-recursion) */
@@ -113,7 +124,7 @@ visit(Tally *tally, const json_t *node, double wanted) /* NOLINT(misc-no-recursi
         largest = MAX(largest, rows);
         sum += rows;
     }
-    if (is_step(node, "Join") && list_has("CROSS COMMA", text(node, "Type"))) {
+    if (makes_every_pair(node)) {
         tally->estimate.rows_handled += MIN(pairs, wanted);
         tally->estimate.reason = pairs > largest ? REASON_CROSS " on keys" : tally->estimate.reason;
         return pairs;

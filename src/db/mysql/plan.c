@@ -17,7 +17,8 @@
 #define AGGREGATES                                                                                 \
     "COUNT SUM AVG MIN MAX GROUP_CONCAT JSON_ARRAYAGG JSON_OBJECTAGG STD STDDEV STDDEV_POP "       \
     "STDDEV_SAMP VARIANCE VAR_POP VAR_SAMP BIT_AND BIT_OR BIT_XOR"
-#define UNCONDITIONAL_JOIN "Inner hash join (no condition)"
+#define UNCONDITIONAL_JOIN "hash join (no condition)"
+#define TREE_INDENT 4
 /* What MySQL, and MariaDB, report as the percentage that passes a filter without statistics. */
 #define MYSQL_GUESS 10
 #define MARIADB_GUESS 100
@@ -73,16 +74,34 @@ notes(const Plan *plan, size_t step, const char *text)
     return strstr(field(plan, step, "Extra"), text) != NULL;
 }
 
-/* The tree names such a join's later table first. */
+/* Where the tree describes the later table of the join on @line: first for an inner join, and for
+ * a left join in its hashed input. */
+static const char *
+later_input(const char *line)
+{
+    const size_t depth = strspn(line, " ");
+    g_autofree char *hashed = g_strdup_printf("\n%*s-> Hash\n", (int)depth + TREE_INDENT, "");
+
+    if (g_str_has_prefix(line + depth, "-> Inner " UNCONDITIONAL_JOIN))
+        return line;
+    return g_str_has_prefix(line + depth, "-> Left " UNCONDITIONAL_JOIN) ? strstr(line, hashed)
+                                                                         : NULL;
+}
+
 static gboolean
 is_unconditional(const Plan *plan, const char *alias)
 {
-    const char *at = plan->tree ? cell_text(plan->tree, 0, 0) : "";
     g_autofree char *named = g_strconcat(" on ", alias, " ", NULL);
+    const char *line = plan->tree ? cell_text(plan->tree, 0, 0) : "";
 
-    while ((at = strstr(at, UNCONDITIONAL_JOIN)) != NULL && (at = strstr(at, " on ")) != NULL) {
-        if (g_str_has_prefix(at, named))
+    while (*line != '\0') {
+        const char *input = later_input(line);
+        const char *table = input ? strstr(input, " on ") : NULL;
+
+        if (table != NULL && g_str_has_prefix(table, named))
             return TRUE;
+        line += strcspn(line, "\n");
+        line += *line == '\n';
     }
     return FALSE;
 }
