@@ -136,6 +136,10 @@ def test_totals_are_a_last_row(driver, shop):
     assert driver(shop.url)(statement)["rows"] == [[0, 30], [1, 70], [0, 100]]
 
 
+def test_a_statement_over_the_servers_limit_is_not_called_a_syntax_error(sql):
+    sql(f"SELECT '{'x' * 300_000}' AS v").assert_fails(1, "more than the server's max_query_size")
+
+
 def test_the_format_is_not_the_statements_to_choose(driver, shop):
     engine = driver(shop.url)
     assert "FORMAT clause" in engine("SELECT 1 FORMAT JSON")["error"]["message"]
@@ -155,6 +159,8 @@ def test_accidents_are_stopped_and_reports_are_not(driver, modern):
     accidents = [
         *ACCIDENTS,
         "SELECT 1 FROM people WHERE id IN (SELECT pay + day FROM people, sales)",
+        "SELECT sum(amount) FROM people LEFT JOIN sales ON 1 = 1",
+        "SELECT sum(amount) FROM people LEFT JOIN sales ON pay < amount",
     ]
     reports = [
         # ClickHouse cannot order by a correlated subquery.
@@ -162,6 +168,7 @@ def test_accidents_are_stopped_and_reports_are_not(driver, modern):
         "SELECT count(*) FROM far_apart a, far_apart b, far_apart c, far_apart d",
         "SELECT count(*) FROM people, (SELECT team FROM people GROUP BY team) AS teams",
         "SELECT count(*) FROM people p, sales s WHERE s.person = p.id",
+        "SELECT sum(amount) FROM people p LEFT JOIN sales s ON s.person = p.id AND pay < amount",
     ]
     assert stopped(driver(database.url), accidents + reports) == dict.fromkeys(accidents, "cost")
 

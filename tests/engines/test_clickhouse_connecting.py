@@ -161,6 +161,16 @@ def test_something_else_on_the_port(run, response, status, cause):
     assert [PASSWORD in request.path for request in other.requests] == [False]
 
 
+@pytest.mark.parametrize(
+    ("other", "status", "cause"),
+    [("mysql", 2, "not answer as ClickHouse"), ("postgres", 75, "hung up without an answer")],
+)
+def test_another_engines_port(run, servers, other, status, cause):
+    outcome = run(f"clickhouse://127.0.0.1:{servers(other).port}")
+    outcome.assert_fails(status, cause)
+    assert "8123" in outcome.json["error"]["hint"]
+
+
 def text_rows(*rows):
     heading = [["v"] * len(rows[0]), ["String"] * len(rows[0])] if rows else [["v"], ["String"]]
     return Response(["".join("\t".join(line) + "\n" for line in [*heading, *rows]).encode()])

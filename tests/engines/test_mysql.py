@@ -102,6 +102,12 @@ def test_a_url_without_a_database_reads_them_all(driver, server, shop):
     assert "mysql" not in dict(found)
 
 
+def test_a_url_without_a_database_needs_one_in_the_statement(askdb, server):
+    outcome = askdb("sql", "--db", server.url(""), "SELECT id FROM orders")
+    outcome.assert_fails(1, "lacks its database")
+    assert "database.table" in outcome.err
+
+
 def test_a_table_of_another_database_can_be_named(sql, server):
     statement = f"SELECT count(*) FROM {catalogued(server).name}.events"
     assert sql(statement).json["query"]["rows"] == [[4]]

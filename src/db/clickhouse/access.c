@@ -5,9 +5,11 @@
 #include "db/grants.h"
 
 #define MAX_GRANTEES 100
-/* HOST NONE, so that nobody can sign in before it has a password. */
+/* HOST NONE, so that nobody can sign in before it has a password. Such an account takes no
+ * setting from askdb, so it has the one that ends the statements of an askdb that was killed. */
 #define CREATE_READER                                                                              \
-    "CREATE USER " READER " NOT IDENTIFIED HOST NONE SETTINGS readonly = 1;\n"                     \
+    "CREATE USER " READER " NOT IDENTIFIED HOST NONE SETTINGS readonly = 1, "                      \
+    "cancel_http_readonly_queries_on_client_close = 1;\n"                                          \
     "-- Then: ALTER USER " READER " IDENTIFIED BY 'its password' HOST ANY;\n"
 #define READER_IN_FILE                                                                             \
     "-- In users.xml, add a user whose profile has <readonly>1</readonly>,\n"                      \

@@ -5,9 +5,11 @@
 #include "db/wire.h"
 
 #define MAX_MESSAGE_CHARACTERS 500
+#define PORT_HINT "Check the host and port: HTTP is usually on 8123 or 8443."
 #define NATIVE_PORT_REPLY "is for clickhouse-client program"
 
 enum {
+    CH_SYNTAX = 62,
     CH_UNKNOWN_DATABASE = 81,
     CH_TIMEOUT = 159,
     CH_TOO_SLOW = 160,
@@ -39,7 +41,7 @@ static const struct {
     {207, FAULT_AMBIGUOUS_COLUMN, "identifier '", "'"},
     {352, FAULT_AMBIGUOUS_COLUMN, "column '", "'"},
     {184, FAULT_AGGREGATE},
-    {62, FAULT_SYNTAX},
+    {CH_SYNTAX, FAULT_SYNTAX},
     {42, FAULT_TYPE},  /* the number of arguments */
     {43, FAULT_TYPE},  /* their types */
     {215, FAULT_TYPE}, /* a column that is not grouped */
@@ -132,6 +134,16 @@ fail_reported(const ChConnection *connection, const ChRequest *request, GError *
                         : ERROR_REFUSED_WRITE,
                     "askdb only reads tables and views: use SELECT, without SETTINGS.",
                     "cannot do that on a read-only connection: %s", sentence);
+    /* The server calls this a syntax error. */
+    if (code == CH_SYNTAX &&
+        strstr(ch_rows_error(request->rows), "Max query size exceeded") != NULL) {
+        fail(error, ERROR_QUERY,
+             "Shorten it, as by a subquery in place of a long list, or have max_query_size raised.",
+             "the statement has %zu bytes, more than the server's max_query_size",
+             strlen(request->sql));
+        error_set_fault(error, FAULT_TYPE, NULL);
+        return FALSE;
+    }
     fail(error, ERROR_QUERY, "Correct the statement and run it again.", "%s", sentence);
     mark_fault(request, code, sentence, error);
     return FALSE;
@@ -159,9 +171,8 @@ fail_status(const ChOptions *options, const ChRequest *request, GError **error)
     if (request->status / 100 == 5 || request->status == 429)
         return fail(error, ERROR_CONNECTION, "Try again; if it goes on, check that server.",
                     "%s could not answer (HTTP %ld)", options->origin, request->status);
-    return fail(error, ERROR_CONFIG, "Check the host and port: HTTP is usually on 8123 or 8443.",
-                "%s did not answer as ClickHouse does (HTTP %ld)", options->origin,
-                request->status);
+    return fail(error, ERROR_CONFIG, PORT_HINT, "%s did not answer as ClickHouse does (HTTP %ld)",
+                options->origin, request->status);
 }
 
 static gboolean
@@ -207,5 +218,12 @@ ch_fail(const ChConnection *connection, const ChRequest *request, GError **error
         return engine_fail_late(request->limits->timeout_seconds, error);
     if (request->status > 0 && is_foreign)
         return fail_status(&connection->options, request, error);
+    /* libcurl's word for a reply that is not HTTP. */
+    if (request->outcome == CURLE_UNSUPPORTED_PROTOCOL)
+        return fail(error, ERROR_CONFIG, PORT_HINT, "%s did not answer as ClickHouse does",
+                    connection->options.origin);
+    if (request->outcome == CURLE_GOT_NOTHING && connection->version == NULL)
+        return fail(error, ERROR_CONNECTION, PORT_HINT " For HTTPS, add secure=true to the URL.",
+                    "%s hung up without an answer", connection->options.origin);
     return fail_transfer(&connection->options, request, error);
 }

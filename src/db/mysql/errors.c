@@ -164,6 +164,10 @@ fail_reported(MyConnection *connection, unsigned code, const char *reported, GEr
                     "askdb needs MySQL 5.7.8 or MariaDB 10.2, and an account that may set its "
                     "session's variables.",
                     "cannot set up a session at %s: %s", connection->options->place, reported);
+    if (code == ER_NO_DB_ERROR)
+        return fail(error, ERROR_QUERY,
+                    "Write database.table, or name a database after the last / of the URL.",
+                    "a name lacks its database, and the URL gives none");
     if (code == 0)
         return fail(error, ERROR_REFUSED, READ_ONLY_HINT,
                     "cannot run a statement that returns no rows");
