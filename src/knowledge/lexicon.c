@@ -12,23 +12,28 @@ typedef struct {
 } Group;
 
 static const Group GROUPS[] = {
-    {ROLE_SILENT, "a|an|the|their|its|our|his|her|your|s|any|all|了|过|所有"},
+    {ROLE_SILENT,
+     "a|an|the|their|its|our|his|her|your|any|all|also|only|just|了|过|所有|还|也|只|仅"},
     {ROLE_FILLER,
      "in|on|at|to|for|from|with|and|or|but|as|if|is|are|was|were|be|been|do|does|did|has|have|had|"
-     "what|which|who|whom|whose|how|when|where|while|whereas|that|this|these|those|there|it|they|"
-     "them|we|us|you|i|me|my|many|much|each|every|per|some|other|another|also|only|just|instead|"
-     "than|then|so|over|under|into|within|during|between|about|least|most|more|either|both|same|"
-     "different|differ|differently|may|might|can|could|should|would|will|must|please|show|list|"
-     "give|get|got|go|goes|make|made|take|taken|mean|means|meant|ask|asked|confirm|clarify|check|"
-     "question|say|says|unless|whether|careful|note|usually|often|sometimes|always|people|team|"
-     "department|report|figure|metric|definition|define|measure|calculate|compute|divided|treat|"
-     "consider|disagree|ambiguous|unclear|well|way|"
-     "统计|计算|计数|口径|定义|指标|为准|团队|部门|部|报表|可能|需要|需|确认|询问|追问|问题|注意|"
-     "不同|通常|有时|如果|若|请|多少|哪些|什么|我们|他们|一个|至少|以上|以内|其中|以及|或者|"
-     "是|在|内|有|和|与|或|为|则|而|也|都|只|仅|被|把|将|对|从|到|于|及|等|该|这|那|各|每|个|算|指|"
-     "即"},
+     "what|whom|how|when|where|while|whereas|this|these|those|there|it|they|them|we|us|you|i|me|my|"
+     "many|much|each|every|per|some|other|another|instead|than|then|so|over|under|into|within|"
+     "during|between|about|least|most|more|either|both|same|different|differ|differently|may|might|"
+     "can|could|should|would|will|must|please|show|list|give|get|got|go|goes|make|made|take|taken|"
+     "mean|meant|ask|confirm|clarify|check|question|say|unless|whether|careful|note|usually|often|"
+     "sometimes|always|people|anyone|everyone|metric|divide|disagree|ambiguous|unclear|well|"
+     "指标|为准|可能|需要|需|确认|询问|追问|问题|注意|说明|不同|通常|有时|如果|若|请|多少|哪些|"
+     "什么|"
+     "我们|他们|一个|至少|以上|以内|其中|以及|或者|"
+     "是|在|内|有|和|与|或|为|则|而|都|要|被|把|将|对|从|到|于|及|等|该|这|那|各|每|个|算|指|即"},
+    {ROLE_OWNER,
+     "s|team|department|report|figure|definition|define|measure|calculate|compute|treat|"
+     "consider|way|view|统计|计算|计数|口径|定义|团队|部门|部|报表"},
+    {ROLE_RELATIVE, "who|whose|that|which"},
     {ROLE_BASIS,
-     "by|based on|according to|in terms of|use|using|按|按照|根据|依据|基于|采用|使用|以", "by"},
+     "by|go by|goes by|based on|according to|in terms of|use|using|"
+     "按|按照|根据|依据|基于|采用|使用|以",
+     "by"},
     {ROLE_OF, "of"},
     {ROLE_WITH, "include|inclusive of|before|plus|gross of|含|包含|包括|计入|算上|加上", "with"},
     {ROLE_WITHOUT,
@@ -64,7 +69,10 @@ static const Group GROUPS[] = {
     {ROLE_TELLING, "cancel|cancellation|取消", "cancel"},
     {ROLE_TELLING, "refund|退款", "refund"},
     {ROLE_TELLING, "invoice|发票|开票", "invoice"},
-    {ROLE_TELLING, "tax|税", "tax"},
+    {ROLE_TELLING, "tax|vat|税", "tax"},
+    /* A tax may be added or deducted, so "before" does not say which side it is on. */
+    {ROLE_TELLING, "before tax|pre tax|pretax|税前", "pretax"},
+    {ROLE_TELLING, "after tax|post tax|税后", "posttax"},
     {ROLE_TELLING, "net|净|净额", "net"},
     {ROLE_TELLING, "gross|毛", "gross"},
     {ROLE_TELLING, "finance|财务", "finance"},
@@ -114,7 +122,7 @@ senses_of(const char *text)
     g_array_set_clear_func(senses, sense_clear);
     for (guint i = 0, length = 1; i < terms->len; i += length, length = 1) {
         const Group *group = phrases_find_longest(lexicon, terms, i, &length);
-        Sense sense = {NULL, group ? group->role : role_of_unknown(terms->pdata[i])};
+        Sense sense = {NULL, group ? group->role : role_of_unknown(terms->pdata[i]), group != NULL};
 
         if (sense.role == ROLE_SILENT)
             continue;
@@ -125,4 +133,16 @@ senses_of(const char *text)
         g_array_append_val(senses, sense);
     }
     return senses;
+}
+
+gboolean
+text_has_role(const char *text, Role role)
+{
+    g_autoptr(GArray) senses = senses_of(text);
+
+    for (guint i = 0; i < senses->len; i++) {
+        if (g_array_index(senses, Sense, i).role == role)
+            return TRUE;
+    }
+    return FALSE;
 }

@@ -11,8 +11,10 @@ typedef enum {
     ROLE_TIME_UNIT,
     ROLE_BASIS, /* "by", "according to" */
     ROLE_OF,
-    ROLE_WITH,    /* "including", "before" */
-    ROLE_WITHOUT, /* "excluding", "after" */
+    ROLE_OWNER,    /* "team", "definition": the word before says whose */
+    ROLE_RELATIVE, /* "who": the word before is what is counted */
+    ROLE_WITH,     /* "including", "before" */
+    ROLE_WITHOUT,  /* "excluding", "after" */
     ROLE_NOT,
     ROLE_CONTRAST, /* "rather than": what follows is not meant */
     ROLE_SILENT,   /* "the": its neighbours are adjacent */
@@ -23,7 +25,9 @@ typedef enum {
 typedef struct {
     char *text; /* the same for synonyms, in either language */
     Role role;
+    gboolean is_known;
 } Sense;
 
 /* An array of Sense, in order, without the silent ones. */
 GArray *senses_of(const char *text);
+gboolean text_has_role(const char *text, Role role);

@@ -17,5 +17,6 @@ library_sources += files(
   'saving.c',
   'starting.c',
   'verified.c',
+  'wordings.c',
 )
 library_sources += embed.process('starting_metrics.yaml')
