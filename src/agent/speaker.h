@@ -2,7 +2,7 @@
 #pragma once
 
 #include "base/event.h"
-#include "report/figures.h"
+#include "report/old_figures.h"
 
 typedef enum {
     PACE_SILENT,    /* this reply is not the answer, or not one to show unread */

@@ -91,6 +91,11 @@ answer_append_json(GString *json, const AskdbAnswer *answer)
     }
     emit_key(json, "chart");
     g_string_append(json, answer->chart ? answer->chart : "null");
+    emit_string_member(json, "report", answer->report);
+    emit_key(json, "statistics");
+    g_string_append(json, answer->statistics ? answer->statistics : "[]");
+    emit_key(json, "figures");
+    g_string_append(json, answer->figures ? answer->figures : "[]");
     append_strings(json, "metrics", answer->metrics);
     append_strings(json, "assumptions", answer->assumptions);
     append_strings(json, "suggestions", answer->suggestions);
@@ -214,7 +219,10 @@ askdb_answer_free(AskdbAnswer *answer)
     g_ptr_array_unref(answer->metrics);
     g_ptr_array_unref(answer->assumptions);
     g_ptr_array_unref(answer->suggestions);
+    g_free(answer->declared_report);
     g_free(answer->chart);
+    g_free(answer->statistics);
+    g_free(answer->figures);
     g_array_unref(answer->warnings);
     g_clear_error(&answer->error.cause);
     g_free(answer);

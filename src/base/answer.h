@@ -21,7 +21,11 @@ struct AskdbAnswer {
     GPtrArray *assumptions;
     GPtrArray *suggestions; /* questions that this database can answer */
     gboolean is_verified;
-    char *chart; /* Vega-Lite, or NULL */
+    char *declared_report; /* the type of report that the model named, or NULL; owned */
+    const char *report;    /* the type's name, once there is an answer */
+    char *chart;           /* Vega-Lite, or NULL */
+    char *statistics;      /* a JSON array, or NULL */
+    char *figures;         /* likewise: where each figure of the text comes from */
     GArray *warnings;
     AskdbError error; /* its cause is NULL when there is none */
     gint64 model_calls;

@@ -1,19 +1,51 @@
-/* figures.h: find a number in prose that the result does not hold.
- *
- * A number passes if it is a cell, rounded or as a percentage, the count of rows, or is
- * written in a text cell, the SQL or the question. Sums and other derivations do not
- * pass, and neither names nor numbers in words are read. */
+/* figures.h: read the numbers, dates and ranks in prose, with how exactly each is meant. */
 #pragma once
 
-#include "base/result.h"
+#include "report/dates.h"
 
-typedef struct Figures Figures;
+typedef enum {
+    FIGURE_NUMBER,
+    FIGURE_DATE,
+    FIGURE_RANK,
+} FigureKind;
 
-Figures *figures_new(const AskdbQuery *result, const char *question);
-void figures_free(Figures *figures);
-G_DEFINE_AUTOPTR_CLEANUP_FUNC(Figures, figures_free)
+typedef enum {
+    UNIT_NONE,
+    UNIT_MONEY,
+    UNIT_PERCENT,
+    UNIT_POINTS, /* of percentage */
+    UNIT_TIMES,
+    UNIT_SECONDS,
+    UNIT_BYTES,
+} Unit;
 
-/* The offset of the first such number at or after @start, or the length of @text. While
- * @is_growing, a number at the very end is not yet known, so it counts as one. */
-size_t figures_find_untraced(const Figures *figures, const char *text, size_t start,
-                             gboolean is_growing);
+typedef struct {
+    double value; /* without its sign */
+    double step;  /* what its last digit is worth */
+} Reading;
+
+typedef struct {
+    FigureKind kind;
+    int first, last; /* words */
+    Reading reading;
+    Reading rival; /* 1.234 in German, or 5m as metres; its step is 0 if there is none */
+    Unit unit;
+    double unit_size; /* in seconds or bytes */
+    int sign;         /* as written; 0 if none is */
+    Cues hedge;       /* CUE_ABOUT, CUE_ABOVE, CUE_BELOW or none */
+    Date date;        /* also of a number that could be a year, or a day */
+    gboolean is_in_words;
+} Figure;
+
+/* Of Figure. In a language that @is_european, 1.234 and 1 234 may be thousands. */
+GArray *figures_read(const char *text, const Words *words, gboolean is_european);
+/* Whether the figure is @number, as exactly as it was written. Signs are not compared. */
+gboolean figure_matches(const Figure *figure, double number);
+/* How many other figures could have been written as exactly: 1,000 for 35.3. */
+double figure_precision(const Figure *figure);
+
+/* numerals.c: each reads a number that starts at word @first, and returns how many words. */
+int numeral_read_digits(const char *text, const Words *words, int first, gboolean is_european,
+                        Figure *figure);
+int numeral_read_words(const Words *words, int first, Figure *figure);
+int numeral_read_han(const Words *words, int first, Figure *figure);
