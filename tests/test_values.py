@@ -55,6 +55,7 @@ def test_every_engine(askdb, model, servers, engine):
 
 def test_codes_numbers_and_common_words(askdb, model, tmp_path):
     values = ["IT", "IN", "US", "One", "Time", "Model 100", "Model 101", "2024", "Kansas", "Bolt"]
+    values += ["Asia", "55501234", *["Tea"] * 20]
     askdb.env["ASKDB_DB"] = database_of(tmp_path / "v.db", values)
     assert_matches(
         askdb,
@@ -66,6 +67,8 @@ def test_codes_numbers_and_common_words(askdb, model, tmp_path):
             "sales of model 101": {"Model 101"},
             "sales of model 102": set(),
             "How many are in Kansaz?": {"Kansas"},
+            "teas for Asian shops, or phone 55501234": {"Tea", "Asia", "55501234"},
+            "teams in 2024": set(),
             "the price of a boat": set(),
         },
     )

@@ -13,6 +13,7 @@
 #define MIN_TYPO_CHARACTERS_UNSPACED 4
 /* Shorter codes are words too, as "IT" and "IN" are, so they must be written as they are stored. */
 #define MIN_LETTERS_IN_ANY_CASE 3
+#define MAX_ENDING_LETTERS 3
 
 typedef struct {
     ValueMatch match;
@@ -69,6 +70,22 @@ may_have_typo(const Mention *mention, const Spelling *value, gboolean is_categor
         return mention->rare_letters >= MIN_TYPO_LETTERS_OF_NAME - 1 &&
                value->length >= MIN_TYPO_LETTERS_OF_NAME;
     return mention->rare_letters >= MIN_TYPO_LETTERS - 1 && value->length >= MIN_TYPO_LETTERS;
+}
+
+/* As "teas" does to Tea, and "Asian" to Asia. */
+static gboolean
+adds_ending(const Mention *mention, const Spelling *value)
+{
+    static const char *const ENDINGS[] = {"s", "es", "n", "an", "ian", "ing", NULL};
+    char ending[MAX_ENDING_LETTERS + 1] = "";
+
+    if (mention->length <= value->length || value->length < MIN_LETTERS_IN_ANY_CASE ||
+        mention->rare_letters < mention->length || !are_same(mention->letters, value->letters, value->length))
+        return FALSE;
+    for (guint i = value->length; i < mention->length; i++)
+        ending[i - value->length] = (char)MIN(mention->letters[i], 0x7F);
+    return g_strv_contains(ENDINGS, ending) &&
+           (value->length > MIN_LETTERS_IN_ANY_CASE || *ending == 's');
 }
 
 static gboolean
@@ -163,6 +180,15 @@ score(const Search *search, const Mention *mention, const ValueMatch *match, gbo
            (is_named_in_question(search, match->column->name) ? 3 : 0);
 }
 
+static gboolean
+is_near(const Mention *mention, const Spelling *value, gboolean is_category)
+{
+    if ((is_category || mention->is_name) && adds_ending(mention, value))
+        return TRUE;
+    return mention->length <= value->length + 1 && is_one_typo_apart(mention, value) &&
+           may_have_typo(mention, value, is_category);
+}
+
 static void
 look_up(const Search *search, ValueMatch match, gboolean is_category)
 {
@@ -171,7 +197,7 @@ look_up(const Search *search, ValueMatch match, gboolean is_category)
     if (!spelling_read(&value, match.value, strlen(match.value)))
         return;
     for (guint length = MAX(value.length, 2) - 1;
-         length <= MIN(value.length + 1, MAX_VALUE_CHARACTERS); length++) {
+         length <= MIN(value.length + MAX_ENDING_LETTERS, MAX_VALUE_CHARACTERS); length++) {
         const GArray *mentions = search->mentions.by_length[length];
 
         for (guint i = 0; i < mentions->len; i++) {
@@ -180,14 +206,11 @@ look_up(const Search *search, ValueMatch match, gboolean is_category)
             /* People seldom get the first letter wrong, and other words often differ only there. */
             if (mention->letters[0] != value.letters[0])
                 continue;
-            match.is_exact =
-                length == value.length && are_same(mention->letters, value.letters, length);
-            if ((match.is_exact || (is_one_typo_apart(mention, &value) &&
-                                    may_have_typo(mention, &value, is_category))) &&
+            match.is_exact = length == value.length && are_same(mention->letters, value.letters, length);
+            if ((match.is_exact || is_near(mention, &value, is_category)) &&
                 is_meant(search, mention, &match, is_category))
-                g_array_append_vals(
-                    search->hits,
-                    &(Hit){match, mention, score(search, mention, &match, is_category)}, 1);
+                g_array_append_vals(search->hits,
+                                    &(Hit){match, mention, score(search, mention, &match, is_category)}, 1);
         }
     }
 }

@@ -1,6 +1,6 @@
 /* values.h: find the stored values that a question names, so that the model need not guess their
- * spelling or their column. Case, accents, spaces and punctuation are ignored, and one typo is
- * forgiven. Any thread. */
+ * spelling or their column. Case, accents, spaces and punctuation are ignored, and one typo or
+ * an ending is forgiven. Any thread. */
 #pragma once
 
 #include "db/schema.h"

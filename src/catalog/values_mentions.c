@@ -5,6 +5,8 @@
 
 /* The rest of a longer question is not looked up. */
 #define MAX_WORDS 200
+/* A shorter number is a year, a count or an amount. */
+#define MIN_CODE_DIGITS 7
 #define QUOTES "\"'`“”‘’«»„「」『』《》"
 #define SENTENCE_ENDS ".?!\n"
 
@@ -108,7 +110,7 @@ read_word(GArray *letters, const char *start, gboolean starts_sentence)
 
     spelling_read(&spelling, written, strlen(written));
     word.end = g_array_append_vals(letters, spelling.letters, spelling.length)->len;
-    word.is_common = list_has(COMMON_WORDS, folded) || !written[strspn(written, "0123456789")];
+    word.is_common = list_has(COMMON_WORDS, folded) || (!written[strspn(written, "0123456789")] && spelling.length < MIN_CODE_DIGITS);
     word.is_name =
         g_unichar_isupper(g_utf8_get_char(written)) && spelling.length > 1 && !starts_sentence;
     return word;
@@ -151,7 +153,6 @@ add_mentions_from(Mentions *mentions, const char *question, const Word *first, c
     for (const Word *last = first; last < end && last->end - first->start <= MAX_VALUE_CHARACTERS;
          last++) {
         mention.length = last->end - first->start;
-        mention.word_count++;
         mention.rare_letters += last->is_common ? 0 : last->end - last->start;
         mention.text_bytes = (size_t)(last->text_end - first->text);
         mention.is_quoted = follows_quote && is_quote(last->text_end);
