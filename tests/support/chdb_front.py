@@ -14,6 +14,10 @@ from urllib.parse import parse_qsl, urlsplit
 from tests.support.engines.base import PASSWORD
 
 KILL = re.compile(r"^KILL QUERY WHERE query_id =")
+STRING_OR_COMMENT = re.compile(r"'(?:\\.|[^'\\])*'|--[^\n]*|/\*.*?\*/", re.DOTALL)
+# askdb reads these before each statement, and that takes ten times as long as most statements.
+CATALOG = re.compile(r"SELECT .* FROM system\.(functions|dictionaries|databases|columns)\b")
+catalog_replies = {}  # until a request that can write
 
 
 def pieces(connection, sql, output):
@@ -54,6 +58,17 @@ class Handler(BaseHTTPRequestHandler):
         settings = dict(parse_qsl(urlsplit(self.path).query))
         if self.headers["X-ClickHouse-Key"] != PASSWORD:
             raise RuntimeError("Code: 516. DB::Exception: Authentication failed")
+        if "readonly" not in settings:
+            catalog_replies.clear()
+        elif CATALOG.match(sql):
+            key = (settings.get("database"), sql)
+            yield catalog_replies.get(key) or catalog_replies.setdefault(
+                key, b"".join(self.execute(sql, settings))
+            )
+            return
+        yield from self.execute(sql, settings)
+
+    def execute(self, sql, settings):
         output = settings.pop("default_format")
         settings.pop("wait_end_of_query", None)
         # chdb chooses a statement's id, so a setting carries the caller's.
@@ -63,7 +78,7 @@ class Handler(BaseHTTPRequestHandler):
             connection.query(f"USE `{settings.pop('database', 'default')}`")
             for name, value in settings.items():
                 connection.query(f"SET {name} = '{value}'")
-            if ";" in re.sub(r"'[^']*'|--.*", "", sql).strip().rstrip(";"):
+            if ";" in STRING_OR_COMMENT.sub("", sql).strip().rstrip(";"):
                 raise RuntimeError("Code: 62. DB::Exception: Syntax error (Multi-statements)")
             yield from pieces(connection, sql, output)
 
