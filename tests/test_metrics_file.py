@@ -94,6 +94,9 @@ def test_it_is_read_as_people_save_it(askdb, write, content):
         (METRIC + "    caution: a: b\n", ":4: mapping values", "quote a value"),
         (METRIC + '    caution: "a\n\n\n', ":4: found unexpected end", "quote"),
         (METRIC + "\ttables: a\n", ":4: found a tab", "spaces"),
+        (METRIC + "    tables:\u00a0a\n    caution: b\n", ":4: ", "no-break"),
+        (METRIC + "    tables：a\n    caution: b\n", ":4: ", "plain colon"),
+        ("```yaml\n" + METRIC, ":1: ", "backticks"),
         (METRIC.encode() + "    caution: 流失\n".encode("gbk"), ":4: invalid", "UTF-8"),
         (METRIC + "    readings: [a]\n", ":4: a metric takes 2 to 12 readings", "List"),
         (METRIC + "    aliases: " + "x" * 201, ":4: this text is longer than 200", "Shorten"),
@@ -199,7 +202,7 @@ def test_each_engine_judges_the_names_in_a_hint(askdb, write, servers, engine):
 
 
 @pytest.mark.parametrize(
-    "hint", ["Sum it up, then halve it", "SUM(o.total)", "COUNT(*) FROM orders JOIN …", "total"]
+    "hint", ["Sum it up, then halve it", "SUM(o.total)", "COUNT(*) FROM orders JOIN …", "churn / 2"]
 )
 def test_a_hint_need_not_be_a_statement(askdb, write, hint):
     write(METRIC + f"    tables: orders\n    sql_hint: {hint}\n")

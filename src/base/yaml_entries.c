@@ -194,6 +194,29 @@ read_event(Reader *reader, const yaml_event_t *event, GError **error)
     }
 }
 
+/* Characters that look right and are not. @line counts from 1; the one above it is read too. */
+static const char *
+hint_for_look_alike(const GString *content, size_t line)
+{
+    const char *start = content->str;
+    g_autofree char *text = NULL;
+    size_t length;
+
+    for (size_t i = 2; i < line && strchr(start, '\n') != NULL; i++)
+        start = strchr(start, '\n') + 1;
+    length = strcspn(start, "\n");
+    if (line > 1 && start[length] != '\0')
+        length += 1 + strcspn(start + length + 1, "\n");
+    text = g_strndup(start, length);
+    if (strstr(text, "\u00A0") != NULL || strstr(text, "\u3000") != NULL)
+        return "There is a no-break or full-width space here. Type plain spaces.";
+    if (strchr(text, '\t') != NULL)
+        return "There is a tab here. Indent with spaces.";
+    if (strstr(text, "```") != NULL)
+        return "Remove the lines of backticks.";
+    return strstr(text, "：") ? "After a key, type a plain colon and a space, not \"：\"." : NULL;
+}
+
 static void
 fail_to_parse(const Reader *reader, const yaml_parser_t *parser, const GString *content,
               GError **error)
@@ -204,6 +227,7 @@ fail_to_parse(const Reader *reader, const yaml_parser_t *parser, const GString *
                                    parser->context_mark.line < parser->problem_mark.line &&
                                    strstr(parser->problem, "tab") == NULL;
     size_t line = 1 + (began_earlier ? parser->context_mark.line : parser->problem_mark.line);
+    const char *look_alike = reader->anchors ? hint_for_look_alike(content, line) : NULL;
 
     if (parser->error != YAML_READER_ERROR) {
         fail(error, ERROR_CONFIG, NULL, "%zu: %s", line, parser->problem);
@@ -211,6 +235,8 @@ fail_to_parse(const Reader *reader, const yaml_parser_t *parser, const GString *
                        "%s Indent with spaces, and quote a value that holds \": \" or starts with "
                        "a sign such as * or @.",
                        reader->shape_hint);
+        if (look_alike != NULL)
+            error_set_hint(error, "%s", look_alike);
         return;
     }
     for (size_t i = 0; i < MIN(parser->problem_offset, content->len); i++)

@@ -12,6 +12,7 @@ library_sources += files(
   'metrics_file.c',
   'notes_file.c',
   'phrases.c',
+  'placing.c',
   'readings.c',
   'review.c',
   'saving.c',

@@ -139,13 +139,18 @@ check_hint(Review *review, const char *hint, const char *tables, GError **error)
     g_autofree char *probe = hint ? hint_probe_new(review->reviewer->dialect, hint, tables) : NULL;
     g_autoptr(GError) fault = NULL;
     const char *name = NULL;
+    QueryFault kind;
 
     if (probe == NULL)
         return TRUE;
     if (!try_statement(review, probe, &fault, error))
         return FALSE;
-    if (fault != NULL && (error_fault(fault, &name) == FAULT_UNKNOWN_TABLE ||
-                          error_fault(fault, &name) == FAULT_UNKNOWN_COLUMN))
+    kind = fault ? error_fault(fault, &name) : FAULT_OTHER;
+    /* A hint may be a formula of other metrics. */
+    if (kind == FAULT_UNKNOWN_COLUMN && name != NULL &&
+        knowledge_find_metric(review->knowledge, name) != NULL)
+        return TRUE;
+    if (kind == FAULT_UNKNOWN_TABLE || kind == FAULT_UNKNOWN_COLUMN)
         add_finding(review, line_of(review, hint), ERROR_CONFIG, error_hint(fault), "sql_hint: %s",
                     fault->message);
     return TRUE;
