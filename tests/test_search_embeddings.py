@@ -20,7 +20,7 @@ from tests.support.embedders import (
 from tests.support.program import finish, make_database, wait_until
 from tests.support.providers.service import KEY
 from tests.support.server import Response, json_response
-from tests.test_real_model import CACHE, NETWORK
+from tests.test_real_model import CACHE, NETWORK, send
 
 FIRM = """
 CREATE TABLE employees (id, fullName, password_hash, ssn);
@@ -246,7 +246,11 @@ def test_the_real_minilm_finds_synonyms(askdb):
     try:
         outcome = search(askdb, "How many trucks do we own?", env=network, timeout=600)
         assert names(outcome)[:1] == ["vehicles"], outcome.err
-        assert names(search(askdb, "unpaid bills"))[0] == "invoices"
+        # Ollama serves OpenAI's route too.
+        origin = "http://" + askdb.env["OLLAMA_HOST"]
+        name = send(origin + "/api/tags")["models"][0]["name"]
+        compatible = {"ASKDB_BASE_URL": origin + "/v1", "ASKDB_EMBEDDING_MODEL": name}
+        assert names(search(askdb, "unpaid bills", env=compatible))[:1] == ["invoices"]
     finally:
         if server.exists():
             os.kill(int(server.read_text()), signal.SIGTERM)

@@ -258,7 +258,7 @@ extend_ways(const Joins *joins, Way *ways, guint from, GArray *queue)
 static gboolean
 is_hub(const Joins *joins, guint place)
 {
-    return joins_neighbours(joins, place)->len > MAX(MIN_HUB_JOINS, joins->neighbours->len / 3);
+    return joins_neighbours(joins, place)->len > MAX(MIN_HUB_JOINS, joins->neighbours->len / 2);
 }
 
 /* One for each table. */

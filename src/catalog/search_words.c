@@ -97,7 +97,7 @@ read_text(Reading *reading, guint place, Field field, const char *text)
     g_autoptr(GPtrArray) stems = text ? words_stem(text) : NULL;
 
     /* A table can be called "show" or "list". */
-    if (field == FIELD_NAME && stems->len == 0) {
+    if (field == FIELD_NAME && stems != NULL && stems->len == 0) {
         g_ptr_array_unref(stems);
         stems = words_split(text);
     }

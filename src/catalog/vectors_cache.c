@@ -23,7 +23,8 @@ vector_cache_new(const char *model, size_t value_bytes)
     g_autofree char *digest = g_compute_checksum_for_string(G_CHECKSUM_SHA256, model, -1);
     g_autofree char *name = g_strdup_printf("vectors/%.32s-%zu." FORMAT, digest, value_bytes);
 
-    *cache = (VectorCache){cache_path(name), value_bytes, KEY_BYTES + value_bytes + sizeof(guint64)};
+    *cache =
+        (VectorCache){cache_path(name), value_bytes, KEY_BYTES + value_bytes + sizeof(guint64)};
     return cache;
 }
 

@@ -1,7 +1,8 @@
 /* vectors_cache.h: keep what a model made of each text, in a file that only its owner can read.
  *
  * The file is a run of records of one size: a text's digest, its value, and a checksum. Records
- * are only appended, so any number of processes can share it, and a damaged one counts as absent. */
+ * are only appended, so any number of processes can share it, and a damaged one counts as absent.
+ */
 #pragma once
 
 #include <glib.h>

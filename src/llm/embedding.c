@@ -15,7 +15,8 @@
 /* Less than a chat model gets, since the question can do without. */
 #define MAX_TIMEOUT_SECONDS 120
 #define LOCAL_HINT "Set embedding_model to \"" LOCAL "\", which needs only Ollama, or unset it."
-#define NAME_HINT "Set embedding_model to one of that server's embedding models, or to \"" LOCAL "\"."
+#define NAME_HINT                                                                                  \
+    "Set embedding_model to one of that server's embedding models, or to \"" LOCAL "\"."
 
 struct Embedder {
     Model *model;

@@ -31,9 +31,9 @@ write_gemini(const char *model, json_t *texts)
     json_t *requests = json_array();
 
     for (size_t i = 0; i < json_array_size(texts); i++)
-        json_array_append_new(requests, json_pack("{ss+ s{s[{sO}]}}", "model", prefix, model,
-                                                  "content", "parts", "text",
-                                                  json_array_get(texts, i)));
+        json_array_append_new(requests,
+                              json_pack("{ss+ s{s[{sO}]}}", "model", prefix, model, "content",
+                                        "parts", "text", json_array_get(texts, i)));
     return json_pack("{so}", "requests", requests);
 }
 

@@ -220,8 +220,7 @@ hub_download_model(Http *http, const char *repository, const char *folder, GErro
         !fetch(&source, "config.json", error) || !fetch(&source, "tokenizer.json", error) ||
         !fetch(&source, "tokenizer_config.json", error) ||
         !fetch_if_offered(&source, "special_tokens_map.json", &is_found, error) ||
-        !fetch_pooling(&source, error) ||
-        !fetch_if_offered(&source, WEIGHTS, &is_found, error))
+        !fetch_pooling(&source, error) || !fetch_if_offered(&source, WEIGHTS, &is_found, error))
         return FALSE;
     return is_found || (fetch(&source, WEIGHTS_INDEX, error) && fetch_shards(&source, error));
 }
