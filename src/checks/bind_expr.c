@@ -229,16 +229,23 @@ read_other(Site site, Expr *expr, const Node *node)
         add_operands(site, expr, child, FALSE);
 }
 
+/* A key of a window's or an aggregate's own ORDER BY. */
+static void
+read_sort_key(Site site, Expr *expr, const Node *node)
+{
+    expr->kind = EXPR_OPERATOR;
+    expr->name = "sort";
+    add_operands(site, expr, node_get(node, "node"), FALSE);
+}
+
 static const struct {
     const char *key;
     void (*read)(Site site, Expr *expr, const Node *node);
 } READERS[] = {
-    {"ColumnRef", read_column}, {"A_Const", read_constant},
-    {"A_Expr", read_operator},  {"FuncCall", read_call},
-    {"BoolExpr", read_logic},   {"NullTest", read_null_test},
-    {"TypeCast", read_cast},    {"CoalesceExpr", read_coalesce},
-    {"CaseExpr", read_case},    {"SubLink", read_subquery},
-    {NULL, read_other},
+    {"ColumnRef", read_column}, {"A_Const", read_constant},      {"A_Expr", read_operator},
+    {"FuncCall", read_call},    {"BoolExpr", read_logic},        {"NullTest", read_null_test},
+    {"TypeCast", read_cast},    {"CoalesceExpr", read_coalesce}, {"CaseExpr", read_case},
+    {"SubLink", read_subquery}, {"SortBy", read_sort_key},       {NULL, read_other},
 };
 
 /* The tree has NOT (x IN (…)) for x NOT IN (…). */

@@ -99,7 +99,7 @@ fits(const Comparison *comparison, const char *literal, const char *value)
     if (list_has("= <>", relation))
         return literal[common] == '\0' && value[common] == '\0';
     /* A day sorts before its own midnight, which matters only at the start of a range. */
-    if (value[common] == '\0' && common >= DAY_BYTES && literal[common] != '\0')
+    if (value[common] == '\0' && literal[common] != '\0')
         return common > DAY_BYTES || list_has("<= >", relation);
     if (literal[common] != '\0' || g_str_equal(relation, "like"))
         return literal[common] == '\0';
@@ -134,8 +134,10 @@ check_text_dates(Checker *checker, const Comparison *comparison, const char *lit
         text_is_number(literal) && !g_str_equal(comparison->relation, "like");
     g_autoptr(GArray) values = NULL;
     const Dates dates = read_dates(checker, stored, &values);
+    char shape[MAX_DATE_BYTES];
 
-    if (dates.example == NULL || (dates.is_epoch && is_number))
+    /* Long numbers are dates only if the query takes them for such. */
+    if (dates.example == NULL || (dates.is_epoch && !text_read_date_shape(literal, shape)))
         return;
     /* Beside a column that is not declared as text, SQLite reads '2024' as a number. */
     if (dates.is_epoch || (is_number && class != TYPE_TEXT) ||
@@ -160,7 +162,7 @@ check_typed_dates(Checker *checker, const Comparison *comparison, TypeClass clas
         is_year_first(literal) ? text_read_date_shape(literal, shape) && strlen(shape) >= DAY_BYTES
                                : strspn(literal, DIGITS) >= 6;
 
-    if (checker->traits->takes_bad_dates && !is_whole)
+    if (checker->traits->takes_bad_dates && !is_whole && !g_str_equal(literal, "0"))
         checker_warn(checker, comparison->subject,
                      "%s is a date, and %s is not written as one, such as '2024-12-31'.",
                      show_column(checker, stored), show_expr(checker, comparison->literal));
@@ -273,39 +275,51 @@ shows_no_odd_date(const Checker *checker, const Expr *stored)
     return text != NULL && (is_year_first(text) || !text_read_date_shape(text, shape));
 }
 
-/* A column that is sorted, or that SQLite's date functions read. */
 static void
-check_use(Checker *checker, const Expr *use, const Expr *stored)
+check_order(Checker *checker, const Expr *use, const Expr *stored)
 {
     const TypeClass class = type_class(checker->traits, stored->column->type);
-    const gboolean is_read = checker->traits->has_loose_types &&
-                             expr_is(use->parent, "strftime date datetime julianday") &&
-                             use == use->parent->last && starts_with_nothing(checker->result);
     g_autoptr(GArray) values = NULL;
     Dates dates;
 
-    if (!(is_read || (expr_is_ordered(use) && class >= TYPE_TEXT && class <= TYPE_TIMESTAMP &&
-                      !shows_no_odd_date(checker, stored))) ||
-        !may_hold_text_dates(checker, stored))
+    if ((class != TYPE_TEXT && class != TYPE_DATE && class != TYPE_TIMESTAMP) ||
+        !may_hold_text_dates(checker, stored) || shows_no_odd_date(checker, stored))
         return;
     dates = read_dates(checker, stored, &values);
-    if (is_read && dates.example != NULL && common_shape(dates.example, "9999-99-99") < DAY_BYTES)
+    if (dates.is_unsortable)
+        warn_of_order(checker, use, &dates);
+}
+
+/* SQLite's date functions read ISO dates and Julian days, which have a fraction. */
+static void
+check_argument(Checker *checker, const Expr *use, const Expr *stored)
+{
+    g_autoptr(GArray) values = NULL;
+    Dates dates;
+
+    if (!starts_with_nothing(checker->result) || !may_hold_text_dates(checker, stored))
+        return;
+    dates = read_dates(checker, stored, &values);
+    if (dates.example != NULL && common_shape(dates.example, "9999-99-99") < DAY_BYTES &&
+        !(dates.is_epoch && strchr(dates.example, '.') != NULL))
         checker_warn(
             checker, use, "%s holds dates such as %s, which %s() cannot read as it stands.",
             show_column(checker, stored), show_text(checker, dates.example), use->parent->name);
-    else if (!is_read && dates.is_unsortable)
-        warn_of_order(checker, use, &dates);
 }
 
 void
 check_date_format(Checker *checker)
 {
     FOR_EACH_POINTER (const Expr, expr, checker->outline->exprs) {
+        const Expr *stored = expr_stored(expr);
         Comparison comparison;
         const Expr *origin;
 
-        if (expr_stored(expr) != NULL)
-            check_use(checker, expr, expr_stored(expr));
+        if (stored != NULL && expr_is_ordered(expr))
+            check_order(checker, expr, stored);
+        else if (stored != NULL && checker->traits->has_loose_types &&
+                 expr_is(expr->parent, "strftime date datetime julianday") && expr->next == NULL)
+            check_argument(checker, expr, stored);
         if (!expr_comparison(expr, &comparison) || is_blamed(checker, comparison.subject))
             continue;
         origin = expr_origin(comparison.subject);

@@ -106,9 +106,12 @@ expr_condition(const Expr *expr)
 gboolean
 expr_is_ordered(const Expr *expr)
 {
-    return expr->parent ? expr_is(expr->parent, "min max") && expr == expr->parent->first &&
-                              (expr->parent->is_aggregate || expr->parent->is_window)
-                        : expr->clause == CLAUSE_ORDER;
+    const Expr *parent = expr->parent;
+
+    if (parent == NULL)
+        return expr->clause == CLAUSE_ORDER;
+    return expr_is(parent, "sort") || (expr_is(parent, "min max") && expr == parent->first &&
+                                       (parent->is_aggregate || parent->is_window));
 }
 
 static const char *
@@ -166,6 +169,17 @@ is_filtered(const Expr *expr)
     return FALSE;
 }
 
+/* Only a column of text knows that its table ended. */
+static gboolean
+was_read_whole(const Table *table, const Column *column)
+{
+    FOR_EACH_POINTER (const Column, other, table->columns) {
+        if (other->profile.is_complete)
+            return column->profile.rows > 0;
+    }
+    return FALSE;
+}
+
 gboolean
 expr_is_never_null(const Expr *expr)
 {
@@ -184,8 +198,8 @@ expr_is_never_null(const Expr *expr)
         return FALSE;
     if (column == NULL)
         return expr_is_never_null(expr->field->value);
-    return column->is_primary_key || (column->profile.rows > 0 && column->profile.nulls == 0 &&
-                                      column->profile.rows < expr->input->table->coverage.depth);
+    return column->is_primary_key ||
+           (column->profile.nulls == 0 && was_read_whole(expr->input->table, column));
 }
 
 int

@@ -2,6 +2,7 @@
 #include "checks/checker.h"
 
 #define PROBED_ROWS 1000
+#define STEPS_PER_OPERAND 100
 
 /* Whether a value is an integer. An operation is as sure as its least sure operand. */
 typedef enum {
@@ -28,7 +29,7 @@ wholeness(const Checker *checker, const Expr *expr)
     Whole least = WHOLE_SURELY;
 
     expr = expr_origin(expr);
-    if (!outline_spend(checker->outline, 1000))
+    if (!outline_spend(checker->outline, STEPS_PER_OPERAND))
         return WHOLE_NEVER;
     if (expr->kind == EXPR_NUMBER)
         return strpbrk(expr->name, ".eE") ? WHOLE_NEVER : WHOLE_SURELY;
@@ -181,8 +182,9 @@ check_integer_division(Checker *checker)
             division->first == division->last)
             continue;
         whole = wholeness(checker, division);
-        if (whole == WHOLE_NEVER || is_meant(checker, division) ||
-            shows_no_integer(checker, division))
+        if (whole == WHOLE_NEVER ||
+            !outline_spend(checker->outline, checker->outline->exprs->len) ||
+            is_meant(checker, division) || shows_no_integer(checker, division))
             continue;
         rows = probe_operands(checker, division);
         loss = rows ? find_loss(checker, rows) : whole == WHOLE_SURELY ? "" : NULL;

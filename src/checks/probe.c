@@ -25,7 +25,6 @@ run(Checker *checker, const char *sql)
         return rows;
     rows =
         executor_probe(checker->executor, sql, MAX_PROBED_ROWS, timeout, checker->cancel, &error);
-    g_debug("probe for %s: %s: %s", checker->code, sql, error ? error->message : "ran");
     checker->seconds_left -= (double)(g_get_monotonic_time() - start) / G_USEC_PER_SEC;
     checker->probes_left = error_is(error, ERROR_TIMEOUT) ? 0 : checker->probes_left - 1;
     if (error_is(error, ERROR_CANCELLED) || error_is(error, ERROR_CONNECTION))

@@ -15,8 +15,10 @@ find_near_column(Checker *checker, const Expr *text)
 
     FOR_EACH_POINTER (const Input, input, text->block->inputs) {
         for (guint i = 0; input->fields != NULL && i < input->fields->len; i++) {
-            if (g_array_index(input->fields, Field, i).name != NULL)
-                g_ptr_array_add(names, (char *)g_array_index(input->fields, Field, i).name);
+            const Field *field = &g_array_index(input->fields, Field, i);
+
+            if (field->name != NULL && (field->has_alias || expr_stored(field->value) != NULL))
+                g_ptr_array_add(names, (char *)field->name);
         }
         for (guint i = 0; input->table != NULL && i < input->table->columns->len; i++) {
             const Column *column = input->table->columns->pdata[i];

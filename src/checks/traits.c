@@ -14,7 +14,7 @@ static const struct {
       .sorts_null_lowest = TRUE,
       .row_id = "rowid",
       .lower = "lower",
-      .other_aggregates = "total json_group_* jsonb_group_*"}},
+      .other_aggregates = "total median percentile* json_group_* jsonb_group_*"}},
     {&POSTGRES_RULES,
      {.truncates_division = TRUE,
       .sorts_null_highest = TRUE,

@@ -26,6 +26,19 @@ find_bare(Search *search, const Expr *expr)
         find_bare(search, operand);
 }
 
+/* Months sort rightly by any of their days. */
+static gboolean
+is_grouped_in_part(const Block *block, const Expr *column)
+{
+    FOR_EACH_POINTER (const Expr, key, block->groups) {
+        FOR_EACH_OPERAND (operand, expr_plain(key)) {
+            if (expr_same(operand, column))
+                return TRUE;
+        }
+    }
+    return FALSE;
+}
+
 static gboolean
 has_one_extreme(const Checker *checker, const Block *block)
 {
@@ -78,8 +91,10 @@ check_block(Checker *checker, const Block *block)
 
     FOR_EACH_ITEM (const Field, field, block->fields)
         find_bare(&search, field->value);
-    FOR_EACH_ITEM (const SortKey, key, block->order)
-        find_bare(&search, key->value);
+    FOR_EACH_ITEM (const SortKey, key, block->order) {
+        if (!is_grouped_in_part(block, key->value))
+            find_bare(&search, key->value);
+    }
     if (block->having != NULL)
         find_bare(&search, block->having);
     if (bare->len > 0 && !(checker->traits->follows_extreme_row && has_one_extreme(checker, block)))

@@ -6,6 +6,7 @@
 #include "base/text.h"
 #include "catalog/profile_text.h"
 
+#define MAX_FILTERS 100
 #define MAX_OTHER_COLUMNS 30
 /* A column with no more values than this has them listed. */
 #define MAX_LISTED_VALUES 6
@@ -187,7 +188,7 @@ find_elsewhere(Checker *checker, const Filter *filter)
             return outline_printf(checker->outline, " It is a value of %s.%s.", table->name,
                                   column->name);
     }
-    return NULL;
+    return "";
 }
 
 static const char *
@@ -211,22 +212,23 @@ explain(Checker *checker, const Filter *filter)
     const gboolean has_all = may_quote(filter->stored->input->table, filter->stored->column) &&
                              read_candidates(checker, filter, texts);
     const char *near = find_near(filter, texts, is_search || !needs_near);
-    const char *lead = NULL;
+    const char *elsewhere = "";
+    const char *here = "";
 
     if ((needs_near && near == NULL) || (has_all && texts->len == 0))
         return;
-    if (near == NULL || name_distance(near, filter->text) > 0)
-        lead = needs_near ? NULL : find_elsewhere(checker, filter);
-    if (lead == NULL && near != NULL)
-        lead = outline_printf(checker->outline, " It has %s.", show_text(checker, near));
-    if (lead == NULL)
-        lead = has_all && texts->len <= MAX_LISTED_VALUES ? list_values(checker, texts) : "";
+    if (!needs_near && (near == NULL || name_distance(near, filter->text) > 0))
+        elsewhere = find_elsewhere(checker, filter);
+    if (near != NULL)
+        here = outline_printf(checker->outline, " The nearest is %s.", show_text(checker, near));
+    else if (*elsewhere == '\0' && has_all && texts->len <= MAX_LISTED_VALUES)
+        here = list_values(checker, texts);
     checker_warn(
-        checker, filter->comparison.literal, "%s has no value %s%s%s.%s",
+        checker, filter->comparison.literal, "%s has no value %s%s%s.%s%s",
         show_column(checker, filter->stored), is_search ? "like " : "", show_text(checker, literal),
         filter->wrapper ? outline_printf(checker->outline, " under %s()", filter->wrapper->name)
                         : "",
-        lead);
+        elsewhere, here);
 }
 
 static gboolean
@@ -258,12 +260,18 @@ read_filter(Checker *checker, const Expr *literal, Filter *filter)
 void
 check_unknown_value(Checker *checker)
 {
+    guint count = 0;
+
     FOR_EACH_POINTER (const Expr, literal, checker->outline->exprs) {
         Filter filter = {0};
 
-        if (checker->probes_left == 0 || checker->warnings_left == 0 || checker->seconds_left <= 0)
+        if (count == MAX_FILTERS || checker->probes_left == 0 || checker->warnings_left == 0 ||
+            checker->seconds_left <= 0)
             return;
-        if (!read_filter(checker, literal, &filter) || is_known(checker, &filter))
+        if (!read_filter(checker, literal, &filter))
+            continue;
+        count++;
+        if (is_known(checker, &filter))
             continue;
         filter.text = literal->name;
         if (*filter.comparison.relation == 'l')
