@@ -76,6 +76,8 @@ bench: all
 	@scripts/dependencies.sh install bench
 	ninja -C build bench/guard_bench
 	build/bench/guard_bench ../shared/data/bird
+	ninja -C build bench/search_bench
+	build/bench/search_bench ../shared/data/retrieval
 	python3 -m bench.startup
 
 clean:

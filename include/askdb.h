@@ -64,6 +64,10 @@ bool askdb_config_load(AskdbConfig *config, const char *file, AskdbError **error
 const char *askdb_config_notice(const AskdbConfig *config, size_t index);
 /* NULL when the setting has neither a value nor a fixed default, and for keys. */
 const char *askdb_config_get(const AskdbConfig *config, const char *name);
+/* By the settings "price_input" and its like, or NaN without them. The cached tokens are among the
+ * input ones. */
+double askdb_config_cost(const AskdbConfig *config, int64_t input_tokens, int64_t cached_tokens,
+                         int64_t output_tokens);
 void askdb_config_free(AskdbConfig *config);
 
 /* Cancellation. */
@@ -104,6 +108,9 @@ const char *askdb_query_warning_code(const AskdbQuery *query, size_t index);
 const char *askdb_query_warning_message(const AskdbQuery *query, size_t index);
 double askdb_query_duration_ms(const AskdbQuery *query);
 char *askdb_query_json(const AskdbQuery *query);
+/* The rows in which two runs of a statement differ, after a first column that says "added",
+ * "removed", or "was" and "now". */
+AskdbQuery *askdb_query_changes(const AskdbQuery *before, const AskdbQuery *after);
 void askdb_query_free(AskdbQuery *query);
 
 /* How a question ended. */
@@ -160,6 +167,7 @@ typedef enum {
     ASKDB_EVENT_ERROR,         /* the message of the error that ends the run */
     ASKDB_EVENT_END,           /* the reason; always sent, and last */
     ASKDB_EVENT_APPROVAL,      /* a statement that waits; see askdb_event_approve() */
+    ASKDB_EVENT_QUESTION,      /* the question; only at the start of a replay */
 } AskdbEventKind;
 
 /* Runs on the thread that asked. The event lives until the handler returns. */
@@ -169,8 +177,11 @@ AskdbEventKind askdb_event_kind(const AskdbEvent *event);
 const char *askdb_event_text(const AskdbEvent *event);
 /* The accessors below give NULL, or 0, for an event that has no such part. */
 const char *askdb_event_tool(const AskdbEvent *event);
+/* Of a question event: when it was asked, in ISO 8601, and of which database. */
+const char *askdb_event_time(const AskdbEvent *event);
+const char *askdb_event_database(const AskdbEvent *event);
 /* A numeric field of the event's JSON: "attempt", "done", "total", "input_tokens",
- * "output_tokens", "cached_tokens" or "latency_ms". */
+ * "output_tokens", "cached_tokens" or "latency_ms"; in a replay, also "elapsed_ms". */
 int64_t askdb_event_number(const AskdbEvent *event, const char *name);
 const AskdbQuery *askdb_event_query(const AskdbEvent *event);
 /* The cause of an error event, of an observation about a call that failed, or of an
@@ -188,13 +199,16 @@ void askdb_event_approve(const AskdbEvent *event, const char *sql);
 
 /* Copies `config` and opens the database. The model is not reached until a question. */
 Askdb *askdb_open(const AskdbConfig *config, const AskdbCancel *cancel, AskdbError **error);
+/* Its path or address, without the account. */
+const char *askdb_database_name(const Askdb *askdb);
 void askdb_close(Askdb *askdb);
 
 /* Earlier questions, kept in memory for follow-ups. One question uses it at a
  * time. A NULL `id` gets a random one. */
 AskdbConversation *askdb_conversation_new(const char *id);
 /* The same, but kept in `store`, where it goes on from any turns that `id` has. It also uses and
- * keeps the readings that the user has chosen. The store may be closed first. */
+ * keeps the readings that the user has chosen, and its questions leave traces. The store may be
+ * closed first. */
 AskdbConversation *askdb_conversation_open(const AskdbStore *store, const char *id,
                                            AskdbError **error);
 const char *askdb_conversation_id(const AskdbConversation *conversation);
@@ -246,6 +260,7 @@ AskdbQuery *askdb_store_conversations(const AskdbStore *store, const char *searc
 /* Rows of turn, asked_at, database and answer (its JSON), oldest first. */
 AskdbQuery *askdb_store_turns(const AskdbStore *store, const char *conversation,
                               AskdbError **error);
+/* Its traces go too. */
 bool askdb_store_delete(const AskdbStore *store, const char *conversation, AskdbError **error);
 /* Deletes every conversation. */
 bool askdb_store_clear(const AskdbStore *store, AskdbError **error);
@@ -253,6 +268,11 @@ bool askdb_store_clear(const AskdbStore *store, AskdbError **error);
 AskdbQuery *askdb_store_readings(const AskdbStore *store, AskdbError **error);
 /* Forgets the reading of `metric`, or every one when it is NULL. */
 bool askdb_store_forget(const AskdbStore *store, const char *metric, AskdbError **error);
+
+/* Sends the events of a trace again, ending with an end event. `trace` is a file, the id of a
+ * conversation for its last question, or NULL for the last of all. */
+bool askdb_replay(const AskdbConfig *config, const char *trace, AskdbEventHandler on_event,
+                  void *user_data, AskdbError **error);
 
 /* The caller's own tools, which the model may call in tools mode. */
 

@@ -5,7 +5,7 @@ cd "$(dirname "$0")/../src"
 
 above=cli
 found=
-for layer in api agent report checks query guard knowledge catalog llm store db sql base; do
+for layer in api agent record report checks query guard knowledge catalog llm store db sql base; do
     found=$found$(grep -rnE "#include \"($above)/" "$layer" || true)
     above="$above|$layer"
 done

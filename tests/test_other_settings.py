@@ -132,7 +132,7 @@ trace: false
     model.script(says("Hi."))
     outcome = askdb("--config", "theirs.yaml", "Hello there", env={"OPENAI_API_KEY": "mine"})
     assert outcome.status == 0
-    assert "does not use trace_dir in theirs.yaml" in outcome.err
+    assert "does not use" not in outcome.err
     assert model.requests[0].json["model"] == "theirs"
     assert model.requests[0].headers["authorization"] == "Bearer mine"
     count = ("sql", "--config", "theirs.yaml", "--json", "SELECT id FROM orders")

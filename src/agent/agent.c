@@ -16,6 +16,8 @@ run_clear(Run *run)
     json_decref(run->meanings);
     g_string_free(run->notes, TRUE);
     g_ptr_array_unref(run->favoured);
+    g_ptr_array_unref(run->doubted);
+    g_ptr_array_unref(run->replaced);
     g_free(run->digest);
     schema_unref(run->schema);
     speaker_clear(&run->speaker);
@@ -161,6 +163,8 @@ agent_ask(const Askdb *askdb, AskdbConversation *conversation, const char *quest
         .sight = read_sight(askdb->config),
         .meanings = json_object(),
         .notes = g_string_new(NULL),
+        .doubted = g_ptr_array_new(),
+        .replaced = g_ptr_array_new_with_free_func((GDestroyNotify)askdb_query_free),
         .favoured = g_ptr_array_new(),
         .turn = message_list_new(),
         .definitions = g_ptr_array_new_with_free_func(g_free),
@@ -169,6 +173,9 @@ agent_ask(const Askdb *askdb, AskdbConversation *conversation, const char *quest
 
     if (!is_valid || !find_answer(&run, &cause))
         run_fail(&run, cause);
+    run_keep_doubted(&run, run.doubted->len);
+    if (answer->status == ASKDB_STATUS_ANSWERED && answer->queries->len > 0 && !answer->is_verified)
+        run_state_gap(&run);
     if (needs_suggestions(&run))
         suggest_questions(run.schema, question_is_chinese(run.question), SUGGESTIONS,
                           answer->suggestions);

@@ -28,6 +28,12 @@ budget_allow_repair(Budget *budget, GError **error)
 }
 
 gboolean
+budget_allow_refinement(Budget *budget)
+{
+    return budget->refinements++ < config_count(budget->config, SETTING_MAX_REFINEMENTS);
+}
+
+gboolean
 budget_allow_query(const Budget *budget, GError **error)
 {
     return allow(budget, budget->results, SETTING_MAX_QUERIES, "queries", error);

@@ -9,10 +9,12 @@ typedef struct {
     size_t calls_since_result;
     size_t repairs_since_result;
     size_t results;
+    size_t refinements;
 } Budget;
 
 gboolean budget_allow_call(Budget *budget, GError **error);
 gboolean budget_allow_repair(Budget *budget, GError **error);
+gboolean budget_allow_refinement(Budget *budget);
 /* Spends nothing: only a query that gives a result counts. */
 gboolean budget_allow_query(const Budget *budget, GError **error);
 void budget_count_result(Budget *budget);

@@ -11,6 +11,31 @@
 
 #define DECLINE_MARK "CANNOT:"
 
+/* The model did not mend it, so it stands, with its warning. */
+static gboolean
+keep_doubted(Run *run, GError **error)
+{
+    const AskdbQuery *result = run->doubted->pdata[0];
+    g_autofree char *observation = run_describe_result(run, result);
+
+    g_clear_error(&run->setback);
+    run_keep_doubted(run, run->doubted->len);
+    g_ptr_array_set_size(run->turn, 0);
+    run_tell_template(run, embedded_direct_question, NULL, NULL);
+    g_ptr_array_add(run->turn, message_new(ROLE_ASSISTANT, result->sql));
+    return run_write_prose(run, observation, error);
+}
+
+static void
+ask_to_mend(Run *run, const char *observation)
+{
+    g_autofree char *text =
+        g_strconcat(askdb_query_sql(run->doubted->pdata[0]), "\n", observation, NULL);
+
+    g_ptr_array_set_size(run->turn, 0);
+    run_tell_template(run, embedded_direct_doubt, "observation", text);
+}
+
 static gboolean
 try_sql(Run *run, const char *sql, GError **error)
 {
@@ -20,6 +45,12 @@ try_sql(Run *run, const char *sql, GError **error)
     observation = run_serve_sql(run, sql, error);
     if (observation == NULL)
         return FALSE;
+    if (run->seen_doubts > 0)
+        return keep_doubted(run, error);
+    if (run->doubted->len > 0) {
+        ask_to_mend(run, observation);
+        return TRUE;
+    }
     if (run->successes > earlier_successes)
         return run_write_prose(run, observation, error);
     if (error_is(run->setback, ERROR_REFUSED_WRITE) && run_must_decline(run)) {
@@ -97,6 +128,8 @@ take_step(Run *run, GError **error)
         warnings_add(
             run->answer->warnings, "several_queries",
             "The model wrote more than one query. Check that the one which ran is what you meant.");
+    if (sql == NULL && run->doubted->len > 0)
+        return keep_doubted(run, error);
     return sql ? try_sql(run, sql, error) : take_words(run, reply->text->str, finish, error);
 }
 

@@ -7,6 +7,7 @@ library_sources += files(
   'catalog_tools_rows.c',
   'conversation.c',
   'direct_mode.c',
+  'doubts.c',
   'ending.c',
   'intent.c',
   'meaning.c',
@@ -25,6 +26,7 @@ library_sources += files(
 )
 library_sources += embed.process(
   'prompts/direct_about_schema.txt',
+  'prompts/direct_doubt.txt',
   'prompts/direct_no_sql.txt',
   'prompts/direct_prose.txt',
   'prompts/direct_question.txt',

@@ -133,6 +133,7 @@ run_ask_model(Run *run, Pace pace, Finish *finish, GError **error)
 
     event_send_progress(run->caller, run->successes > 0 ? "Reading the rows" : "Writing the query",
                         0, 0);
+    run->seen_doubts = run->doubted->len;
     run_prepare_speaker(run, pace);
     reply = call_model(run, TRUE, &cause);
     /* The server knows its context better than our estimate does. */

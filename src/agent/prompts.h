@@ -9,5 +9,6 @@ extern const char embedded_direct_question[];
 extern const char embedded_direct_about_schema[];
 extern const char embedded_direct_unrelated[];
 extern const char embedded_direct_repair[];
+extern const char embedded_direct_doubt[];
 extern const char embedded_direct_no_sql[];
 extern const char embedded_direct_prose[];

@@ -52,8 +52,11 @@ typedef struct {
     GPtrArray *definitions; /* cited ones, and standing rules */
     GPtrArray *recalled;    /* earlier answers */
 
-    char *digest;       /* of the last result */
-    GHashTable *served; /* calls so far, to notice a repeat */
+    GPtrArray *doubted;  /* results that may yet be replaced, and have not been shown */
+    guint seen_doubts;   /* how many of them the model has been told of */
+    GPtrArray *replaced; /* owns those that were */
+    char *digest;        /* of the last result */
+    GHashTable *served;  /* calls so far, to notice a repeat */
     GError *setback;
     size_t setback_count;
     GError *refused_write;
@@ -105,6 +108,17 @@ char *run_get_approval(Run *run, const char *sql, GError **error);
 /* statement.c */
 /* Serves execute_sql. @edit gets what the user ran instead, if anything. */
 char *run_execute_sql(Run *run, const json_t *arguments, char **edit, GError **error);
+
+/* The result and its warnings, as far as the model may see them. */
+char *run_describe_result(Run *run, const AskdbQuery *result);
+
+/* doubts.c */
+/* Takes @result into the answer, or frees it. @advice gets what the model should do about it. */
+gboolean run_take_result(Run *run, AskdbQuery *result, GString *advice, GError **error);
+/* The first @count doubted results stay, and are shown. */
+void run_keep_doubted(Run *run, guint count);
+/* Warns if the results are still not enough for the question. */
+void run_state_gap(const Run *run);
 
 /* calls.c */
 /* Serves @call, and returns what the model is told. A call that fails sets the setback. */

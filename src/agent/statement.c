@@ -1,45 +1,75 @@
-/* statement.c: run a statement of the model's, and word its result for the model. */
+/* statement.c: run a statement of the model's, check it, and word its result for the model. */
 #include "agent/run.h"
 #include "base/text.h"
+#include "checks/checks.h"
 #include "report/digest.h"
 
-static char *
-describe_result(Run *run, const AskdbQuery *result)
+#define MAX_INTENT_CHARACTERS 200
+
+static void
+append_warnings(GString *text, const Run *run, const AskdbQuery *result)
 {
-    g_autofree char *digest = run_withholds_results(run)
-                                  ? g_strdup("It ran, and the user has the result.")
-                                  : digest_result(result, run_observation_bytes(run));
-    GString *text = g_string_new(digest);
+    for (size_t i = 0; askdb_query_warning_code(result, i) != NULL; i++) {
+        const char *code = askdb_query_warning_code(result, i);
+
+        /* Without their names, which no prompt holds. */
+        if (g_str_equal(code, "hidden_column"))
+            g_string_append(text, "\nHidden columns were left out.");
+        else if (run->sight == SIGHT_RESULTS && !g_str_equal(code, "checks_skipped"))
+            g_string_append_printf(text, "\nWarning (%s): %s", code,
+                                   askdb_query_warning_message(result, i));
+    }
+}
+
+char *
+run_describe_result(Run *run, const AskdbQuery *result)
+{
+    GString *text = g_string_new(NULL);
 
     g_free(run->digest);
-    run->digest = g_steal_pointer(&digest);
-    /* Without their names, which no prompt holds. */
-    if (g_strcmp0(askdb_query_warning_code(result, 0), "hidden_column") == 0)
-        g_string_append(text, "\nHidden columns were left out.");
-    if (run->tools != NULL && !budget_allow_query(&run->budget, NULL))
-        g_string_append(text, "\n\nNo more queries can be run. Answer now.");
+    run->digest = run_withholds_results(run) ? g_strdup("It ran.")
+                                             : digest_result(result, run_observation_bytes(run));
+    append_warnings(g_string_append(text, run->digest), run, result);
     return g_string_free(text, FALSE);
+}
+
+static AskdbQuery *
+execute(Run *run, const char *sql, const json_t *arguments, GError **error)
+{
+    const char *intent = member_string(arguments, "intent");
+    AskdbQuery *result;
+
+    event_send_progress(run->caller, "Running the query", 0, 0);
+    result = executor_run(run->askdb->executor, sql, run->caller->cancel, error);
+    if (result == NULL)
+        return NULL;
+    checks_run(run->askdb->executor, run->askdb->config, result, run->caller->cancel);
+    result->intent = text_is_blank(intent) ? NULL : text_clip_line(intent, MAX_INTENT_CHARACTERS);
+    if (run->answer->declared_report == NULL)
+        run->answer->declared_report = g_strdup(member_string(arguments, "report"));
+    return result;
 }
 
 char *
 run_execute_sql(Run *run, const json_t *arguments, char **edit, GError **error)
 {
     const char *proposed = member_string(arguments, "sql");
-    g_autofree char *sql =
-        budget_allow_query(&run->budget, error) ? run_get_approval(run, proposed, error) : NULL;
+    /* A repair takes the place of a result, so the budget of results does not stop it. */
+    g_autofree char *sql = run->seen_doubts > 0 || budget_allow_query(&run->budget, error)
+                               ? run_get_approval(run, proposed, error)
+                               : NULL;
+    g_autoptr(GString) advice = g_string_new(NULL);
+    g_autofree char *description = NULL;
     AskdbQuery *result;
 
     if (sql == NULL)
         return NULL;
     *edit = g_str_equal(sql, proposed) ? NULL : text_clip(sql, MAX_QUOTED_CHARACTERS);
-    event_send_progress(run->caller, "Running the query", 0, 0);
-    result = executor_run(run->askdb->executor, sql, run->caller->cancel, error);
-    if (result == NULL)
+    result = execute(run, sql, arguments, error);
+    if (result == NULL || !run_take_result(run, result, advice, error))
         return NULL;
-    budget_count_result(&run->budget);
-    g_ptr_array_add(run->answer->queries, result);
-    if (result->truncation != NULL)
-        warnings_add(run->answer->warnings, "truncated", "%s", result->truncation);
-    event_send(run->caller, &(AskdbEvent){ASKDB_EVENT_ROWS, result->sql, .query = result});
-    return describe_result(run, result);
+    description = run_describe_result(run, result);
+    if (run->tools != NULL && run->doubted->len == 0 && !budget_allow_query(&run->budget, NULL))
+        g_string_assign(advice, "\n\nNo more queries can be run. Answer now.");
+    return g_strconcat(description, advice->str, NULL);
 }

@@ -35,12 +35,15 @@ serve_calls(Run *run, const Message *reply, GError **error)
         result->is_failure = run->setback_count > earlier_setbacks;
         g_ptr_array_add(run->turn, result);
     }
+    if (run->setback == NULL && (run->successes > earlier_successes || run->is_repeating))
+        run_keep_doubted(run, run->seen_doubts);
     if (run->setback == NULL && run->successes == earlier_successes) {
         /* Only repeats of what had worked, which mend nothing. */
         run->setback = g_steal_pointer(&earlier_setback);
         return TRUE;
     }
-    if (run->setback == NULL && !run->is_over && run_withholds_results(run))
+    if (run->setback == NULL && !run->is_over && run->doubted->len == 0 &&
+        run_withholds_results(run))
         run_answer(run, NULL);
     if (run->setback == NULL || run->is_over)
         return TRUE;
@@ -81,6 +84,7 @@ answer_from_text_sql(Run *run, const char *sql, GError **error)
                               "it gets to repair its mistakes.");
         return FALSE;
     }
+    run_keep_doubted(run, run->doubted->len);
     run_answer(run, NULL);
     return TRUE;
 }
@@ -91,6 +95,10 @@ end_turn(Run *run, const Message *reply, Finish finish, GError **error)
     const char *prose = finish == FINISH_LENGTH ? NULL : reply->text->str;
     g_autofree char *sql = NULL;
 
+    /* Where the repair of a doubted result failed, that result stands, with its warning. */
+    if (run->doubted->len > 0 && !run->is_partly_served)
+        g_clear_error(&run->setback);
+    run_keep_doubted(run, run->doubted->len);
     if (run->setback != NULL && !run->is_partly_served) {
         set_aside(run, reply);
         return fail_with(error, &run->setback);
@@ -118,8 +126,9 @@ end_turn(Run *run, const Message *reply, Finish finish, GError **error)
 static gboolean
 take_step(Run *run, GError **error)
 {
-    const gboolean may_be_answer =
-        run_has_values(run) && !run_must_decline(run) && (!run->setback || run->is_partly_served);
+    const gboolean may_be_answer = run_has_values(run) && run->doubted->len == 0 &&
+                                   !run_must_decline(run) &&
+                                   (!run->setback || run->is_partly_served);
     g_autoptr(GError) cause = NULL;
     Finish finish = FINISH_NONE;
     Message *reply =

@@ -1,5 +1,6 @@
 /* askdb.c: the public handle, and what is done with it. */
 #include "agent/agent.h"
+#include "record/trace.h"
 #include "store/location.h"
 
 const char *
@@ -26,6 +27,12 @@ askdb_open(const AskdbConfig *config, const AskdbCancel *cancel, AskdbError **er
     return askdb;
 }
 
+const char *
+askdb_database_name(const Askdb *askdb)
+{
+    return askdb->database;
+}
+
 void
 askdb_close(Askdb *askdb)
 {
@@ -50,14 +57,29 @@ askdb_add_tool(Askdb *askdb, const char *name, const char *description, const ch
            error_export(cause, error);
 }
 
+/* Whoever keeps no conversations gets traces only by naming a folder for them. */
+static gboolean
+is_traced(const AskdbConfig *config, const AskdbConversation *conversation)
+{
+    return conversation->store != NULL && config_is(config, SETTING_TRACE, "true") &&
+           (!store_is_off(config) || config_text(config, SETTING_TRACE_DIR) != NULL);
+}
+
 AskdbAnswer *
 askdb_ask(Askdb *askdb, AskdbConversation *conversation, const char *question,
           AskdbEventHandler on_event, void *user_data, const AskdbCancel *cancel)
 {
     g_autoptr(AskdbConversation) own = conversation ? NULL : askdb_conversation_new(NULL);
+    const Caller caller = {on_event, user_data, cancel};
+    g_autoptr(Trace) trace = NULL;
 
-    return agent_ask(askdb, conversation ? conversation : own, question,
-                     &(Caller){on_event, user_data, cancel});
+    if (own != NULL || !is_traced(askdb->config, conversation))
+        return agent_ask(askdb, own ? own : conversation, question, &caller);
+    trace = trace_begin(
+        askdb->config,
+        &(TraceSubject){conversation->store->owner, conversation->id, askdb->database, question},
+        &caller);
+    return agent_ask(askdb, conversation, question, &(Caller){trace_record, trace, cancel});
 }
 
 AskdbAnswer *

@@ -2,6 +2,7 @@
 #include "store/history.h"
 
 #include "catalog/words.h"
+#include "record/trace_files.h"
 #include "store/readings.h"
 
 static AskdbQuery *
@@ -31,6 +32,8 @@ askdb_store_open(const AskdbConfig *config, AskdbError **error)
 
     if (store == NULL)
         error_export(cause, error);
+    else
+        store->trace_folder = trace_folder(config);
     return store;
 }
 
@@ -68,6 +71,8 @@ askdb_store_delete(const AskdbStore *store, const char *conversation, AskdbError
     g_autoptr(GError) cause = NULL;
     const gssize count = history_delete(store, conversation ? conversation : "", &cause);
 
+    if (count > 0)
+        traces_delete(store->trace_folder, store->owner, conversation);
     if (count == 0)
         return fail_unknown_conversation(conversation ? conversation : "", error);
     return count > 0 || error_export(cause, error);
@@ -78,6 +83,7 @@ askdb_store_clear(const AskdbStore *store, AskdbError **error)
 {
     g_autoptr(GError) cause = NULL;
 
+    traces_delete(store->trace_folder, store->owner, NULL);
     return history_delete(store, NULL, &cause) >= 0 || error_export(cause, error);
 }
 

@@ -3,6 +3,10 @@
 #include "base/settings.h"
 #include "base/text.h"
 
+#include <math.h>
+
+#define TOKENS_A_PRICE 1e6
+
 struct AskdbConfig {
     char *values[SETTING_COUNT];
     GStrv items[SETTING_COUNT]; /* of a list that was given as one */
@@ -172,4 +176,21 @@ askdb_config_free(AskdbConfig *config)
     }
     g_ptr_array_unref(config->notices);
     g_free(config);
+}
+
+double
+askdb_config_cost(const AskdbConfig *config, int64_t input_tokens, int64_t cached_tokens,
+                  int64_t output_tokens)
+{
+    const Setting cached =
+        config_text(config, SETTING_PRICE_CACHED) ? SETTING_PRICE_CACHED : SETTING_PRICE_INPUT;
+
+    if (config_text(config, SETTING_PRICE_INPUT) == NULL ||
+        config_text(config, SETTING_PRICE_OUTPUT) == NULL)
+        return NAN;
+    return (((double)input_tokens - (double)cached_tokens) *
+                config_number(config, SETTING_PRICE_INPUT) +
+            (double)cached_tokens * config_number(config, cached) +
+            (double)output_tokens * config_number(config, SETTING_PRICE_OUTPUT)) /
+           TOKENS_A_PRICE;
 }

@@ -3,6 +3,43 @@
 #include "base/json.h"
 #include "base/result.h"
 
+static const struct {
+    const char *type;
+    const char *text_key; /* NULL where the details hold the text */
+} KINDS[] = {
+    [ASKDB_EVENT_THINKING] = {"thinking", "text"},
+    [ASKDB_EVENT_TOOL_CALL] = {"tool_call", "arguments"},
+    [ASKDB_EVENT_OBSERVATION] = {"observation", "text"},
+    [ASKDB_EVENT_RETRY] = {"retry", "reason"},
+    [ASKDB_EVENT_ROWS] = {"rows", NULL},
+    [ASKDB_EVENT_ANSWER_TEXT] = {"answer_text", "text"},
+    [ASKDB_EVENT_ANSWER_RESET] = {"answer_reset", NULL},
+    [ASKDB_EVENT_CLARIFICATION] = {"clarification", NULL},
+    [ASKDB_EVENT_USAGE] = {"usage", "model"},
+    [ASKDB_EVENT_PROGRESS] = {"progress", "text"},
+    [ASKDB_EVENT_NOTICE] = {"notice", "text"},
+    [ASKDB_EVENT_ERROR] = {"error", NULL},
+    [ASKDB_EVENT_END] = {"end", "reason"},
+    [ASKDB_EVENT_APPROVAL] = {"approval", "sql"},
+    [ASKDB_EVENT_QUESTION] = {"question", "text"},
+};
+
+gboolean
+event_kind_named(const char *type, AskdbEventKind *kind)
+{
+    for (*kind = 0; *kind < G_N_ELEMENTS(KINDS); ++*kind) {
+        if (g_str_equal(KINDS[*kind].type, type))
+            return TRUE;
+    }
+    return FALSE;
+}
+
+const char *
+event_text_key(AskdbEventKind kind)
+{
+    return KINDS[kind].text_key;
+}
+
 void
 event_send(const Caller *caller, const AskdbEvent *event)
 {
@@ -25,6 +62,12 @@ event_send_progress(const Caller *caller, const char *text, gint64 done, gint64 
 void
 event_send_ending(const Caller *caller, const AskdbAnswer *answer)
 {
+    event_send_ending_at(caller, answer, 0);
+}
+
+void
+event_send_ending_at(const Caller *caller, const AskdbAnswer *answer, gint64 elapsed_ms)
+{
     if (answer->status == ASKDB_STATUS_FAILED) {
         event_send(caller, &(AskdbEvent){ASKDB_EVENT_ERROR, answer->error.cause->message,
                                          .error = &answer->error});
@@ -32,7 +75,8 @@ event_send_ending(const Caller *caller, const AskdbAnswer *answer)
         event_send(caller,
                    &(AskdbEvent){ASKDB_EVENT_CLARIFICATION, answer->text->str, .answer = answer});
     }
-    event_send(caller, &(AskdbEvent){ASKDB_EVENT_END, answer_reason(answer), .answer = answer});
+    event_send(caller, &(AskdbEvent){ASKDB_EVENT_END, answer_reason(answer),
+                                     .elapsed_ms = elapsed_ms, .answer = answer});
 }
 
 AskdbEventKind
@@ -53,6 +97,18 @@ askdb_event_tool(const AskdbEvent *event)
     return event->tool;
 }
 
+const char *
+askdb_event_time(const AskdbEvent *event)
+{
+    return event->time;
+}
+
+const char *
+askdb_event_database(const AskdbEvent *event)
+{
+    return event->database;
+}
+
 int64_t
 askdb_event_number(const AskdbEvent *event, const char *name)
 {
@@ -67,6 +123,7 @@ askdb_event_number(const AskdbEvent *event, const char *name)
         {"output_tokens", event->usage.output_tokens},
         {"cached_tokens", event->usage.cached_tokens},
         {"latency_ms", event->latency_ms},
+        {"elapsed_ms", event->elapsed_ms},
     };
 
     for (size_t i = 0; i < G_N_ELEMENTS(numbers); i++) {
@@ -114,6 +171,10 @@ append_details(GString *json, const AskdbEvent *event)
         if (event->kind == ASKDB_EVENT_OBSERVATION)
             g_string_append_printf(json, ",\"is_error\":%s", event->error ? "true" : "false");
         break;
+    case ASKDB_EVENT_QUESTION:
+        emit_string_member(json, "time", event->time);
+        emit_string_member(json, "database", event->database);
+        break;
     case ASKDB_EVENT_RETRY:
         emit_integer_member(json, "attempt", event->attempt);
         break;
@@ -153,25 +214,6 @@ append_details(GString *json, const AskdbEvent *event)
 char *
 askdb_event_json(const AskdbEvent *event)
 {
-    static const struct {
-        const char *type;
-        const char *text_key; /* NULL where the details hold the text */
-    } KINDS[] = {
-        [ASKDB_EVENT_THINKING] = {"thinking", "text"},
-        [ASKDB_EVENT_TOOL_CALL] = {"tool_call", "arguments"},
-        [ASKDB_EVENT_OBSERVATION] = {"observation", "text"},
-        [ASKDB_EVENT_RETRY] = {"retry", "reason"},
-        [ASKDB_EVENT_ROWS] = {"rows", NULL},
-        [ASKDB_EVENT_ANSWER_TEXT] = {"answer_text", "text"},
-        [ASKDB_EVENT_ANSWER_RESET] = {"answer_reset", NULL},
-        [ASKDB_EVENT_CLARIFICATION] = {"clarification", NULL},
-        [ASKDB_EVENT_USAGE] = {"usage", "model"},
-        [ASKDB_EVENT_PROGRESS] = {"progress", "text"},
-        [ASKDB_EVENT_NOTICE] = {"notice", "text"},
-        [ASKDB_EVENT_ERROR] = {"error", NULL},
-        [ASKDB_EVENT_END] = {"end", "reason"},
-        [ASKDB_EVENT_APPROVAL] = {"approval", "sql"},
-    };
     GString *json = g_string_new("{");
 
     emit_string_member(json, "type", KINDS[event->kind].type);

@@ -17,6 +17,9 @@ struct AskdbEvent {
     gint64 total; /* 0 when it cannot */
     Usage usage;
     gint64 latency_ms;
+    gint64 elapsed_ms; /* these three come from a trace */
+    const char *time;
+    const char *database;
     const AskdbQuery *query;
     const AskdbError *error;
     const AskdbAnswer *answer;
@@ -35,3 +38,8 @@ void event_send_text(const Caller *caller, AskdbEventKind kind, const char *text
 void event_send_progress(const Caller *caller, const char *text, gint64 done, gint64 total);
 /* Sends the events that close a run: its error or question, if any, then the end. */
 void event_send_ending(const Caller *caller, const AskdbAnswer *answer);
+void event_send_ending_at(const Caller *caller, const AskdbAnswer *answer, gint64 elapsed_ms);
+
+/* An event's JSON has a "type", and most have their text under a key; otherwise NULL. */
+gboolean event_kind_named(const char *type, AskdbEventKind *kind);
+const char *event_text_key(AskdbEventKind kind);

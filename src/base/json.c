@@ -74,6 +74,14 @@ member_string(const json_t *object, const char *key)
     return json_string_value(json_object_get(object, key));
 }
 
+const char *
+member_text(const json_t *object, const char *key)
+{
+    const char *text = member_string(object, key);
+
+    return text ? text : "";
+}
+
 gint64
 member_integer(const json_t *object, const char *key)
 {

@@ -22,6 +22,8 @@ void emit_integer_member(GString *json, const char *key, gint64 number);
 
 /* These treat a missing member, null and another type alike. */
 const char *member_string(const json_t *object, const char *key);
+/* "" instead of NULL. */
+const char *member_text(const json_t *object, const char *key);
 gint64 member_integer(const json_t *object, const char *key);
 
 char *dump_json(const json_t *value);

@@ -2,20 +2,14 @@
 
 #include "base/text.h"
 
-static const char *
-text_of(const json_t *object, const char *key)
-{
-    return member_string(object, key) ? member_string(object, key) : "";
-}
-
 static void
 restore_warnings(GArray *warnings, const json_t *owner)
 {
     const json_t *items = json_object_get(owner, "warnings");
 
     for (size_t i = 0; i < json_array_size(items); i++)
-        warnings_add(warnings, g_intern_string(text_of(json_array_get(items, i), "code")), "%s",
-                     text_of(json_array_get(items, i), "message"));
+        warnings_add(warnings, g_intern_string(member_text(json_array_get(items, i), "code")), "%s",
+                     member_text(json_array_get(items, i), "message"));
 }
 
 static void
@@ -42,11 +36,11 @@ restore_result(const json_t *json)
 {
     const json_t *columns = json_object_get(json, "columns");
     const json_t *rows = json_object_get(json, "rows");
-    AskdbQuery *result = result_new(text_of(json, "sql"));
+    AskdbQuery *result = result_new(member_text(json, "sql"));
 
     for (size_t i = 0; i < json_array_size(columns); i++)
-        result_add_column(result, text_of(json_array_get(columns, i), "name"),
-                          text_of(json_array_get(columns, i), "type"));
+        result_add_column(result, member_text(json_array_get(columns, i), "name"),
+                          member_text(json_array_get(columns, i), "type"));
     /* A row of another width would let a short file fill much memory. */
     for (size_t row = 0; row < json_array_size(rows); row++) {
         const json_t *values = json_array_get(rows, row);
@@ -74,7 +68,8 @@ restore_error(const json_t *json)
 
     if (!json_is_object(json))
         return NULL;
-    error = askdb_error_new(text_of(json, "code"), text_of(json, "message"), text_of(json, "hint"));
+    error = askdb_error_new(member_text(json, "code"), member_text(json, "message"),
+                            member_text(json, "hint"));
     return g_error_copy(error->cause);
 }
 
@@ -95,7 +90,7 @@ restore_status(AskdbAnswer *answer, const json_t *json)
     answer->error.cause = restore_error(json_object_get(json, "error"));
     for (answer->status = ASKDB_STATUS_ANSWERED; answer->status < ASKDB_STATUS_FAILED;
          answer->status++) {
-        if (g_str_equal(answer_status_name(answer), text_of(json, "status")))
+        if (g_str_equal(answer_status_name(answer), member_text(json, "status")))
             return;
     }
     if (answer->error.cause == NULL)
@@ -105,12 +100,13 @@ restore_status(AskdbAnswer *answer, const json_t *json)
 AskdbAnswer *
 restore_answer(const json_t *json)
 {
-    AskdbAnswer *answer = answer_new(text_of(json, "conversation"), text_of(json, "question"));
+    AskdbAnswer *answer =
+        answer_new(member_text(json, "conversation"), member_text(json, "question"));
     const json_t *queries = json_object_get(json, "queries");
     const json_t *usage = json_object_get(json, "usage");
 
     restore_status(answer, json);
-    g_string_assign(answer->text, text_of(json, "answer"));
+    g_string_assign(answer->text, member_text(json, "answer"));
     for (size_t i = 0; i < json_array_size(queries); i++)
         g_ptr_array_add(answer->queries, restore_result(json_array_get(queries, i)));
     restore_strings(answer->options, json_object_get(json, "clarification"), "options");

@@ -24,7 +24,6 @@ static const Section SECTIONS[] = {
     {"safety", (const char *const[]){"timeout_s", "max_rows", NULL}},
 };
 #define METRICS_PATH "metrics_path"
-static const char *const UNUSED[] = {"trace", "trace_dir", NULL};
 static const char *const KEY_NAMES[] = {"key", "secret", "token", NULL};
 
 static const Section *
@@ -40,8 +39,7 @@ find_section(const char *name)
 gboolean
 sections_claim(const SettingsFile *file, const Entry *entry)
 {
-    if (find_section(entry->name) != NULL || g_strv_contains(UNUSED, entry->name) ||
-        g_str_equal(entry->name, METRICS_PATH))
+    if (find_section(entry->name) != NULL || g_str_equal(entry->name, METRICS_PATH))
         return TRUE;
     return file->has_sections && setting_is_quotable(entry->name) &&
            setting_nearest(entry->name) == SETTING_COUNT;

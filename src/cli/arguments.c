@@ -19,7 +19,9 @@ typedef struct {
     char *config;
     char *format;
     char *limit;
+    char *max_turns;
     gboolean approve;
+    gboolean no_trace;
     gboolean json;
     gboolean events;
     gboolean interactive;
@@ -35,6 +37,7 @@ flags_clear(Flags *flags)
     g_free(flags->config);
     g_free(flags->format);
     g_free(flags->limit);
+    g_free(flags->max_turns);
 }
 
 G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(Flags, flags_clear)
@@ -45,6 +48,7 @@ invocation_clear(Invocation *invocation)
     g_free(invocation->operand);
     g_free(invocation->conversation);
     g_free(invocation->search);
+    g_free(invocation->chart_file);
     askdb_config_free(invocation->config);
 }
 
@@ -87,6 +91,10 @@ read_flags(Invocation *invocation, Flags *flags, char ***arguments)
         {"limit", 0, 0, G_OPTION_ARG_FILENAME, &flags->limit},
         {"search", 0, 0, G_OPTION_ARG_FILENAME, &invocation->search},
         {"conversation", 0, 0, G_OPTION_ARG_FILENAME, &invocation->conversation},
+        {"chart", 0, 0, G_OPTION_ARG_FILENAME, &invocation->chart_file},
+        {"max-turns", 0, 0, G_OPTION_ARG_FILENAME, &flags->max_turns},
+        {"rerun", 0, 0, G_OPTION_ARG_NONE, &invocation->wants_rerun},
+        {"no-trace", 0, 0, G_OPTION_ARG_NONE, &flags->no_trace},
         {"approve", 0, 0, G_OPTION_ARG_NONE, &flags->approve},
         {"json", 0, 0, G_OPTION_ARG_NONE, &flags->json},
         {"events", 0, 0, G_OPTION_ARG_NONE, &flags->events},
@@ -188,6 +196,10 @@ read_settings(Invocation *invocation, const Flags *flags)
     }
     if (error == NULL && flags->approve)
         askdb_config_set(invocation->config, "approve", "true", &error);
+    if (error == NULL && flags->no_trace)
+        askdb_config_set(invocation->config, "trace", "false", &error);
+    if (error == NULL && flags->max_turns != NULL)
+        askdb_config_set(invocation->config, "max_tool_calls", flags->max_turns, &error);
     if (error == NULL)
         askdb_config_load(invocation->config, flags->config, &error);
     return error;

@@ -3,17 +3,35 @@
 #include "cli/terminal.h"
 #include "cli/view.h"
 
+static ExitStatus
+write_chart(const char *path, const AskdbAnswer *answer)
+{
+    g_autoptr(GError) cause = NULL;
+    g_autoptr(AskdbError) error = NULL;
+
+    if (askdb_answer_chart(answer) == NULL) {
+        print_warning("This result makes no chart, so the file of --chart was not written.");
+        return EXIT_ANSWERED;
+    }
+    if (g_file_set_contents(path, askdb_answer_chart(answer), -1, &cause))
+        return EXIT_ANSWERED;
+    error = askdb_error_new("failed", cause->message,
+                            "Give --chart a file in a folder that you can write to.");
+    print_error(error);
+    return EXIT_FAILED;
+}
+
 ExitStatus
 ask_and_show(const Invocation *invocation, Askdb *askdb, AskdbConversation *conversation,
              const char *question)
 {
-    View view = {invocation};
+    View view = {invocation, .start = g_get_monotonic_time()};
     g_autoptr(AskdbAnswer) answer =
         askdb_ask(askdb, conversation, question, view_show_event, &view, invocation->cancel);
 
     switch (askdb_answer_status(answer)) {
     case ASKDB_STATUS_ANSWERED:
-        return EXIT_ANSWERED;
+        return invocation->chart_file ? write_chart(invocation->chart_file, answer) : EXIT_ANSWERED;
     case ASKDB_STATUS_CLARIFY:
         return EXIT_CLARIFY;
     case ASKDB_STATUS_DECLINED:

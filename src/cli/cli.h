@@ -31,6 +31,7 @@ typedef enum {
     COMMAND_CHECK,
     COMMAND_INIT,
     COMMAND_HISTORY,
+    COMMAND_REPLAY,
     COMMAND_HELP,
     COMMAND_VERSION,
 } Command;
@@ -48,6 +49,8 @@ typedef struct {
     char *operand; /* the question or the statement */
     Format format;
     gboolean is_verbose;
+    gboolean wants_rerun;
+    char *chart_file;
     char *conversation;
     char *search;
     size_t limit;
@@ -78,6 +81,7 @@ ExitStatus command_check(const Invocation *invocation, Askdb *askdb);
 ExitStatus command_init(const Invocation *invocation);
 ExitStatus command_doctor(const Invocation *invocation);
 ExitStatus command_history(const Invocation *invocation);
+ExitStatus command_replay(const Invocation *invocation);
 
 /* history.c: @line is what follows "askdb history". */
 ExitStatus run_history_action(const Invocation *invocation, const AskdbStore *store,

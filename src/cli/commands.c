@@ -4,9 +4,9 @@ static const char *const COMMANDS[] = {
     [COMMAND_ASK] = "ask",         [COMMAND_CHAT] = "chat",     [COMMAND_SQL] = "sql",
     [COMMAND_TABLES] = "tables",   [COMMAND_DOCTOR] = "doctor", [COMMAND_HELP] = "help",
     [COMMAND_VERSION] = "version", [COMMAND_CHECK] = "check",   [COMMAND_INIT] = "init",
-    [COMMAND_HISTORY] = "history"};
+    [COMMAND_HISTORY] = "history", [COMMAND_REPLAY] = "replay"};
 /* Never questions, so that they can become commands without breaking a script. */
-static const char *const RESERVED[] = {"serve", "mcp", "eval", "replay", NULL};
+static const char *const RESERVED[] = {"serve", "mcp", "eval", NULL};
 
 gboolean
 is_slip_of(const char *typed, const char *name)
@@ -78,7 +78,12 @@ check_operand(const Invocation *invocation)
                                         command == COMMAND_CHECK || command == COMMAND_INIT))
         return usage_error("Name the database with --db.", "\"%s\" takes no argument",
                            COMMANDS[command]);
-    if (invocation->format == FORMAT_EVENTS && command != COMMAND_ASK && command != COMMAND_CHAT)
+    if (invocation->wants_rerun && command != COMMAND_REPLAY)
+        return usage_error("Try: askdb replay --rerun", "--rerun is only for \"replay\"");
+    if (invocation->chart_file != NULL && command != COMMAND_ASK && command != COMMAND_CHAT)
+        return usage_error(HELP_HINT, "--chart is only for \"ask\" and \"chat\"");
+    if (invocation->format == FORMAT_EVENTS && command != COMMAND_ASK && command != COMMAND_CHAT &&
+        (command != COMMAND_REPLAY || invocation->wants_rerun))
         return usage_error("Use --json.", "\"%s\" has no events", COMMANDS[command]);
     return NULL;
 }

@@ -55,6 +55,8 @@ run(char **arguments)
         return command_doctor(&invocation);
     case COMMAND_HISTORY:
         return command_history(&invocation);
+    case COMMAND_REPLAY:
+        return command_replay(&invocation);
     case COMMAND_INIT:
         return command_init(&invocation);
     default:

@@ -12,11 +12,13 @@ cli_sources = files(
   'grid.c',
   'history.c',
   'main.c',
+  'replay.c',
   'signals.c',
   'sql.c',
   'status.c',
   'tables.c',
   'terminal.c',
+  'verbose.c',
   'view.c',
 )
 cli_sources += embed.process('help.txt')

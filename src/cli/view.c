@@ -5,8 +5,6 @@
 #include "cli/status.h"
 #include "cli/terminal.h"
 
-#include <inttypes.h>
-
 /* More would push the SQL out of sight. */
 #define MAX_ROWS_ON_SCREEN 40
 /* Room for the rest of a word that has only begun to arrive. */
@@ -25,8 +23,8 @@ streams_answer(const View *view)
     return view->invocation->format == FORMAT_TABLE && isatty(OUT);
 }
 
-static void
-close_lines(View *view)
+void
+view_close_lines(View *view)
 {
     status_hide();
     if (view->is_thinking)
@@ -36,61 +34,23 @@ close_lines(View *view)
     view->is_thinking = view->is_speaking = FALSE;
 }
 
-static void
-remark(View *view, Style style, const char *label, const char *text)
+void
+view_remark(View *view, Style style, const char *label, const char *text)
 {
-    close_lines(view);
+    view_close_lines(view);
     say(ERR, style, label, "");
     say(ERR, style == STYLE_DIM ? STYLE_DIM : STYLE_PLAIN, text, "\n");
 }
 
-static void
-show_trace(View *view, const AskdbEvent *event)
-{
-    const char *text = askdb_event_text(event);
-    g_autofree char *line = NULL;
-
-    switch (askdb_event_kind(event)) {
-    case ASKDB_EVENT_THINKING:
-        if (!view->is_thinking) {
-            close_lines(view);
-            say(ERR, STYLE_BOLD, "THINK   ", "");
-        }
-        view->is_thinking = TRUE;
-        say(ERR, STYLE_DIM, text, "");
-        break;
-    case ASKDB_EVENT_TOOL_CALL:
-        line = g_strconcat(askdb_event_tool(event), " ", text, NULL);
-        remark(view, STYLE_BOLD, "ACT     ", line);
-        break;
-    case ASKDB_EVENT_OBSERVATION:
-        remark(view, STYLE_BOLD, "OBSERVE ", text);
-        break;
-    case ASKDB_EVENT_RETRY:
-        remark(view, STYLE_BOLD, "RETRY   ", text);
-        break;
-    case ASKDB_EVENT_USAGE:
-        line = g_strdup_printf("(%" PRId64 " tokens read, %" PRId64 " written, %" PRId64 " ms)",
-                               askdb_event_number(event, "input_tokens"),
-                               askdb_event_number(event, "output_tokens"),
-                               askdb_event_number(event, "latency_ms"));
-        if (!view->is_speaking)
-            remark(view, STYLE_BOLD, "THINK   ", line);
-        break;
-    default:
-        break;
-    }
-}
-
-static void
-show_sql(const View *view, const char *sql)
+void
+view_show_sql(const Invocation *invocation, const char *sql)
 {
     g_autoptr(GString) fence = g_string_new("```");
 
-    if (g_str_equal(askdb_config_get(view->invocation->config, "show_sql"), "false"))
+    if (g_str_equal(askdb_config_get(invocation->config, "show_sql"), "false"))
         return;
-    if (view->invocation->format != FORMAT_MARKDOWN) {
-        say(view->invocation->format == FORMAT_CSV ? ERR : OUT, STYLE_SQL, sql, "\n\n");
+    if (invocation->format != FORMAT_MARKDOWN) {
+        say(invocation->format == FORMAT_CSV ? ERR : OUT, STYLE_SQL, sql, "\n\n");
         return;
     }
     for (const char *at = sql; *at != '\0'; at += MAX(strspn(at, "`"), 1)) {
@@ -107,7 +67,7 @@ show_query(const View *view, const AskdbQuery *query)
 {
     g_autoptr(GString) rows = g_string_new(NULL);
 
-    show_sql(view, askdb_query_sql(query));
+    view_show_sql(view->invocation, askdb_query_sql(query));
     append_query_rows(rows, query, view->invocation->format,
                       streams_answer(view) ? MAX_ROWS_ON_SCREEN : G_MAXSIZE);
     write_raw(OUT, g_string_append(rows, view->invocation->format == FORMAT_CSV ? "" : "\n")->str);
@@ -123,8 +83,8 @@ show_last_query(View *view, const AskdbAnswer *answer)
     if (count > 0)
         show_query(view, askdb_answer_query(answer, count - 1));
     if (count > 1)
-        remark(view, STYLE_WARNING, "warning: ",
-               "The CSV holds the last of several results. Use --json to get them all.");
+        view_remark(view, STYLE_WARNING, "warning: ",
+                    "The CSV holds the last of several results. Use --json to get them all.");
 }
 
 static void
@@ -176,7 +136,7 @@ show_end(View *view, const AskdbAnswer *answer)
 {
     const gboolean has_failed = askdb_answer_status(answer) == ASKDB_STATUS_FAILED;
 
-    close_lines(view);
+    view_close_lines(view);
     if (view->invocation->format == FORMAT_JSON)
         write_json_line(askdb_answer_json(answer));
     if (view->invocation->format == FORMAT_CSV &&
@@ -191,7 +151,7 @@ show_end(View *view, const AskdbAnswer *answer)
         const char *warning = askdb_answer_warning_message(answer, i);
 
         if (strstr(askdb_answer_text(answer), warning) == NULL)
-            remark(view, STYLE_WARNING, "warning: ", warning);
+            view_remark(view, STYLE_WARNING, "warning: ", warning);
     }
     if (has_failed && output_problem() == 0)
         print_error(askdb_answer_error(answer));
@@ -204,7 +164,7 @@ speak(View *view, const char *piece)
     g_auto(GStrv) words = g_strsplit(piece, " ", -1);
 
     if (!view->is_speaking) {
-        close_lines(view);
+        view_close_lines(view);
         view->column = 0;
     }
     view->is_speaking = TRUE;
@@ -230,29 +190,34 @@ show_step(View *view, const AskdbEvent *event)
     switch (askdb_event_kind(event)) {
     case ASKDB_EVENT_PROGRESS:
         if (view->is_thinking || view->is_speaking)
-            close_lines(view);
+            view_close_lines(view);
         status_show(text, askdb_event_number(event, "done"), askdb_event_number(event, "total"));
         break;
+    case ASKDB_EVENT_QUESTION:
+        if (view->invocation->format == FORMAT_TABLE)
+            view_show_question(text, askdb_event_time(event));
+        break;
     case ASKDB_EVENT_NOTICE:
-        remark(view, STYLE_WARNING, "note: ", text);
+        view_remark(view, STYLE_WARNING, "note: ", text);
         break;
     case ASKDB_EVENT_RETRY:
         if (!view->invocation->is_verbose && isatty(ERR))
-            remark(view, STYLE_DIM, "trying again: ", text);
-        status_show("Trying again", 0, 0);
+            view_remark(view, STYLE_DIM, "trying again: ", text);
+        if (!view->is_past)
+            status_show("Trying again", 0, 0);
         break;
     case ASKDB_EVENT_ROWS:
-        close_lines(view);
+        view_close_lines(view);
         if (view->invocation->format == FORMAT_TABLE || view->invocation->format == FORMAT_MARKDOWN)
             show_query(view, askdb_event_query(event));
         break;
     case ASKDB_EVENT_ANSWER_TEXT:
-        if (streams_answer(view))
+        if (streams_answer(view) && !view->is_past)
             speak(view, text);
         break;
     case ASKDB_EVENT_ANSWER_RESET:
         if (streams_answer(view))
-            remark(view, STYLE_DIM, "", "(Disregard that: it was not the answer.)");
+            view_remark(view, STYLE_DIM, "", "(Disregard that: it was not the answer.)");
         break;
     case ASKDB_EVENT_END:
         show_end(view, askdb_event_answer(event));
@@ -268,7 +233,7 @@ view_show_event(const AskdbEvent *event, void *data)
     View *view = data;
 
     if (view->invocation->is_verbose)
-        show_trace(view, event);
+        view_show_detail(view, event);
     if (view->invocation->format == FORMAT_EVENTS) {
         write_json_line(askdb_event_json(event));
         if (askdb_event_kind(event) == ASKDB_EVENT_END)
@@ -276,8 +241,10 @@ view_show_event(const AskdbEvent *event, void *data)
     } else {
         show_step(view, event);
     }
+    if (askdb_event_kind(event) == ASKDB_EVENT_END && view->invocation->is_verbose)
+        view_show_cost(view, event);
     if (askdb_event_kind(event) == ASKDB_EVENT_APPROVAL) {
-        close_lines(view);
+        view_close_lines(view);
         ask_consent(view->invocation, event);
     }
     /* Nobody is reading, so no more time or tokens are spent. */
@@ -288,7 +255,7 @@ view_show_event(const AskdbEvent *event, void *data)
 void
 view_show_question(const char *question, const char *time)
 {
-    g_autoptr(GDateTime) utc = g_date_time_new_from_iso8601(time, NULL);
+    g_autoptr(GDateTime) utc = time ? g_date_time_new_from_iso8601(time, NULL) : NULL;
     g_autoptr(GDateTime) local = utc ? g_date_time_to_local(utc) : NULL;
     g_autofree char *when = local ? g_date_time_format(local, "  (%Y-%m-%d %H:%M)") : NULL;
 

@@ -67,6 +67,15 @@ is_same_file(const char *first, const char *second)
                                           one.st_dev == other.st_dev && one.st_ino == other.st_ino);
 }
 
+gboolean
+store_is_off(const AskdbConfig *config)
+{
+    const char *given = config_text(config, SETTING_STORE);
+
+    return given != NULL &&
+           (g_ascii_strcasecmp(given, "off") == 0 || g_str_equal(given, STORE_IN_MEMORY));
+}
+
 char *
 store_location(const AskdbConfig *config, GError **error)
 {
@@ -75,8 +84,7 @@ store_location(const AskdbConfig *config, GError **error)
     g_autofree char *asked_name = asked ? database_name(asked) : g_strdup("");
     g_autofree char *location = NULL;
 
-    if (given != NULL &&
-        (g_ascii_strcasecmp(given, "off") == 0 || g_str_equal(given, STORE_IN_MEMORY)))
+    if (store_is_off(config))
         return g_strdup(STORE_IN_MEMORY);
     if (given != NULL && engine_for_url(given, NULL) != &SQLITE_ENGINE) {
         fail(error, ERROR_CONFIG, "Give a file's path, a sqlite: URL, or \"off\".",

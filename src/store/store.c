@@ -46,7 +46,10 @@ store_open(const AskdbConfig *config, GError **error)
 AskdbStore *
 store_share(const AskdbStore *store, const char *owner)
 {
-    return handle_new(store->link, owner);
+    AskdbStore *shared = handle_new(store->link, owner);
+
+    shared->trace_folder = g_strdup(store->trace_folder);
+    return shared;
 }
 
 void
@@ -60,6 +63,7 @@ askdb_store_close(AskdbStore *store)
         g_free(store->link);
     }
     g_free(store->owner);
+    g_free(store->trace_folder);
     g_free(store);
 }
 

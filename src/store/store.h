@@ -8,7 +8,8 @@ typedef struct StoreLink StoreLink;
 
 struct AskdbStore {
     StoreLink *link;
-    char *owner; /* "" for the user of the command line */
+    char *owner;        /* "" for the user of the command line */
+    char *trace_folder; /* where a deleted conversation's traces are; or NULL */
 };
 
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(AskdbStore, askdb_store_close)
