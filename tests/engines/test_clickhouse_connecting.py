@@ -69,6 +69,16 @@ def test_the_profiles_shorter_time_limit_stays(run, server, shop):
     run(shop.url.replace("//default:", "//hurried:"), server.slow).assert_fails(1, "its time limit")
 
 
+@pytest.mark.usefixtures("with_accounts")
+def test_a_profile_that_cuts_the_data_short_does_not_do_so_in_silence(run, server):
+    url = server.create(server.numbers.format(name="many", count=1_000_000)).url
+    count = "SELECT count(i) FROM many WHERE i % 2 < 2"
+    run(url.replace("//default:", "//cutting:"), count).assert_fails(1, "rows to read")
+    query = run(url.replace("//default:", "//cutting1:"), count).json["query"]
+    assert query["rows"][0][0] < 1_000_000
+    assert ["read_overflow_mode" in each["message"] for each in query["warnings"]] == [True]
+
+
 class SecureRelay(Relay):
     """TLS in front of the server, as a load balancer would put it."""
 

@@ -11,7 +11,6 @@
 
 #define GREETING_SQL "SELECT version(), currentDatabase()"
 #define LEVEL_SQL GREETING_SQL ", value FROM system.settings WHERE name = 'readonly'"
-#define OWN_LIMIT_SQL "SELECT value FROM system.settings WHERE name = 'max_execution_time'"
 /* A server holds back this much, and until then answers an error with an HTTP status. */
 #define SERVER_BUFFER_BYTES 1000000
 
@@ -145,19 +144,6 @@ greet(ChConnection *connection, const AskdbCancel *cancel, GError **error)
     return NULL;
 }
 
-/* The limit that askdb sends replaces the profile's, and must not lift it. */
-static void
-learn_own_limit(ChConnection *connection, const AskdbCancel *cancel)
-{
-    g_autoptr(AskdbQuery) limit = NULL;
-
-    connection->sends_limits = FALSE;
-    limit = ch_read_promptly(connection, OWN_LIMIT_SQL, cancel, NULL);
-    connection->sends_limits = TRUE;
-    if (limit != NULL)
-        connection->own_seconds = g_ascii_strtod(cell_text(limit, 0, 0), NULL);
-}
-
 static void
 close_connection(Connection *handle)
 {
@@ -168,6 +154,7 @@ close_connection(Connection *handle)
     ch_options_clear(&connection->options);
     g_free(connection->version);
     g_free(connection->database);
+    g_ptr_array_unref(connection->cutting_modes);
     g_free(connection);
 }
 
@@ -179,6 +166,7 @@ open_connection(const char *url, const AskdbCancel *cancel, GError **error)
 
     curl_global_init(CURL_GLOBAL_DEFAULT);
     connection->multi = curl_multi_init();
+    connection->cutting_modes = g_ptr_array_new_with_free_func(g_free);
     if (ch_options_read(&connection->options, url, error))
         facts = greet(connection, cancel, error);
     if (facts == NULL) {
@@ -188,8 +176,7 @@ open_connection(const char *url, const AskdbCancel *cancel, GError **error)
     connection->version = g_strdup(cell_text(facts, 0, 0));
     connection->major_version = (int)g_ascii_strtoll(connection->version, NULL, 10);
     connection->database = g_strdup(cell_text(facts, 0, 1));
-    if (connection->sends_limits)
-        learn_own_limit(connection, cancel);
+    ch_read_profile(connection, cancel);
     return connection;
 }
 
@@ -220,6 +207,7 @@ query(Connection *handle, const char *sql, const QueryLimits *limits, const Askd
       GError **error)
 {
     const gint64 deadline = deadline_after(limits->timeout_seconds);
+    AskdbQuery *result;
 
     if (has_format_clause(ch_dialect(handle), sql)) {
         fail(error, ERROR_REFUSED, "Leave it out: askdb chooses the format.",
@@ -228,7 +216,10 @@ query(Connection *handle, const char *sql, const QueryLimits *limits, const Askd
     }
     if (!ch_check_plan(handle, sql, limits, deadline, cancel, error))
         return NULL;
-    return ch_fetch(handle, sql, limits, deadline, cancel, error);
+    result = ch_fetch(handle, sql, limits, deadline, cancel, error);
+    if (result != NULL)
+        ch_warn_of_cuts(handle, result);
+    return result;
 }
 
 static char *

@@ -28,8 +28,9 @@ typedef struct {
     CURLM *multi; /* keeps the socket between requests */
     char *version;
     int major_version;
-    char *database;     /* the current one */
-    double own_seconds; /* the time limit of the account's profile; 0 for none */
+    char *database;           /* the current one */
+    double own_seconds;       /* the time limit of the account's profile; 0 for none */
+    GPtrArray *cutting_modes; /* its settings that cut a result short without an error */
     /* An account may be forbidden to change settings, even to stricter ones. */
     gboolean sends_limits;
     gboolean sends_readonly;
@@ -76,6 +77,11 @@ AskdbQuery *ch_read(ChConnection *connection, const char *sql, const AskdbCancel
 /* The same, for one that a healthy server answers at once. */
 AskdbQuery *ch_read_promptly(ChConnection *connection, const char *sql, const AskdbCancel *cancel,
                              GError **error);
+
+/* profile.c */
+void ch_read_profile(ChConnection *connection, const AskdbCancel *cancel);
+/* For an account whose cutting modes askdb may not change. */
+void ch_warn_of_cuts(const ChConnection *connection, AskdbQuery *result);
 
 /* errors.c */
 enum {

@@ -40,8 +40,9 @@ request_url(const ChConnection *connection, const ChRequest *request)
         g_string_append_uri_escaped(g_string_append(url, "&database="),
                                     connection->options.database, NULL, FALSE);
     if (connection->sends_limits)
-        g_string_append_printf(url, "&max_execution_time=%.0f&timeout_overflow_mode=throw",
-                               ceil(seconds));
+        g_string_append_printf(url, "&max_execution_time=%.0f", ceil(seconds));
+    for (guint i = 0; connection->sends_limits && i < connection->cutting_modes->len; i++)
+        g_string_append_printf(url, "&%s=throw", (const char *)connection->cutting_modes->pdata[i]);
     if (connection->sends_limits && connection->major_version >= FIRST_VERSION_TO_SEE_CLIENT_LEAVE)
         g_string_append(url, "&cancel_http_readonly_queries_on_client_close=1");
     /* Last, since it forbids further settings. Level 2 would let a statement lift its limits. */

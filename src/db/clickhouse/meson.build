@@ -8,6 +8,7 @@ library_sources += files(
   'http.c',
   'options.c',
   'plan.c',
+  'profile.c',
   'rows.c',
 )
 # The MySQL engine shares these.

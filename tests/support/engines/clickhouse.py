@@ -15,12 +15,17 @@ CONFIG = """<yandex>
 <path>{folder}/data/</path><mark_cache_size>67108864</mark_cache_size>
 <users_config>users.xml</users_config>
 </yandex>"""
+CUTTING = (
+    "<max_rows_to_read>100000</max_rows_to_read><read_overflow_mode>break</read_overflow_mode>"
+)
 # Each is an account and its profile.
 PROFILES = {
     "default": "",
     "level1": "<readonly>1</readonly>",
     "level2": "<readonly>2</readonly>",
     "hurried": "<max_execution_time>1</max_execution_time>",
+    "cutting": CUTTING,
+    "cutting1": f"{CUTTING}<readonly>1</readonly>",
 }
 ACCOUNT = """<{name}><password>{password}</password><networks><ip>127.0.0.1</ip></networks>
 <profile>{profile}</profile><quota>default</quota></{name}>"""
