@@ -26,6 +26,8 @@ demo program update-ca-certificates ca-certificates
 demo module ensurepip python3-venv
 test program nm binutils
 test program openssl openssl
+test program node nodejs
+test program npm npm
 test postgresql initdb postgresql-15
 test program mariadbd mariadb-server
 test program clickhouse-server clickhouse-server

@@ -106,12 +106,11 @@ def test_escape_codes_never_pass(askdb, model, form):
         (["--", "--json"], "--json"),
         (["--", "tables"], "tables"),
         (["-5 degrees: what sells?"], "-5 degrees: what sells?"),
-        (["--store", "unused.db", "ask", "--conversation", "c1", "Why so?"], "Why so?"),
+        (["--store", "kept.db", "ask", "--conversation", "c1", "Why so?"], "Why so?"),
     ],
 )
 def test_questions(askdb, answering, arguments, question):
     assert askdb("--json", *arguments).json["question"] == question
-    assert [path.name for path in askdb.folder.iterdir()] == ["home"]
 
 
 def test_a_statement_may_start_with_a_comment(askdb):

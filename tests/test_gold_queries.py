@@ -16,7 +16,7 @@ pytestmark = pytest.mark.plain_build
 def stopped(askdb, url, statements):
     """By statement, the errors that are askdb's doing, and how many statements ran."""
     lines = sorted({re.sub(r"--.*|\n", " ", sql) for sql in statements})
-    results = dict(zip(lines, run_each(askdb, url, lines, "--max-rows", 1), strict=True))
+    results = dict(zip(lines, run_each(askdb, url, lines), strict=True))
     errors = {sql: r["error"] for sql, r in results.items() if code_of(r) not in (None, "query")}
     return errors, sum(result["error"] is None for result in results.values()) / len(lines)
 

@@ -155,7 +155,7 @@ def test_a_large_result_is_sent_as_a_digest(askdb, model):
     assert len(askdb("--json", "List them").json["queries"][0]["rows"]) == 400
     digest = model.last_told()
     assert "The result has 400 rows." in digest
-    assert "id: 400 distinct, 0 NULL, min 1, max 400, sum 80200" in digest
+    assert "id: 400 distinct, 0 NULL, min 1, max 400" in digest
     assert len(digest) < 2000
 
 

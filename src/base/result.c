@@ -233,7 +233,7 @@ askdb_query_column_type(const AskdbQuery *query, size_t column)
 size_t
 askdb_query_row_count(const AskdbQuery *query)
 {
-    return query->values->len / query->columns->len;
+    return query->values->len / MAX(query->columns->len, 1);
 }
 
 AskdbValueType
