@@ -91,3 +91,9 @@ def test_the_rest_is_refused_and_changes_nothing(askdb, guarded):
 )
 def test_an_outsized_statement_is_refused_by_name(askdb, guarded, sql, cause):
     askdb("sql", "--db", guarded.url, "-", stdin=sql).assert_fails(1, cause)
+
+
+def test_postgres_runs_nothing_that_has_no_tree(askdb, postgres):
+    outcome = askdb("sql", "--db", shared_database(postgres).url, "SELECT TOP 5 id FROM orders")
+    outcome.assert_fails(1, 'cannot parse: syntax error at or near "5"')
+    assert "LIMIT" in outcome.err

@@ -39,8 +39,9 @@ class Composer:
         return self.random.random() < chance
 
     def alias(self):
+        """Some are used again, and for columns too, so that a name has several meanings."""
         self.aliases += 1
-        return f"t{self.aliases}"
+        return self.random.choice("ab") if self.sometimes(0.2) else f"t{self.aliases}"
 
     def value(self, alias, names, depth):
         name = self.random.choice(names)

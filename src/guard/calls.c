@@ -20,13 +20,14 @@ judge_call(Trial *trial, const char *schema, const char *key, GError **error)
     const GPtrArray *routines = g_hash_table_lookup(guard->routines, key);
 
     for (const UnsafeFunctions *unsafe = guard->rules->unsafe_functions;
-         !trial->is_stored && unsafe != NULL && unsafe->names != NULL; unsafe++) {
+         unsafe != NULL && unsafe->names != NULL; unsafe++) {
         /* A user's own function may start as ours do, and its body then speaks for it. */
         const gboolean is_own = routines != NULL && routines->len == 1 &&
                                 ((Routine *)routines->pdata[0])->body != NULL &&
                                 !list_has(unsafe->names, key) && guard->rules->has_own_tree;
+        const gboolean matters = !trial->is_stored || (unsafe->reads_unseen && guard->hides_any);
 
-        if (!is_own && list_matches(unsafe->names, key) &&
+        if (matters && !is_own && list_matches(unsafe->names, key) &&
             !policy_allows_function(guard->policy, schema, key))
             return refuse_call(key, unsafe->reason, error);
     }
@@ -75,21 +76,20 @@ is_surely_column(const Trial *trial, const Tokens *tokens, const char *name)
     return is_column;
 }
 
-/* PostgreSQL reads x.f as f(x) when x has no such column. */
+/* PostgreSQL reads x.f as f(x) when x has no such column. This is for text without a tree. */
 static gboolean /* NOLINTNEXTLINE(misc-no-recursion) */
 judge_field(Trial *trial, const Tokens *tokens, const char *name, GError **error)
 {
     const NameKey key = name_key(name, -1);
     g_autoptr(GError) cause = NULL;
 
-    if (!g_hash_table_contains(trial->guard->routines, key.text) ||
-        judge_call(trial, NULL, key.text, &cause) || is_surely_column(trial, tokens, name))
+    if (judge_call(trial, NULL, key.text, &cause) || is_surely_column(trial, tokens, name))
         return TRUE;
     return fail_with(error, &cause);
 }
 
 static gboolean /* NOLINTNEXTLINE(misc-no-recursion) */
-judge_node(Trial *trial, const Tree *tree, const Node *node, GError **error)
+judge_node(Trial *trial, const Node *node, GError **error)
 {
     if (g_str_equal(node->key, "funcname"))
         return judge_call(trial, node_name_part(node, 1),
@@ -97,11 +97,35 @@ judge_node(Trial *trial, const Tree *tree, const Node *node, GError **error)
     if (g_str_equal(node->key, "name") || g_str_equal(node->key, "operName") ||
         g_str_equal(node->key, "useOp"))
         return judge_operator(trial, node_name_part(node, 0), error);
-    if (g_str_equal(node->key, "fields") && node_count(node) > 1 && node_name_part(node, 0))
-        return judge_field(trial, tree->tokens, node_name_part(node, 0), error);
     FOR_EACH_CHILD (item, g_str_equal(node->key, "indirection") ? node : NULL) {
         if (node_string(item) != NULL &&
             !judge_call(trial, NULL, name_key(node_string(item), -1).text, error))
+            return FALSE;
+    }
+    return TRUE;
+}
+
+/* Each x.f that is not surely a column. Built-in functions take only a function's value so. */
+static gboolean /* NOLINTNEXTLINE(misc-no-recursion) */
+judge_fields(Trial *trial, const Tree *tree, GError **error)
+{
+    const gboolean has_function_source = node_find(tree->root, "RangeFunction") != NULL;
+    g_autoptr(GHashTable) columns = NULL;
+
+    for (const Node *node = tree->root; node < tree->root + tree->root->size; node++) {
+        const char *name =
+            node->size > 1 && g_str_equal(node->key, "fields") && node_count(node) > 1
+                ? node_name_part(node, 0)
+                : NULL;
+
+        if (name == NULL ||
+            !(has_function_source ||
+              g_hash_table_contains(trial->guard->routines, name_key(name, -1).text)))
+            continue;
+        if (columns == NULL)
+            columns = find_sure_columns(trial, tree);
+        if (!g_hash_table_contains(columns, node) &&
+            !judge_call(trial, NULL, name_key(name, -1).text, error))
             return FALSE;
     }
     return TRUE;
@@ -111,10 +135,10 @@ gboolean /* NOLINTNEXTLINE(misc-no-recursion) */
 judge_calls_in_tree(Trial *trial, const Tree *tree, GError **error)
 {
     for (const Node *node = tree->root; node < tree->root + tree->root->size; node++) {
-        if (node->size > 1 && *node->key != '\0' && !judge_node(trial, tree, node, error))
+        if (node->size > 1 && *node->key != '\0' && !judge_node(trial, node, error))
             return FALSE;
     }
-    return TRUE;
+    return judge_fields(trial, tree, error);
 }
 
 /* Any operator within the run of symbols that starts at @at. */
@@ -140,7 +164,6 @@ judge_lookup(const Trial *trial, const Token *call, const char *key, GError **er
 {
     const Token *argument = call + (tokens_match(call + 2, "? . ?") ? 4 : 2);
     g_autofree char *name = token_name(*argument);
-    g_autoptr(GPtrArray) entries = g_ptr_array_new();
     const GPtrArray *all = g_hash_table_lookup(trial->guard->tables, name_key(name, -1).text);
     gboolean is_plain = all != NULL && argument->kind == TOKEN_STRING &&
                         token_is_symbol(argument[1], ',') && strchr(name, '\\') == NULL;

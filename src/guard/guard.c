@@ -1,5 +1,6 @@
 #include "guard/trial.h"
 
+#include "sql/equivalents.h"
 #include "sql/statement.h"
 
 static void
@@ -30,14 +31,14 @@ index_add(GHashTable *index, const char *name, void *item)
 }
 
 static void
-add_table(Guard *guard, Table *table, gboolean is_system)
+add_table(Guard *guard, Table *table, const SecretTables *secrets)
 {
     Entry *entry = g_new(Entry, 1);
 
-    *entry = (Entry){.table = table, .is_system = is_system};
+    *entry = (Entry){.table = table, .secrets = secrets};
     g_ptr_array_add(guard->entries, entry);
     index_add(guard->tables, table->name, entry);
-    for (guint i = 0; !is_system && !guard->hides_any && i < table->columns->len; i++)
+    for (guint i = 0; secrets == NULL && !guard->hides_any && i < table->columns->len; i++)
         guard->hides_any = policy_hides(guard->policy, table, table->columns->pdata[i]) &&
                            !policy_exempts(guard->policy, table, table->columns->pdata[i]);
 }
@@ -46,14 +47,15 @@ static void
 add_secret_tables(Guard *guard, const SecretTables *secrets)
 {
     g_auto(GStrv) names = g_strsplit(secrets->names, " ", -1);
-    g_auto(GStrv) columns = g_strsplit(secrets->columns ? secrets->columns : "", " ", -1);
+    g_autofree char *known = g_strjoin(" ", secrets->columns, secrets->plain_columns, NULL);
+    g_auto(GStrv) columns = g_strsplit(known, " ", -1);
 
     for (char **name = names; *name != NULL; name++) {
         Table *table = schema_add_unlisted_table(guard->schema, secrets->schema, *name);
 
         for (char **column = columns; *column != NULL; column++)
             table_add_column(table, *column, "");
-        add_table(guard, table, TRUE);
+        add_table(guard, table, secrets);
     }
 }
 
@@ -90,9 +92,9 @@ guard_new(Schema *schema, const Dialect *dialect, const Policy *policy)
                      index_new(),
                      g_ptr_array_new()};
     for (guint i = 0; i < schema->tables->len; i++)
-        add_table(guard, schema->tables->pdata[i], FALSE);
+        add_table(guard, schema->tables->pdata[i], NULL);
     for (guint i = 0; i < schema->unlisted->len; i++)
-        add_table(guard, schema->unlisted->pdata[i], FALSE);
+        add_table(guard, schema->unlisted->pdata[i], NULL);
     for (const SecretTables *secrets = guard->rules->secret_tables; secrets->names; secrets++)
         add_secret_tables(guard, secrets);
     for (guint i = 0; i < schema->routines->len; i++) {
@@ -117,19 +119,47 @@ guard_free(Guard *guard)
     g_free(guard);
 }
 
-/* A view's query is the server's own text, and is a read by construction. */
 static gboolean
-judge_form(const Trial *trial, const Tokens *tokens, const Tree *tree, GError **error)
+refuse_unparsed(const Tokens *tokens, const GError *cause, GError **error)
 {
+    g_autofree char *equivalents = sql_suggest_equivalents(tokens->dialect, tokens->sql);
+
+    fail(error, ERROR_REFUSED, NULL, "cannot run a statement that askdb cannot parse: %s",
+         cause->message);
+    error_set_hint(error,
+                   "%s%sCheck it against %s's syntax. If it uses a form that is newer than "
+                   "version 15, say it in an older way.",
+                   equivalents, *equivalents ? " " : "", tokens->dialect->name);
+    return FALSE;
+}
+
+/* @unread is why the engine's own parser gave no @tree. */
+static gboolean
+judge_form(const Trial *trial, const Tokens *tokens, const Tree *tree, const GError *unread,
+           GError **error)
+{
+    /* A view's query is the server's own text, and is a read by construction. */
     if (trial->is_in_view)
         return TRUE;
     if (tree != NULL)
         return inspect_tree(tree, error);
-    /* A write is refused as one, whatever columns it names. */
-    if (trial->guard->rules->has_authorizer)
-        return !sql_changes_data(tokens->dialect, tokens->sql) ||
-               refuse_statement(tokens, NULL, error);
-    return screen_statement(tokens, error);
+    if (unread == NULL && !trial->guard->rules->has_authorizer)
+        return screen_statement(tokens, error);
+    /* A write is refused as one, whatever columns it names and however it is misspelt. */
+    if (sql_changes_data(tokens->dialect, tokens->sql))
+        return refuse_statement(tokens, NULL, error);
+    return unread == NULL || refuse_unparsed(tokens, unread, error);
+}
+
+/* As against DESCRIBE t, which EXPLAIN t also means. */
+static gboolean
+holds_query(const Tokens *tokens)
+{
+    const Token *at = tokens->first;
+
+    while (at->kind != TOKEN_END && !token_is_one_of(*at, "SELECT TABLE VALUES"))
+        at++;
+    return at->kind != TOKEN_END;
 }
 
 gboolean /* NOLINTNEXTLINE(misc-no-recursion) */
@@ -144,19 +174,17 @@ judge_query(Trial *trial, const char *sql, Lineage *lineage, GError **error)
         return FALSE;
     if (error_is(unread, ERROR_REFUSED))
         return fail_with(error, &unread);
-    /* Without a tree, the text may yet be right on a newer server. */
-    if (!judge_form(trial, tokens, tree, error) ||
+    if (!judge_form(trial, tokens, tree, unread, error) ||
         !(tree ? judge_calls_in_tree(trial, tree, error)
                : judge_calls_in_tokens(trial, tokens, error)) ||
         !judge_columns(trial, tokens, tree, lineage, error))
         return FALSE;
-    if (unread != NULL && lineage->use != NULL && lineage->is_guess && !trial->is_in_view) {
-        g_prefix_error(&unread, "could not check the statement for hidden columns: ");
-        return fail_with(error, &unread);
-    }
-    if (token_is_one_of(*tokens->first, "EXPLAIN DESCRIBE DESC"))
-        mask_clear(&lineage->mask);
-    return TRUE;
+    if (!token_is_one_of(*tokens->first, "EXPLAIN DESCRIBE DESC"))
+        return TRUE;
+    mask_clear(&lineage->mask);
+    return !rules->plans_quote_values || !lineage->reads_computed || !holds_query(tokens) ||
+           fail(error, ERROR_REFUSED, "Explain a query of the tables themselves.",
+                "cannot show a plan that could quote a hidden value from a view");
 }
 
 gboolean
@@ -174,8 +202,8 @@ guard_check(const Guard *guard, const char *sql, Verdict *verdict, GError **erro
     if (lineage.use != NULL)
         return fail(error, ERROR_REFUSED,
                     "Name the other columns that you need: a hidden one cannot be selected, "
-                    "compared, sorted "
-                    "or joined on. If it holds no secret, list it in show_columns.",
+                    "compared, sorted or joined on, nor be under a * with DISTINCT or UNION. If it "
+                    "holds no secret, list it in show_columns.",
                     "cannot run a statement that uses hidden column \"%s\"", lineage.use);
     *verdict = (Verdict){lineage.mask, lineage.handles_hidden};
     lineage.mask.columns = NULL;

@@ -1,5 +1,4 @@
-/* inspect.c: tell from the engine's own parse tree whether text is one statement that only reads.
- */
+/* inspect.c: tell from the engine's own tree whether text is one statement that only reads. */
 #include "guard/trial.h"
 
 static const struct {

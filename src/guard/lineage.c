@@ -28,15 +28,37 @@ is_count(const Node *call)
     return node_count(name) == 1 && g_ascii_strcasecmp(node_name_part(name, 0), "count") == 0;
 }
 
-/* count(t.*) asks only whether a row is there. */
-static gboolean
-counts_rows(const Node *call)
+/* count(t.*) and count(t) ask only whether a row is there. Gives the argument's fields, or NULL. */
+static const Node *
+find_counted_row(const Walk *walk, const Node *call)
 {
     const Node *arguments = node_get(call, "args");
     const Node *fields = node_get(node_get(node_first(arguments), "ColumnRef"), "fields");
 
-    return fields != NULL && node_name_part(fields, 0) == NULL && node_count(arguments) == 1 &&
-           is_count(call) && node_get(call, "agg_distinct") == NULL;
+    if (fields == NULL || node_count(arguments) > 1 || !is_count(call) ||
+        node_get(call, "agg_distinct") != NULL)
+        return NULL;
+    return node_name_part(fields, 0) == NULL ||
+                   (walk->rules->has_row_values && node_count(fields) == 1)
+               ? fields
+               : NULL;
+}
+
+/* Notes what a call uses besides its arguments. Returns those if they need no tracing. */
+static const Node *
+trace_call(Walk *walk, const Scope *scope, const Node *call)
+{
+    const Node *counted = find_counted_row(walk, call);
+    const Node *window = node_get(call, "over");
+
+    /* Outside PostgreSQL, f(*) passes every column. */
+    if (node_get(call, "agg_star") != NULL && !is_count(call) && !walk->rules->has_own_tree)
+        scope_use_column(walk, scope, NULL);
+    if (node_get(window, "name") != NULL || node_get(window, "refname") != NULL)
+        walk_use(walk, scope->window_source);
+    if (node_name_part(counted, 0) != NULL)
+        scope_use_column_name(walk, scope, node_name_part(counted, 0));
+    return counted ? node_get(call, "args") : NULL;
 }
 
 const char *
@@ -46,24 +68,18 @@ trace_expression(Walk *walk, const Scope *scope, const Node *node)
     const Node *skipped = NULL;
 
     for (const Node *at = node; at != NULL && at < node + node->size && walk->failure == NULL;) {
-        gboolean is_traced = TRUE;
+        const gboolean is_passed = at->size == 1 || at == skipped;
+        const Node *next = at + at->size;
 
-        if (at->size == 1 || at == skipped) {
-            is_traced = TRUE;
-        } else if (g_str_equal(at->key, "ColumnRef")) {
+        if (!is_passed && g_str_equal(at->key, "ColumnRef")) {
             scope_use_column(walk, scope, node_get(at, "fields"));
-        } else if (g_str_equal(at->key, "SubLink")) {
+        } else if (!is_passed && g_str_equal(at->key, "SubLink")) {
             trace_sublink(walk, scope, at);
-        } else {
-            is_traced = FALSE;
+        } else if (!is_passed) {
+            skipped = g_str_equal(at->key, "FuncCall") ? trace_call(walk, scope, at) : skipped;
+            next = at + 1;
         }
-        if (!is_traced && g_str_equal(at->key, "FuncCall")) {
-            skipped = counts_rows(at) ? node_get(at, "args") : skipped;
-            /* Outside PostgreSQL, f(*) passes every column. */
-            if (node_get(at, "agg_star") != NULL && !is_count(at) && !walk->rules->has_own_tree)
-                scope_use_column(walk, scope, NULL);
-        }
-        at += is_traced ? at->size : 1;
+        at = next;
     }
     return walk->use_count > earlier_uses ? walk->use : NULL;
 }
@@ -112,10 +128,8 @@ trace_list(Walk *walk, Scope *scope, const Node *targets)
         return result;
     g_array_append_val(scope->sources, aliases);
     while (walk->trial->is_in_view && walk->use_count > earlier_uses && walk->failure == NULL) {
-        guint hidden = 0;
+        const guint hidden = relation_count_hidden(result);
 
-        for (guint i = 0; i < result->outputs->len; i++)
-            hidden += relation_at(result, i)->source != NULL;
         if (hidden == known)
             break;
         known = hidden;
@@ -152,11 +166,19 @@ trace_key(Walk *walk, const Scope *scope, const Relation *result, const Node *va
     } else if (g_str_equal(node->key, "SortBy")) {
         trace_key(walk, scope, result, node_get(node, "node"));
     } else if (g_str_equal(node->key, "GroupingSet") || g_str_equal(node->key, "RowExpr")) {
-        FOR_EACH_CHILD (item, node_get(node, *node->key == 'G' ? "content" : "args"))
-            trace_key(walk, scope, result, item);
+        const gboolean is_row = g_str_equal(node->key, "RowExpr");
+
+        FOR_EACH_CHILD (item, node_get(node, is_row ? "args" : "content")) {
+            /* Within a row, an alias does not come first. */
+            if (is_row && node_get(item, "ColumnRef") != NULL)
+                trace_expression(walk, scope, item);
+            else
+                trace_key(walk, scope, result, item);
+        }
     } else if (position > 0 && position <= result->outputs->len && !result->is_uncertain) {
         walk_use(walk, relation_at(result, (guint)position - 1)->source);
-    } else if (node_find(value, "ColumnRef") == NULL && node_find(value, "A_Const") != NULL) {
+    } else if (node_find(value, "ColumnRef") == NULL &&
+               (node_find(value, "ival") != NULL || node_find(value, "fval") != NULL)) {
         /* +6, 6 COLLATE x and likely(6) are positions too. */
         walk_use(walk, relation_find_hidden(walk, result));
         trace_expression(walk, scope, value);
@@ -168,11 +190,10 @@ trace_key(Walk *walk, const Scope *scope, const Relation *result, const Node *va
     }
 }
 
-static Relation *
-trace_set_operation(Walk *walk, const Scope *scope, const Node *select)
+/* Adds the right side of a set operation to @result, its left. */
+static void
+merge_sides(Walk *walk, const Node *select, Relation *result, const Relation *right)
 {
-    Relation *result = trace_select(walk, scope, node_get(select, "larg"));
-    const Relation *right = trace_select(walk, scope, node_get(select, "rarg"));
     const char *left_hidden = relation_find_hidden(walk, result);
     const char *hidden = left_hidden ? left_hidden : relation_find_hidden(walk, right);
     const gboolean is_aligned = !result->is_uncertain && !right->is_uncertain &&
@@ -192,7 +213,6 @@ trace_set_operation(Walk *walk, const Scope *scope, const Node *select)
     if (!is_aligned && hidden != NULL)
         relation_add(result, NULL, hidden);
     result->is_uncertain = !is_aligned;
-    return result;
 }
 
 Relation *
@@ -203,11 +223,17 @@ trace_select(Walk *walk, const Scope *outer, const Node *select)
 
     trace_with(walk, &scope, node_get(select, "withClause"));
     if (node_get(select, "larg") != NULL) {
-        const Source whole = {.relation = result = trace_set_operation(walk, &scope, select)};
+        const Source whole = {.relation = result =
+                                  trace_select(walk, &scope, node_get(select, "larg"))};
 
+        note_first_rows(walk, outer, select, result);
+        merge_sides(walk, select, result, trace_select(walk, &scope, node_get(select, "rarg")));
         g_array_append_val(scope.sources, whole);
     } else {
         trace_from(walk, &scope, node_get(select, "fromClause"));
+        /* Only a view may use one, and so needs to know which results depend on it. */
+        if (walk->trial->is_in_view)
+            scope.window_source = trace_expression(walk, &scope, node_get(select, "windowClause"));
         result = trace_list(walk, &scope, node_get(select, "targetList"));
     }
     FOR_EACH_CHILD (clause, select) {
@@ -226,12 +252,24 @@ trace_select(Walk *walk, const Scope *outer, const Node *select)
 
 /* NOLINTEND(misc-no-recursion) */
 
+GHashTable *
+find_sure_columns(const Trial *trial, const Tree *tree)
+{
+    g_autoptr(GPtrArray) relations = g_ptr_array_new_with_free_func(relation_free);
+    Walk walk = {trial,     trial->guard->rules,    NULL, g_hash_table_new(NULL, NULL),
+                 relations, .steps_left = MAX_STEPS};
+
+    trace_select(&walk, NULL, node_find(tree->root, "SelectStmt"));
+    g_clear_error(&walk.failure);
+    return walk.sure_columns;
+}
+
 gboolean
 trace_lineage(const Trial *trial, const Tree *tree, GHashTable *suspects, Lineage *lineage,
               GError **error)
 {
     g_autoptr(GPtrArray) relations = g_ptr_array_new_with_free_func(relation_free);
-    Walk walk = {trial, trial->guard->rules, suspects, relations, .steps_left = MAX_STEPS};
+    Walk walk = {trial, trial->guard->rules, suspects, NULL, relations, .steps_left = MAX_STEPS};
     const Relation *result = trace_select(&walk, NULL, node_find(tree->root, "SelectStmt"));
 
     if (walk.failure != NULL)

@@ -32,6 +32,27 @@ source_of(const Table *table, const char *name)
     return column ? column->hidden_source : NULL;
 }
 
+static gboolean
+has_other_columns(const Table *table, const Table *other)
+{
+    for (guint i = 0; i < table->columns->len; i++) {
+        const Column *column = table->columns->pdata[i];
+
+        if (!column->is_outside_star && table_find_column(other, column->name) == NULL)
+            return TRUE;
+    }
+    return FALSE;
+}
+
+/* An index's inner tables and word lists keep the same values under other names. A table that
+ * inherits has other columns too, but also all of its parent's. */
+static gboolean
+recasts_values(const Table *table, const Table *parent)
+{
+    return has_other_columns(table, parent) &&
+           (table->kind == TABLE_PART || has_other_columns(parent, table));
+}
+
 static void /* NOLINTNEXTLINE(misc-no-recursion) */
 follow_parent(const Trial *trial, Entry *entry)
 {
@@ -46,12 +67,11 @@ follow_parent(const Trial *trial, Entry *entry)
                 entry->standing == STANDING_DENIED ? STANDING_DENIED : STANDING_ALLOWED;
         if (parent->refusal != NULL && entry->refusal == NULL)
             entry->refusal = g_strdup_printf("it holds rows of \"%s\"", table->parent);
+        if (parent->has_hidden && recasts_values(table, parent->table))
+            hide_all(trial->guard, entry, NULL);
         for (guint j = 0; parent->has_hidden && j < table->columns->len; j++) {
             Column *column = table->columns->pdata[j];
 
-            /* An index's inner tables keep the same values under other names. */
-            if (table->kind == TABLE_PART && table_find_column(parent->table, column->name) == NULL)
-                hide_all(trial->guard, entry, NULL);
             hide(trial->guard, entry, column, source_of(parent->table, column->name));
         }
     }
@@ -191,11 +211,11 @@ settle_entry(const Guard *guard, Entry *entry, int depth)
     if (entry->is_settled)
         return;
     entry->is_settled = TRUE;
-    entry->standing = entry->is_system ? STANDING_ALLOWED : policy_standing(guard->policy, table);
+    entry->standing = entry->secrets ? STANDING_ALLOWED : policy_standing(guard->policy, table);
     if (entry->standing == STANDING_DENIED)
         entry->refusal = g_strdup("deny_tables or deny_schemas lists it");
-    else if (entry->is_system ? table->columns->len == 0
-                              : !check_schema(&trial, table->schema, table->name, NULL))
+    else if (entry->secrets ? entry->secrets->columns == NULL
+                            : !check_schema(&trial, table->schema, table->name, NULL))
         entry->refusal = g_strdup("it holds credentials, or values from elsewhere");
     else if (depth >= MAX_DEFINITION_DEPTH)
         entry->refusal = g_strdup_printf("views nest more than %d deep", MAX_DEFINITION_DEPTH);
@@ -204,7 +224,8 @@ settle_entry(const Guard *guard, Entry *entry, int depth)
     for (guint i = 0; i < table->columns->len; i++) {
         Column *column = table->columns->pdata[i];
 
-        if (entry->is_system || policy_hides(guard->policy, table, column))
+        if (entry->secrets ? list_has(entry->secrets->columns, column->name)
+                           : policy_hides(guard->policy, table, column))
             hide(guard, entry, column, column->name);
     }
     for (guint i = 0; i < table->foreign_keys->len; i++)

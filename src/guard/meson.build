@@ -13,4 +13,5 @@ library_sources += files(
   'screen.c',
   'sources.c',
   'tables.c',
+  'with.c',
 )

@@ -1,7 +1,7 @@
 /* reach.c: find what guarded tables and hidden columns a statement can reach.
  *
- * Tokens raise the suspicion, and only a tree can clear it. A tree from the rewrite is another
- * grammar's reading, so it counts only if it accounts for every suspect token. */
+ * Without the engine's own tree, tokens raise the suspicion. A tree from the rewrite can clear it,
+ * but is another grammar's reading, so it counts only if it accounts for every suspect token. */
 #include "guard/trial.h"
 
 /* The words that can stand before and after the star that means every column. */
@@ -228,6 +228,31 @@ judge_by_tokens(const Reach *reach, Lineage *lineage, GError **error)
     return TRUE;
 }
 
+static gboolean /* NOLINTNEXTLINE(misc-no-recursion) */
+names_guarded_table(const Trial *trial, const Node *range)
+{
+    const char *schema = node_text(range, "schemaname");
+    const char *name = node_text(range, "relname");
+    g_autoptr(GPtrArray) entries = find_tables(trial, schema, name);
+    gboolean is_guarded = schema != NULL && !check_schema(trial, schema, name, NULL);
+
+    for (guint i = 0; i < entries->len; i++)
+        is_guarded |= entry_is_guarded(trial, entries->pdata[i]);
+    return is_guarded;
+}
+
+/* The engine's own tree has each name as the engine reads it: unescaped, and cut to length. */
+static gboolean /* NOLINTNEXTLINE(misc-no-recursion) */
+judge_by_own_tree(const Trial *trial, const Tree *tree, Lineage *lineage, GError **error)
+{
+    for (const Node *node = tree->root; node < tree->root + tree->root->size; node++) {
+        if (node->size > 1 && g_str_equal(node->key, "RangeVar") &&
+            names_guarded_table(trial, node))
+            return trace_lineage(trial, tree, NULL, lineage, error);
+    }
+    return TRUE;
+}
+
 gboolean /* NOLINTNEXTLINE(misc-no-recursion) */
 judge_columns(const Trial *trial, const Tokens *tokens, const Tree *tree, Lineage *lineage,
               GError **error)
@@ -236,16 +261,18 @@ judge_columns(const Trial *trial, const Tokens *tokens, const Tree *tree, Lineag
     g_autoptr(Tree) own = NULL;
     gboolean is_allowed;
 
+    if (tree != NULL)
+        return judge_by_own_tree(trial, tree, lineage, error);
     find_guarded(&reach);
     if (reach.is_guarded == NULL)
         return TRUE;
-    if (tree == NULL)
-        tree = own = tree_parse(tokens, NULL);
+    tree = own = tree_parse(tokens, NULL);
     if (tree != NULL && node_count(tree->statements) == 1 && node_find(tree->root, "SelectStmt") &&
         (trial->guard->rules->has_own_tree || accounts_for_suspects(&reach, tree)))
         is_allowed = trace_lineage(trial, tree, reach.suspects, lineage, error);
     else
         is_allowed = judge_by_tokens(&reach, lineage, error);
     lineage->handles_hidden |= reach.computes_from_hidden;
+    lineage->reads_computed = reach.computes_from_hidden;
     return is_allowed;
 }

@@ -70,7 +70,7 @@ relation_add_table(Walk *walk, Relation *relation, const Entry *entry)
 {
     const GPtrArray *columns = entry->table->columns;
 
-    relation->is_uncertain |= entry->is_system || relation->outputs->len > 0;
+    relation->is_uncertain |= entry->secrets != NULL || relation->outputs->len > 0;
     for (guint i = 0; i < columns->len && walk_spend(walk, 4); i++) {
         const Column *column = columns->pdata[i];
         const Output output = {column->name, column->hidden_source, column->is_outside_star};
@@ -87,6 +87,16 @@ relation_find_hidden(Walk *walk, const Relation *relation)
             return relation_at(relation, i)->source;
     }
     return NULL;
+}
+
+guint
+relation_count_hidden(const Relation *relation)
+{
+    guint count = 0;
+
+    for (guint i = 0; i < relation->outputs->len; i++)
+        count += relation_at(relation, i)->source != NULL;
+    return count;
 }
 
 gboolean
@@ -109,6 +119,11 @@ relation_rename(Walk *walk, const Relation *relation, const Node *list)
     guint index = 0;
 
     relation_extend(walk, renamed, relation, FALSE);
+    /* Any of the old names may be gone. */
+    for (guint i = 0; list != NULL && relation->is_uncertain && i < renamed->outputs->len; i++) {
+        if (relation_at(renamed, i)->source == NULL)
+            relation_at(renamed, i)->name = NULL;
+    }
     FOR_EACH_CHILD (item, list) {
         if (relation->is_uncertain || index >= renamed->outputs->len) {
             relation_add(renamed, node_string(item), doubt);

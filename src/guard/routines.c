@@ -36,15 +36,16 @@ copy_query(const Token *at, GString *sql)
     return at;
 }
 
+/* @is_test is for the query of EXISTS, whose columns go nowhere. */
 static gboolean
-judge_inner_query(const Trial *trial, const char *sql, GError **error)
+judge_inner_query(const Trial *trial, const char *sql, gboolean is_test, GError **error)
 {
     g_autoptr(Tokens) tokens = tokens_read(trial->guard->dialect, sql, error);
     g_auto(Lineage) lineage = {0};
 
     if (tokens == NULL || !judge_columns(trial, tokens, NULL, &lineage, error))
         return FALSE;
-    if (lineage.use == NULL && lineage.mask.columns != NULL)
+    if (lineage.use == NULL && lineage.mask.columns != NULL && !is_test)
         lineage.use = g_array_index(lineage.mask.columns, MaskedColumn, 0).source;
     return lineage.use == NULL ||
            fail(error, ERROR_REFUSED, NULL, "cannot read hidden column \"%s\"", lineage.use);
@@ -58,6 +59,7 @@ judge_queries(const Trial *trial, const Tokens *tokens, GError **error)
     for (const Token *at = tokens->first; at->kind != TOKEN_END;) {
         g_autoptr(GString) sql = NULL;
         const Token *end;
+        const gboolean is_test = starts_query(at) && tokens_match(at - 2, "EXISTS (");
 
         if (token_is_symbol(*at, ';'))
             statement = at + 1;
@@ -69,7 +71,7 @@ judge_queries(const Trial *trial, const Tokens *tokens, GError **error)
         sql = g_string_new(NULL);
         end = copy_query(starts_query(at) ? at : statement, sql);
         at = MAX(end, at + 1);
-        if (!judge_inner_query(trial, sql->str, error))
+        if (!judge_inner_query(trial, sql->str, is_test, error))
             return FALSE;
     }
     return TRUE;

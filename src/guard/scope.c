@@ -9,6 +9,8 @@ typedef struct {
     const char *unnamed; /* one whose name is not known */
     gboolean is_plain;   /* it surely is a column that is not hidden */
     gboolean has_source;
+    gboolean is_open;         /* one of them has columns whose names are not known */
+    gboolean passed_nameless; /* a function without an alias, which the qualifier may name */
 } Meaning;
 
 void
@@ -25,10 +27,13 @@ scope_source(const Scope *scope, guint index)
 }
 
 static gboolean
-is_called(const Source *source, const char *qualifier)
+is_called(const Walk *walk, const Source *source, const char *qualifier)
 {
-    return qualifier == NULL || names_may_match(source->alias, qualifier) ||
-           names_may_match(source->table, qualifier);
+    if (qualifier == NULL)
+        return TRUE;
+    if (walk->rules->has_own_tree)
+        return g_strcmp0(source->alias ? source->alias : source->table, qualifier) == 0;
+    return names_may_match(source->alias, qualifier) || names_may_match(source->table, qualifier);
 }
 
 static void
@@ -37,6 +42,7 @@ read_relation(const Walk *walk, const Relation *relation, const char *name, Mean
     for (guint i = 0; i < relation->outputs->len; i++) {
         const Output *output = relation_at(relation, i);
 
+        meaning->is_open |= output->name == NULL || relation->is_uncertain;
         if (output->source != NULL) {
             meaning->in_rows = output->source;
             if (output->name == NULL)
@@ -51,52 +57,101 @@ read_relation(const Walk *walk, const Relation *relation, const char *name, Mean
     }
 }
 
-/* Outer scopes are read too, even when an inner one has the name. */
-static Meaning
-look_up(Walk *walk, const Scope *scope, const char *qualifier, const char *name)
+/* Of several sources with one name, those with hidden columns decide whether it is plain. */
+static void
+read_namesake(const Walk *walk, const Relation *relation, const char *name, Meaning *meaning)
 {
-    Meaning meaning = {0};
-    gboolean lacks_it = FALSE;
+    Meaning own = {0};
 
-    for (; scope != NULL; scope = scope->outer) {
-        for (guint i = 0; i < scope->sources->len; i++) {
-            const Source *source = scope_source(scope, i);
-            const char *earlier = meaning.in_rows;
+    read_relation(walk, relation, name, &own);
+    if (own.in_rows != NULL) {
+        meaning->is_plain = own.is_plain && (meaning->is_plain || meaning->in_rows == NULL);
+        meaning->in_rows = own.in_rows;
+    } else if (meaning->in_rows == NULL) {
+        meaning->is_plain = own.is_plain && (meaning->is_plain || !meaning->has_source);
+    }
+    meaning->hidden = own.hidden ? own.hidden : meaning->hidden;
+    meaning->unnamed = own.unnamed ? own.unnamed : meaning->unnamed;
+    meaning->is_open |= own.is_open;
+    meaning->has_source = TRUE;
+}
 
-            if (!walk_spend(walk, 4 + source->relation->outputs->len) ||
-                !is_called(source, qualifier))
-                continue;
-            meaning.has_source = TRUE;
-            if (qualifier != NULL) {
-                meaning.is_plain = FALSE;
-                meaning.in_rows = NULL;
-            }
-            read_relation(walk, source->relation, name, &meaning);
-            /* Of two sources with one name, that with hidden columns decides. */
-            lacks_it |= qualifier != NULL && meaning.in_rows != NULL && !meaning.is_plain;
-            meaning.in_rows = meaning.in_rows ? meaning.in_rows : earlier;
-            meaning.is_plain |= qualifier != NULL && !lacks_it && earlier != NULL;
+static void
+read_sources(Walk *walk, const Scope *scope, const char *qualifier, const char *name,
+             Meaning *meaning)
+{
+    for (guint i = scope->first_visible; i < scope->sources->len; i++) {
+        const Source *source = scope_source(scope, i);
+
+        if (!walk_spend(walk, 4 + source->relation->outputs->len))
+            return;
+        if (qualifier == NULL) {
+            read_relation(walk, source->relation, name, meaning);
+            meaning->has_source = TRUE;
+        } else if (is_called(walk, source, qualifier)) {
+            read_namesake(walk, source->relation, name, meaning);
         }
     }
-    meaning.is_plain &= !lacks_it;
+}
+
+static gboolean
+has_nameless_source(const Scope *scope)
+{
+    for (guint i = scope->first_visible; i < scope->sources->len; i++) {
+        if (scope_source(scope, i)->alias == NULL && scope_source(scope, i)->table == NULL)
+            return TRUE;
+    }
+    return FALSE;
+}
+
+/* With @takes_nearest, an inner scope that has the name shuts out the outer ones. */
+static Meaning
+search(Walk *walk, const Scope *scope, const char *qualifier, const char *name,
+       gboolean takes_nearest)
+{
+    Meaning meaning = {0};
+
+    for (; scope != NULL; scope = scope->outer) {
+        read_sources(walk, scope, qualifier, name, &meaning);
+        if (takes_nearest && (qualifier ? meaning.has_source : meaning.is_plain))
+            break;
+        meaning.passed_nameless |= has_nameless_source(scope);
+    }
     return meaning;
 }
 
-void
-scope_use_name(Walk *walk, const Scope *scope, const char *name)
+/* A schema before the table passes over any alias. */
+static gboolean
+is_nearest_meant(const Walk *walk, const Node *fields)
+{
+    return walk->rules->has_own_tree && node_count(fields) <= 2;
+}
+
+static Meaning
+look_up(Walk *walk, const Scope *scope, const char *qualifier, const char *name)
+{
+    return search(walk, scope, qualifier, name, walk->rules->has_own_tree);
+}
+
+gboolean
+scope_use_column_name(Walk *walk, const Scope *scope, const char *name)
 {
     const Meaning meaning = look_up(walk, scope, NULL, name);
 
     walk_use(walk, meaning.hidden);
     if (meaning.is_plain)
-        return;
+        return TRUE;
     walk_use(walk, meaning.unnamed);
-    /* Some engines resolve a WITH query's names where it is used, and have other names for a key.
-     */
-    walk_use(walk, walk->rules->has_own_tree
-                       ? NULL
-                       : g_hash_table_lookup(walk->suspects, name_key(name, -1).text));
-    if (walk->rules->has_row_values)
+    /* Some engines resolve a WITH query's names where it is used, and have aliases for a key. */
+    if (!walk->rules->has_own_tree)
+        walk_use(walk, g_hash_table_lookup(walk->suspects, name_key(name, -1).text));
+    return FALSE;
+}
+
+void
+scope_use_name(Walk *walk, const Scope *scope, const char *name)
+{
+    if (!scope_use_column_name(walk, scope, name) && walk->rules->has_row_values)
         walk_use(walk, look_up(walk, scope, name, NULL).in_rows);
 }
 
@@ -133,22 +188,24 @@ scope_use_column(Walk *walk, const Scope *scope, const Node *fields)
     const char *qualifier = node_name_part(fields, 1);
     const char *name = node_name_part(fields, 0);
     const Meaning meaning =
-        qualifier || !name ? look_up(walk, scope, qualifier, name) : (Meaning){0};
+        qualifier || !name ? search(walk, scope, qualifier, name, is_nearest_meant(walk, fields))
+                           : (Meaning){0};
+    const gboolean is_unknown = !meaning.is_plain && meaning.in_rows != NULL;
 
-    if (!meaning.has_source) {
-        use_every_part(walk, scope, fields);
-    } else if (name == NULL || meaning.hidden != NULL) {
+    if (walk->sure_columns != NULL && meaning.is_plain && !meaning.passed_nameless)
+        g_hash_table_add(walk->sure_columns, (Node *)fields);
+    if (meaning.has_source && (name == NULL || meaning.hidden != NULL)) {
         walk_use(walk, name ? meaning.hidden : meaning.in_rows);
-    } else if (meaning.is_plain || meaning.in_rows == NULL) {
-        /* In a.b, ClickHouse may also read a part of the column a. */
-        if (!walk->rules->has_own_tree)
-            walk_use(walk, look_up(walk, scope, NULL, qualifier).hidden);
-    } else if (!walk->rules->has_row_values) {
+    } else if (!meaning.has_source || (is_unknown && !walk->rules->has_row_values)) {
         use_every_part(walk, scope, fields);
-    } else if (walk->trial->depth > 0 || meaning.unnamed != NULL) {
-        walk_use(walk, list_has(SYSTEM_COLUMNS, name) ? NULL : meaning.in_rows);
-    } else if (!list_has(SYSTEM_COLUMNS, name)) {
-        fail_as_unknown(walk, qualifier, name);
+    } else if (!walk->rules->has_own_tree) {
+        /* In a.b, ClickHouse may also read a part of the column a. */
+        walk_use(walk, look_up(walk, scope, NULL, qualifier).hidden);
+    } else if (is_unknown && !list_has(SYSTEM_COLUMNS, name)) {
+        if (walk->trial->depth > 0 || meaning.is_open)
+            walk_use(walk, meaning.in_rows);
+        else
+            fail_as_unknown(walk, qualifier, name);
     }
 }
 
@@ -156,14 +213,16 @@ void
 scope_expand_star(Walk *walk, const Scope *scope, const Node *fields, Relation *relation)
 {
     const char *qualifier = node_name_part(fields, 1);
+    const gboolean takes_nearest = is_nearest_meant(walk, fields);
     guint matches = 0;
 
     relation->is_uncertain |= qualifier == NULL && scope->merges_columns;
-    for (const Scope *level = scope; level != NULL; level = qualifier ? level->outer : NULL) {
-        for (guint i = 0; i < level->sources->len && walk_spend(walk, 4); i++) {
+    for (const Scope *level = scope; level != NULL && !(takes_nearest && matches > 0);
+         level = qualifier ? level->outer : NULL) {
+        for (guint i = level->first_visible; i < level->sources->len && walk_spend(walk, 4); i++) {
             const Source *source = scope_source(level, i);
 
-            if (qualifier ? is_called(source, qualifier) : !source->is_outside_star) {
+            if (qualifier ? is_called(walk, source, qualifier) : !source->is_outside_star) {
                 relation_extend(walk, relation, source->relation, TRUE);
                 matches++;
             }

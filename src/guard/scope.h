@@ -1,6 +1,7 @@
 /* scope.h: the rows that a part of a query can see, and which of their columns are hidden.
  *
- * Where engines differ on what a name means, every meaning counts. */
+ * PostgreSQL's names are resolved as it resolves them, since one that is no column there is a whole
+ * row or a call. Other engines differ on what a name means, so every meaning counts. */
 #pragma once
 
 #include "guard/trial.h"
@@ -28,15 +29,21 @@ typedef struct {
 
 typedef struct {
     const char *name;
-    const Relation *relation; /* NULL until its query is traced */
-    int was_read_early;       /* before that: 1 from within itself, more from an earlier one */
+    const Node *node;
+    const Relation *relation;   /* NULL until its query is traced */
+    const Relation *first_rows; /* before that, the left side of its recursive UNION; or NULL */
+    gboolean reads_itself;
+    gboolean is_read_ahead; /* by an earlier one, or before its first rows were known */
 } NamedQuery;
 
 typedef struct Scope {
     const struct Scope *outer;
     GArray *sources;
-    GArray *named_queries;   /* of WITH; or NULL */
-    gboolean merges_columns; /* USING or NATURAL */
+    guint first_visible;   /* of the sources */
+    GArray *named_queries; /* of WITH; or NULL */
+    gboolean is_recursive;
+    const char *window_source; /* a hidden column that the WINDOW clause uses */
+    gboolean merges_columns;   /* USING or NATURAL */
 } Scope;
 
 /* One pass over a tree. */
@@ -44,8 +51,9 @@ typedef struct {
     const Trial *trial;
     const Rules *rules;
     GHashTable *suspects;
-    GPtrArray *relations; /* owns them all */
-    const char *use;      /* the last hidden column that was depended on */
+    GHashTable *sure_columns; /* to fill; or NULL */
+    GPtrArray *relations;     /* owns them all */
+    const char *use;          /* the last hidden column that was depended on */
     guint use_count;
     gboolean passes_hidden; /* a star carried one */
     const char *lost_track; /* one that may have gone anywhere */
@@ -70,6 +78,7 @@ void relation_extend(Walk *walk, Relation *relation, const Relation *other, gboo
 void relation_add_table(Walk *walk, Relation *relation, const Entry *entry);
 /* The source of any hidden column of it, or NULL. */
 const char *relation_find_hidden(Walk *walk, const Relation *relation);
+guint relation_count_hidden(const Relation *relation);
 gboolean relation_may_have(Walk *walk, const Relation *relation, const char *name);
 /* A copy under the names in @list, a tree's. Renaming a hidden column uses it. */
 Relation *relation_rename(Walk *walk, const Relation *relation, const Node *list);
@@ -79,6 +88,8 @@ Source *scope_source(const Scope *scope, guint index);
 void scope_use_name(Walk *walk, const Scope *scope, const char *name);
 void scope_use_plain_name(Walk *walk, const Scope *scope, const char *name);
 void scope_use_column(Walk *walk, const Scope *scope, const Node *fields);
+/* The same for a name that is not taken as a whole row. TRUE if it surely is a column. */
+gboolean scope_use_column_name(Walk *walk, const Scope *scope, const char *name);
 /* What * or t.* gives. */
 void scope_expand_star(Walk *walk, const Scope *scope, const Node *fields, Relation *relation);
 
@@ -87,6 +98,12 @@ Relation *trace_select(Walk *walk, const Scope *outer, const Node *select);
 /* Notes each use in @node, and returns the source of one; or NULL. */
 const char *trace_expression(Walk *walk, const Scope *scope, const Node *node);
 
-/* sources.c: add what WITH and FROM name to @scope. */
+/* with.c */
 void trace_with(Walk *walk, Scope *scope, const Node *with);
+/* Tells the recursive query that @select may be the body of what its left side gives. */
+void note_first_rows(Walk *walk, const Scope *outer, const Node *select, const Relation *rows);
+/* Adds the WITH queries that @name may mean. TRUE if it surely means no table. */
+gboolean add_named_queries(Walk *walk, const Scope *scope, const char *name, Relation *relation);
+
+/* sources.c: adds what FROM names to @scope. */
 void trace_from(Walk *walk, Scope *scope, const Node *from);

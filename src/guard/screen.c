@@ -91,9 +91,6 @@ screen_spelling(const Rules *rules, const Token *at, GError **error)
     if (at->kind == TOKEN_SYMBOL && (*at->start == '\\' || g_ascii_iscntrl(*at->start)))
         return refuse_token("with a backslash or a control character outside quotes", *at,
                             "Remove it.", error);
-    /* The second part would keep the first one's escapes. */
-    if (at->kind == TOKEN_STRING && g_ascii_isalpha(*at->start) && at[1].kind == TOKEN_STRING)
-        return refuse_token("with a continued string", *at, "Join its parts with ||.", error);
     if (rules->has_versioned_lexer && at->kind == TOKEN_WORD && !is_plain_word(*at))
         return refuse_token("with $ or a non-ASCII character outside quotes", *at,
                             "Put such a name in backticks, and such text in single quotes.", error);
@@ -191,17 +188,26 @@ screen_statement(const Tokens *tokens, GError **error)
 
 /* Where SET assigns, a body's own variable is one that is named twice. */
 static gboolean
-sets_own_variable(const Tokens *tokens, const Token *set)
+assigns_own_variable(const Tokens *tokens, const Token *target)
 {
-    if (tokens->dialect->rules->has_own_tree ||
-        !(tokens_match(set, "SET ? =") || tokens_match(set, "SET ? :")))
+    if (!tokens_match(target, "? =") && !tokens_match(target, "? :"))
         return FALSE;
     for (const Token *at = tokens->first; at->kind != TOKEN_END; at++) {
-        if (at != set + 1 && token_is_name(*at) &&
-            g_str_equal(token_key(*at).text, token_key(set[1]).text))
+        if (at != target && token_is_name(*at) &&
+            g_str_equal(token_key(*at).text, token_key(*target).text))
             return TRUE;
     }
     return FALSE;
+}
+
+static gboolean
+sets_own_variables(const Tokens *tokens, const Token *set)
+{
+    for (const Token *at = set; !tokens_match(at, "$"); at += MAX(at->span, 0) + 1) {
+        if ((at == set || token_is_symbol(*at, ',')) && !assigns_own_variable(tokens, at + 1))
+            return FALSE;
+    }
+    return !tokens->dialect->rules->has_own_tree;
 }
 
 /* THEN and ELSE also lead values, and a variable can be called "load". */
@@ -225,7 +231,7 @@ screen_body(const Tokens *tokens, gboolean *is_dynamic, GError **error)
         *is_dynamic |= at->kind == TOKEN_UNCLOSED || token_is_word(*at, "EXECUTE") ||
                        (is_command && token_is_one_of(*at, DYNAMIC_VERBS));
         if (is_command && (token_is_one_of(*at, CHANGING_VERBS) ||
-                           (token_is_word(*at, "SET") && !sets_own_variable(tokens, at))))
+                           (token_is_word(*at, "SET") && !sets_own_variables(tokens, at))))
             return fail(error, ERROR_REFUSED, READ_ONLY_HINT, "cannot run %.*s",
                         (int)(at->end - at->start), at->start);
         if (!tokens_match(at, "REPLACE FUNCTION") &&

@@ -1,67 +1,7 @@
-/* sources.c: turn WITH and FROM into the sources of a scope. */
+/* sources.c: turn FROM into the sources of a scope. */
 #include "guard/scope.h"
 
 /* NOLINTBEGIN(misc-no-recursion): bounded by MAX_TREE_DEPTH */
-
-void
-trace_with(Walk *walk, Scope *scope, const Node *with)
-{
-    const Node *list = node_get(with, "ctes");
-    guint index = 0;
-
-    if (list == NULL)
-        return;
-    scope->named_queries = g_array_new(FALSE, FALSE, sizeof(NamedQuery));
-    FOR_EACH_CHILD (item, list) {
-        const NamedQuery named = {node_text(node_first(item), "ctename")};
-
-        g_array_append_val(scope->named_queries, named);
-    }
-    FOR_EACH_CHILD (item, list) {
-        const Node *select = node_get(node_get(node_first(item), "ctequery"), "SelectStmt");
-        const Relation *relation = relation_rename(walk, trace_select(walk, scope, select),
-                                                   node_get(node_first(item), "aliascolnames"));
-        NamedQuery *named = &g_array_index(scope->named_queries, NamedQuery, index++);
-        const char *hidden = relation_find_hidden(walk, relation);
-
-        /* Without a UNION it cannot be recursive, so its own name within it was a table's. */
-        if (named->was_read_early && hidden != NULL &&
-            (named->was_read_early > 1 || node_get(select, "larg") != NULL)) {
-            walk_use(walk, hidden);
-            walk->lost_track = hidden;
-        }
-        named->relation = relation;
-    }
-}
-
-/* Adds the queries that @name may mean. TRUE if it surely means no table. */
-static gboolean
-add_named_queries(Walk *walk, const Scope *scope, const char *name, Relation *relation)
-{
-    for (; scope != NULL; scope = scope->outer) {
-        guint pending = 0;
-
-        for (guint i = 0; scope->named_queries != NULL && i < scope->named_queries->len; i++) {
-            NamedQuery *named = &g_array_index(scope->named_queries, NamedQuery, i);
-
-            pending += named->relation == NULL;
-            if (!walk_spend(walk, 16))
-                return TRUE;
-            if (!names_may_match(named->name, name))
-                continue;
-            if (named->relation == NULL) {
-                named->was_read_early = MAX(named->was_read_early, (int)pending);
-                relation->is_uncertain = TRUE;
-                continue;
-            }
-            relation->is_uncertain |= relation->outputs->len > 0;
-            relation_extend(walk, relation, named->relation, FALSE);
-            if (g_str_equal(named->name, name))
-                return TRUE;
-        }
-    }
-    return FALSE;
-}
 
 static Relation *
 trace_table(Walk *walk, const Scope *scope, const Node *range)
@@ -87,11 +27,55 @@ trace_table(Walk *walk, const Scope *scope, const Node *range)
     return relation;
 }
 
-/* What is traced once every source is known, since some engines let it look ahead. */
+/* A join's condition or a function. Outside PostgreSQL it is traced once every source is known,
+ * since some engines let it look ahead. */
 typedef struct {
     const Node *node;
-    Relation *result; /* of a function; or NULL */
+    const char *source; /* the hidden column that it uses, once traced */
+    Relation *result;   /* of a function; or NULL */
 } Pending;
+
+/* What PostgreSQL lets a part of FROM see: the sources so far, from @first on. */
+static Scope
+narrow(const Walk *walk, const Scope *scope, guint first)
+{
+    Scope narrowed = *scope;
+
+    narrowed.first_visible = walk->rules->has_own_tree ? first : 0;
+    return narrowed;
+}
+
+static Pending
+start_tracing(Walk *walk, const Scope *scope, guint first_visible, const Node *node)
+{
+    const Scope visible = narrow(walk, scope, first_visible);
+
+    return walk->rules->has_own_tree ? (Pending){NULL, trace_expression(walk, &visible, node)}
+                                     : (Pending){node};
+}
+
+/* A function's every column depends on its arguments. */
+static void
+finish_tracing(Walk *walk, const Scope *scope, const Pending *pending)
+{
+    const char *source =
+        pending->node ? trace_expression(walk, scope, pending->node) : pending->source;
+
+    if (source == NULL || pending->result == NULL)
+        return;
+    relation_add(pending->result, NULL, source);
+    for (guint i = 0; i < pending->result->outputs->len; i++)
+        relation_at(pending->result, i)->source = source;
+}
+
+static void
+trace_or_defer(Walk *walk, const Scope *scope, Pending part, GArray *deferred)
+{
+    if (part.node != NULL)
+        g_array_append_val(deferred, part);
+    else
+        finish_tracing(walk, scope, &part);
+}
 
 static void
 add_source(Walk *walk, Scope *scope, const Node *node, Source source)
@@ -125,22 +109,50 @@ join_sources(Walk *walk, const Scope *scope, guint first, guint end)
     return joined;
 }
 
-static void trace_item(Walk *walk, Scope *scope, const Node *item, GArray *pending);
+/* In PostgreSQL, a join's alias takes the place of the names within it. */
+static void
+name_join(Walk *walk, Scope *scope, const Node *join, guint first)
+{
+    const gboolean covers = walk->rules->has_own_tree;
+    Relation *joined = join_sources(walk, scope, first, scope->sources->len);
+
+    joined->is_uncertain = scope->merges_columns = TRUE;
+    if (covers)
+        g_array_set_size(scope->sources, first);
+    add_source(walk, scope, join, (Source){.relation = joined, .is_outside_star = !covers});
+}
 
 static void
-trace_join(Walk *walk, Scope *scope, const Node *join, GArray *pending)
+trace_using(Walk *walk, Scope *scope, const Node *join, guint first)
+{
+    const Scope visible = narrow(walk, scope, first);
+    const Source shared = {node_text(node_get(join, "join_using_alias"), "aliasname"), NULL,
+                           relation_new(walk), TRUE};
+
+    FOR_EACH_CHILD (name, node_get(join, "usingClause")) {
+        scope_use_name(walk, &visible, node_string(name));
+        relation_add(shared.relation, node_string(name), NULL);
+    }
+    if (shared.alias != NULL)
+        g_array_append_val(scope->sources, shared);
+}
+
+static void trace_item(Walk *walk, Scope *scope, const Node *item, GArray *deferred);
+
+static void
+trace_join(Walk *walk, Scope *scope, const Node *join, GArray *deferred)
 {
     const guint first = scope->sources->len;
-    const Pending condition = {node_get(join, "quals")};
     guint middle;
 
-    trace_item(walk, scope, node_get(join, "larg"), pending);
+    trace_item(walk, scope, node_get(join, "larg"), deferred);
     middle = scope->sources->len;
-    trace_item(walk, scope, node_get(join, "rarg"), pending);
-    g_array_append_val(pending, condition);
+    trace_item(walk, scope, node_get(join, "rarg"), deferred);
+    trace_or_defer(walk, scope, start_tracing(walk, scope, first, node_get(join, "quals")),
+                   deferred);
     scope->merges_columns |= node_get(join, "usingClause") || node_get(join, "isNatural");
-    FOR_EACH_CHILD (name, node_get(join, "usingClause"))
-        scope_use_name(walk, scope, node_string(name));
+    if (node_get(join, "usingClause") != NULL)
+        trace_using(walk, scope, join, first);
     if (node_get(join, "isNatural") != NULL) {
         /* From the first source, since SQLite ranks a comma with JOIN. */
         const Relation *left = join_sources(walk, scope, 0, middle);
@@ -149,60 +161,57 @@ trace_join(Walk *walk, Scope *scope, const Node *join, GArray *pending)
         use_shared_columns(walk, left, right);
         use_shared_columns(walk, right, left);
     }
-    if (node_get(join, "alias") != NULL) {
-        Relation *joined = join_sources(walk, scope, first, scope->sources->len);
-
-        joined->is_uncertain = scope->merges_columns = TRUE;
-        add_source(walk, scope, join, (Source){.relation = joined, .is_outside_star = TRUE});
-    }
+    if (node_get(join, "alias") != NULL)
+        name_join(walk, scope, join, first);
 }
 
 static void
-trace_item(Walk *walk, Scope *scope, const Node *item, GArray *pending)
+trace_function(Walk *walk, Scope *scope, const Node *node, GArray *deferred)
+{
+    const char *name = node_name_part(node_find(node, "funcname"), 0);
+    Pending arguments = start_tracing(walk, scope, 0, node);
+    Relation *unknown = relation_new(walk);
+
+    unknown->is_uncertain = TRUE;
+    /* The name is a guess, and PostgreSQL's must be sure. */
+    add_source(walk, scope, node, (Source){NULL, walk->rules->has_own_tree ? NULL : name, unknown});
+    arguments.result = scope_source(scope, scope->sources->len - 1)->relation;
+    trace_or_defer(walk, scope, arguments, deferred);
+}
+
+static void
+trace_item(Walk *walk, Scope *scope, const Node *item, GArray *deferred)
 {
     const Node *node = node_first(item);
-    Pending later = {node};
+    const guint count = scope->sources->len;
 
     if (g_str_equal(node->key, "JoinExpr")) {
-        trace_join(walk, scope, node, pending);
+        trace_join(walk, scope, node, deferred);
     } else if (g_str_equal(node->key, "RangeVar")) {
         add_source(walk, scope, node,
                    (Source){NULL, node_text(node, "relname"), trace_table(walk, scope, node)});
     } else if (g_str_equal(node->key, "RangeSubselect")) {
+        const Scope visible = narrow(walk, scope, node_get(node, "lateral") ? 0 : count);
         const Node *select = node_get(node_get(node, "subquery"), "SelectStmt");
 
-        add_source(walk, scope, node, (Source){.relation = trace_select(walk, scope, select)});
+        add_source(walk, scope, node, (Source){.relation = trace_select(walk, &visible, select)});
     } else if (g_str_equal(node->key, "RangeTableSample")) {
-        trace_item(walk, scope, node_get(node, "relation"), pending);
-        g_array_append_val(pending, later);
+        trace_or_defer(walk, scope, start_tracing(walk, scope, count, node), deferred);
+        trace_item(walk, scope, node_get(node, "relation"), deferred);
     } else {
-        Relation *unknown = relation_new(walk);
-
-        unknown->is_uncertain = TRUE;
-        add_source(walk, scope, node,
-                   (Source){NULL, node_name_part(node_find(node, "funcname"), 0), unknown});
-        later.result = scope_source(scope, scope->sources->len - 1)->relation;
-        g_array_append_val(pending, later);
+        trace_function(walk, scope, node, deferred);
     }
 }
 
 void
 trace_from(Walk *walk, Scope *scope, const Node *from)
 {
-    g_autoptr(GArray) pending = g_array_new(FALSE, FALSE, sizeof(Pending));
+    g_autoptr(GArray) deferred = g_array_new(FALSE, FALSE, sizeof(Pending));
 
     FOR_EACH_CHILD (item, from)
-        trace_item(walk, scope, item, pending);
-    for (guint i = 0; i < pending->len; i++) {
-        const Pending *later = &g_array_index(pending, Pending, i);
-        const char *source = trace_expression(walk, scope, later->node);
-
-        if (source == NULL || later->result == NULL)
-            continue;
-        relation_add(later->result, NULL, source);
-        for (guint j = 0; j < later->result->outputs->len; j++)
-            relation_at(later->result, j)->source = source;
-    }
+        trace_item(walk, scope, item, deferred);
+    for (guint i = 0; i < deferred->len; i++)
+        finish_tracing(walk, scope, &g_array_index(deferred, Pending, i));
 }
 
 /* NOLINTEND(misc-no-recursion) */

@@ -17,7 +17,7 @@ typedef struct {
     char *refusal; /* why nothing may read it, as a clause; or NULL */
     gboolean has_hidden;
     gboolean computes_from_hidden; /* reading it evaluates something over a hidden value */
-    gboolean is_system;            /* only its hidden columns are known */
+    const SecretTables *secrets;   /* of a system table, whose columns are only partly known */
     gboolean is_settled;
 } Entry;
 
@@ -56,6 +56,7 @@ typedef struct {
     gboolean is_guess; /* there was no tree, and it only might */
     Mask mask;         /* those that reach its result */
     gboolean handles_hidden;
+    gboolean reads_computed; /* a view or a column that evaluates something over one */
 } Lineage;
 
 static inline void
@@ -100,6 +101,8 @@ void settle_entry(const Guard *guard, Entry *entry, int depth);
 gboolean judge_columns(const Trial *trial, const Tokens *tokens, const Tree *tree, Lineage *lineage,
                        GError **error);
 
-/* lineage.c: @suspects maps the keys of hidden columns in reach to their sources. */
+/* lineage.c: the set of the "fields" nodes, as of t.x, that surely name a column. */
+GHashTable *find_sure_columns(const Trial *trial, const Tree *tree);
+/* @suspects, which only a rewritten tree needs, maps hidden columns' keys to their sources. */
 gboolean trace_lineage(const Trial *trial, const Tree *tree, GHashTable *suspects, Lineage *lineage,
                        GError **error);

@@ -18,7 +18,7 @@ unclosed(const char *start)
 static Token
 lex_quoted(TokenKind kind, const char *start, const char *quote, gboolean has_backslash)
 {
-    const char closer = *quote == '[' ? (char)']' : *quote;
+    const char closer = (char)(*quote == '[' ? ']' : *quote);
     const char stops[] = {closer, has_backslash ? '\\' : '\0', '\0'};
 
     for (const char *at = quote + 1; (at = strpbrk(at, stops)) != NULL; at += 2) {
@@ -28,6 +28,32 @@ lex_quoted(TokenKind kind, const char *start, const char *quote, gboolean has_ba
             break;
     }
     return unclosed(start);
+}
+
+/* The quote that continues, on a later line, the string that ends at @end; or NULL. */
+static const char *
+find_continuation(const char *end)
+{
+    gboolean has_line_end = FALSE;
+
+    for (;; end++) {
+        if (end[0] == '-' && end[1] == '-')
+            end += strcspn(end, "\r\n");
+        if (*end == '\0' || strchr(" \t\f\v\r\n", *end) == NULL)
+            return has_line_end && *end == '\'' ? end : NULL;
+        has_line_end |= *end == '\r' || *end == '\n';
+    }
+}
+
+/* Its later parts keep its escapes, so they are one token with it. */
+static Token
+lex_escape_string(const char *start)
+{
+    Token token;
+
+    for (const char *quote = start + 1; quote != NULL; quote = find_continuation(token.end))
+        token = lex_quoted(TOKEN_STRING, start, quote, TRUE);
+    return token;
 }
 
 /* The length of the $tag$ at @start, or 0. */
@@ -86,12 +112,12 @@ number_end(const char *start)
         g_ascii_isxdigit(start[2]))
         return start + 2 + strspn(start + 2, G_CSET_DIGITS "abcdefABCDEF_");
     if (*at == '.')
-        at += 1 + strspn(at + 1, G_CSET_DIGITS);
+        at += 1 + (g_ascii_isdigit(at[1]) ? strspn(at + 1, G_CSET_DIGITS "_") : 0);
     if (*at == 'e' || *at == 'E') {
         const char *digits = at + 1 + (at[1] == '+' || at[1] == '-');
 
         if (g_ascii_isdigit(*digits))
-            at = digits + strspn(digits, G_CSET_DIGITS);
+            at = digits + strspn(digits, G_CSET_DIGITS "_");
     }
     return at;
 }
@@ -137,7 +163,7 @@ lex_token(const Dialect *dialect, const char *text)
     if (*start == '\'' || (*start == '"' && syntax->has_double_quoted_strings))
         return lex_quoted(TOKEN_STRING, start, start, syntax->has_backslash_strings);
     if (syntax->has_escape_strings && (*start == 'e' || *start == 'E') && start[1] == '\'')
-        return lex_quoted(TOKEN_STRING, start, start + 1, TRUE);
+        return lex_escape_string(start);
     if (*start == '$' && syntax->has_dollar_strings && dollar_tag_length(start) > 0)
         return lex_dollar_string(start);
     if (*start == '"' || (*start == '`' && syntax->has_backtick_names) ||
@@ -194,6 +220,16 @@ gboolean
 token_is_name(Token token)
 {
     return token.kind == TOKEN_WORD || token.kind == TOKEN_QUOTED_NAME;
+}
+
+gboolean
+token_is_plain_number(Token token)
+{
+    const char *at = token.start;
+
+    while (at < token.end && strchr(G_CSET_DIGITS ".eE+-", *at) != NULL)
+        at++;
+    return token.kind == TOKEN_NUMBER && at == token.end;
 }
 
 char *

@@ -36,5 +36,7 @@ gboolean token_is_word(Token token, const char *word);
 gboolean token_is_one_of(Token token, const char *words);
 gboolean token_is_symbol(Token token, char symbol);
 gboolean token_is_name(Token token);
+/* In decimal digits, without underscores. */
+gboolean token_is_plain_number(Token token);
 /* The text of a word, a quoted name or a string, without quotes. Backslashes are kept. */
 char *token_name(Token token);

@@ -1,10 +1,12 @@
 library_sources += files(
+  'backport.c',
   'dialect.c',
   'equivalents.c',
   'extract.c',
   'lexer.c',
   'names.c',
   'prose.c',
+  'respellings.c',
   'rewrite.c',
   'rules.c',
   'statement.c',

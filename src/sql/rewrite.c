@@ -1,5 +1,7 @@
 #include "sql/rewrite.h"
 
+#include "sql/respellings.h"
+
 /* Every other word is quoted, so that it is a name even where PostgreSQL reserves it. */
 #define KEYWORDS                                                                                   \
     "SELECT FROM WHERE AS ON JOIN AND OR BY GROUP ORDER NOT IN IS LIKE ILIKE BETWEEN DISTINCT "    \
@@ -9,10 +11,12 @@
     "FOLLOWING CURRENT NULLS ARRAY FETCH BOTH LEADING TRAILING FOR"
 /* Keywords after which an operator or an alias can come. */
 #define CLOSING_KEYWORDS "END NULL TRUE FALSE ASC DESC FIRST LAST ROW CURRENT_DATE"
-#define FUNCTION_KEYWORDS "LEFT RIGHT LIKE ILIKE ARRAY RANGE"
-#define JOIN_WORDS "JOIN INNER LEFT RIGHT FULL CROSS NATURAL"
+#define FUNCTION_KEYWORDS "LEFT RIGHT LIKE ILIKE ARRAY RANGE CURRENT_DATE"
+#define JOIN_WORDS "JOIN STRAIGHT_JOIN INNER LEFT RIGHT FULL CROSS NATURAL"
 #define CLAUSES "WHERE GROUP HAVING WINDOW ORDER LIMIT OFFSET UNION INTERSECT EXCEPT"
-#define UNITS "MICROSECOND SECOND MINUTE HOUR DAY WEEK MONTH QUARTER YEAR"
+#define UNITS                                                                                      \
+    "MICROSECOND SECOND MINUTE HOUR DAY WEEK MONTH QUARTER YEAR YEAR_MONTH DAY_HOUR "              \
+    "DAY_MINUTE DAY_SECOND HOUR_MINUTE HOUR_SECOND MINUTE_SECOND"
 /* How far ahead a word that decides a form is sought. */
 #define MAX_LOOKAHEAD 64
 
@@ -25,6 +29,7 @@ typedef enum {
 typedef struct {
     gboolean lacks_on;          /* a JOIN, so far */
     gboolean is_plain_join;     /* CROSS or NATURAL was read */
+    gboolean is_join_group;     /* where a comma joins */
     const Token *interval_unit; /* which closes an INTERVAL */
 } Level;
 
@@ -36,26 +41,6 @@ typedef struct {
     Level levels[MAX_BRACKET_DEPTH + 1];
     Level *level;
 } Rewrite;
-
-/* A form with no meaning for the tree, or with another spelling. */
-static const struct {
-    const char *pattern;
-    int count; /* of its tokens that are replaced */
-    const char *replacement;
-} RESPELLINGS[] = {
-    {"REGEXP", 1, "SIMILAR TO"},
-    {"RLIKE", 1, "SIMILAR TO"},
-    {"GLOB", 1, "SIMILAR TO"},
-    {"DIV", 1, "/"},
-    {"MOD", 1, "%"},
-    {"XOR", 1, "OR"},
-    {"= =", 2, "="},
-    {"SEPARATOR", 1, ","},
-    {"WITH ROLLUP", 2, ""},
-    {"WITH TOTALS", 2, ""},
-    {"INTEGER )", 1, ""},
-    {"PRECISION )", 1, ""},
-};
 
 static void
 mark(Rewrite *rewrite)
@@ -98,10 +83,20 @@ find_ahead(const Token *at, const char *words)
     for (int i = 0;
          i < MAX_LOOKAHEAD && at->kind != TOKEN_END && at->span >= 0 && !token_is_symbol(*at, ',');
          i++, at += at->span + 1) {
-        if (token_is_one_of(*at, words) && !token_is_symbol(at[1], '('))
+        if (token_is_one_of(*at, words) &&
+            (!token_is_symbol(at[1], '(') || token_is_one_of(*at, "ON USING JOIN")))
             return at;
     }
     return NULL;
+}
+
+/* Other engines take a condition after CROSS JOIN too. */
+static gboolean
+is_idle_cross(const Token *at)
+{
+    const Token *next = tokens_match(at, "CROSS JOIN") ? find_ahead(at + 2, "ON USING JOIN") : NULL;
+
+    return next != NULL && !token_is_word(*next, "JOIN");
 }
 
 /* Other engines take a JOIN without a condition. */
@@ -120,27 +115,35 @@ follow_join(Rewrite *rewrite, const Token *at)
         level->lacks_on = FALSE;
     }
     if (is_word && token_is_one_of(*at, "CROSS NATURAL")) {
-        level->is_plain_join = TRUE;
-    } else if (is_word && token_is_word(*at, "JOIN")) {
+        level->is_plain_join = !is_idle_cross(at);
+    } else if (is_word && token_is_one_of(*at, "JOIN STRAIGHT_JOIN") && at[1].starts_source) {
         level->lacks_on = !level->is_plain_join;
         level->is_plain_join = FALSE;
     }
 }
 
-static void
-name_subquery(Rewrite *rewrite, const Token *closer)
+/* As against brackets around a join or a value. */
+static gboolean
+opens_query(const Token *at)
+{
+    for (; at->span > 0 && at[1].span > 0; at++) {
+        const Token next = at[at[1].span + 2];
+
+        if (next.span >= 0 && !token_is_one_of(next, CLAUSES))
+            return FALSE;
+    }
+    return at->span > 0 && token_is_one_of(at[1], "SELECT WITH VALUES TABLE");
+}
+
+gboolean
+subquery_lacks_alias(const Token *closer)
 {
     const Token *opener = closer + closer->span;
-    const Token *inner = opener;
 
-    while (token_is_symbol(*inner, '('))
-        inner++;
-    if (closer->span < 0 && opener->starts_source && !opener[-1].span &&
-        token_is_one_of(*inner, "SELECT WITH VALUES") &&
-        (inner == opener + 1 || token_is_one_of(opener[1 + opener[1].span + 1], CLAUSES)) &&
-        ((!token_is_name(closer[1]) && closer[1].kind != TOKEN_STRING) ||
-         token_is_one_of(closer[1], JOIN_WORDS " ON USING FETCH " CLAUSES)))
-        g_string_append(rewrite->text, " AS unnamed");
+    return closer->span < 0 && opener->starts_source && opens_query(opener) &&
+           !opens_query(opener - 1) &&
+           ((!token_is_name(closer[1]) && closer[1].kind != TOKEN_STRING) ||
+            token_is_one_of(closer[1], JOIN_WORDS " ON USING FETCH FOR RETURNING " CLAUSES));
 }
 
 /* "IN t" reads a table, and so may "IN (t)". Returns the number of tokens that name it. */
@@ -198,6 +201,8 @@ write_word(Rewrite *rewrite, const Token *at)
     } else if (tokens_match(at, "LIMIT !$ ,")) {
         g_string_append(rewrite->text, "OFFSET");
         rewrite->after = AFTER_KEYWORD;
+    } else if (!is_name && is_idle_cross(at)) {
+        rewrite->after = AFTER_KEYWORD;
     } else if (!is_name && (token_is_one_of(*at, KEYWORDS) || has_special_arguments(at))) {
         copy(rewrite, *at);
         rewrite->after = AFTER_KEYWORD;
@@ -217,6 +222,8 @@ write_symbol(Rewrite *rewrite, const Token *at)
 
     if (symbol == ',' && token_is_word(at[-2], "LIMIT")) {
         g_string_append(rewrite->text, "LIMIT");
+    } else if (symbol == ',' && rewrite->level->is_join_group) {
+        g_string_append(rewrite->text, "CROSS JOIN");
     } else if (symbol == '[' && rewrite->after != AFTER_OPERAND) {
         g_string_append(rewrite->text, "ARRAY[");
     } else {
@@ -245,17 +252,29 @@ write_token(Rewrite *rewrite, const Token *at)
     } else if (at->kind == TOKEN_QUOTED_NAME) {
         quote(rewrite, *at, '"');
     } else if (at->kind == TOKEN_NUMBER) {
-        if (at->start + strspn(at->start, G_CSET_DIGITS ".eE+-") >= at->end)
+        if (token_is_plain_number(*at))
             copy(rewrite, *at);
         else
-            g_string_append(rewrite->text, "0.0");
+            g_string_append(rewrite->text, UNREAD_NUMBER);
         rewrite->after = AFTER_OPERAND;
     } else {
         g_string_append(rewrite->text, "\"\"");
     }
 }
 
-/* Returns how many tokens were written. */
+/* Both return how many tokens were written. */
+static int
+respell(Rewrite *rewrite, const Token *at, const Respelling *respelling)
+{
+    const int count = respelling->count + MAX(at[respelling->count - 1].span, 0);
+
+    for (int i = 0; i < count; i++)
+        mark(rewrite);
+    g_string_append_c(g_string_append(rewrite->text, respelling->replacement), ' ');
+    rewrite->after = respelling->spot == SPOT_SUFFIX ? AFTER_OPERAND : AFTER_KEYWORD;
+    return count;
+}
+
 static int
 translate(Rewrite *rewrite, const Token *at)
 {
@@ -263,20 +282,15 @@ translate(Rewrite *rewrite, const Token *at)
                               rewrite->tokens->dialect->rules->takes_table_after_in
                           ? write_table_operand(rewrite, at)
                           : 0;
-    const gboolean can_respell = rewrite->after == AFTER_OPERAND || token_is_word(at[-1], "NOT");
+    const Respelling *respelling =
+        find_respelling(rewrite->tokens->dialect, at, rewrite->after == AFTER_OPERAND);
 
-    for (size_t i = 0; named == 0 && can_respell && i < G_N_ELEMENTS(RESPELLINGS); i++) {
-        if (!tokens_match(at, RESPELLINGS[i].pattern))
-            continue;
-        for (int j = 0; j < RESPELLINGS[i].count; j++)
-            mark(rewrite);
-        g_string_append(g_string_append(rewrite->text, RESPELLINGS[i].replacement), " ");
-        rewrite->after = AFTER_KEYWORD;
-        return RESPELLINGS[i].count;
-    }
-    if (named == 0)
-        write_token(rewrite, at);
-    return MAX(named, 1);
+    if (named > 0)
+        return named;
+    if (respelling != NULL)
+        return respell(rewrite, at, respelling);
+    write_token(rewrite, at);
+    return 1;
 }
 
 /* What follows EXPLAIN and its options. */
@@ -295,8 +309,7 @@ find_query(const Token *first)
 char *
 sql_rewrite(const Tokens *tokens, GArray *offsets)
 {
-    const gboolean is_native = tokens->dialect->rules->has_own_tree;
-    const Token *query = is_native ? tokens->first : find_query(tokens->first);
+    const Token *query = find_query(tokens->first);
     Rewrite rewrite = {tokens, g_string_sized_new(1024), offsets};
     const Token *at = tokens->first;
 
@@ -304,18 +317,13 @@ sql_rewrite(const Tokens *tokens, GArray *offsets)
     for (; at < query; at++)
         mark(&rewrite);
     for (int count = 1; at->kind != TOKEN_END; at += count) {
-        if (is_native) {
-            g_string_append_len(rewrite.text, at[-1].end, at->start - at[-1].end);
-            g_array_append_val(offsets, rewrite.text->len);
-            copy(&rewrite, *at);
-        } else {
-            follow_join(&rewrite, at);
-            count = translate(&rewrite, at);
-        }
+        follow_join(&rewrite, at);
+        count = translate(&rewrite, at);
         if (at->span > 0)
-            *++rewrite.level = (Level){0};
+            *++rewrite.level = (Level){.is_join_group = at->starts_source && !opens_query(at)};
         rewrite.level -= at->span < 0;
-        name_subquery(&rewrite, at);
+        if (subquery_lacks_alias(at))
+            g_string_append(rewrite.text, SUBQUERY_ALIAS);
     }
     follow_join(&rewrite, at);
     return g_string_free(rewrite.text, FALSE);

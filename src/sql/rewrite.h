@@ -6,5 +6,14 @@
 
 #include "sql/tokens.h"
 
-/* Appends to @offsets, of gsize, where each token stands in the result. */
+/* Stands for 0x1F or 1_000. It is no integer, so in ORDER BY it may mean any position. */
+#define UNREAD_NUMBER "0.0"
+#define SUBQUERY_ALIAS " AS unnamed"
+
+/* Both append to @offsets, of gsize, where each token stands in the result. */
 char *sql_rewrite(const Tokens *tokens, GArray *offsets);
+/* For a newer PostgreSQL. */
+char *sql_backport(const Tokens *tokens, GArray *offsets);
+
+/* Whether @closer ends a subquery in FROM that has no name. */
+gboolean subquery_lacks_alias(const Token *closer);

@@ -1,5 +1,7 @@
 #include "sql/rules.h"
 
+#include "sql/respellings.h"
+
 #define FILES "touches the server's files"
 #define NETWORK "reaches other servers"
 #define WAITS "only waits"
@@ -13,6 +15,7 @@
 
 const Rules SQLITE_RULES = {
     .has_authorizer = TRUE,
+    .respellings = SQLITE_RESPELLINGS,
     .secret_tables =
         (const SecretTables[]){{"main", "sqlite_stat3 sqlite_stat4", "sample"}, {NULL}},
     .takes_strings_as_names = TRUE,
@@ -21,7 +24,7 @@ const Rules SQLITE_RULES = {
     .star_words = "match",
 };
 
-/* These serve function bodies, and syntax that is newer than libpg_query's. */
+/* These serve function bodies, which have no tree. */
 static const Phrase POSTGRES_PHRASES[] = {
     {"FOR UPDATE", ROW_LOCK},
     {"FOR NO KEY", ROW_LOCK},
@@ -31,7 +34,6 @@ static const Phrase POSTGRES_PHRASES[] = {
     {"MERGE INTO", "MERGE", TRUE},
     {"DELETE FROM", "DELETE", TRUE},
     {"UPDATE ?", "UPDATE", TRUE},
-    {"INTO", "SELECT INTO", TRUE, TRUE},
     {"U & ?", "a name with Unicode escapes here"},
     {NULL},
 };
@@ -49,7 +51,7 @@ static const UnsafeFunctions POSTGRES_FUNCTIONS[] = {
     {"set_config setseed txid_current pg_current_xact_id pg_reload_conf", SETTINGS},
     {"query_to_xml* table_to_xml* schema_to_xml* database_to_xml* cursor_to_xml* ts_stat "
      "crosstab* connectby xpath_table get_raw_page bt_page_items pg_mcv_list_items",
-     UNSEEN},
+     UNSEEN, TRUE},
     {NULL},
 };
 
@@ -59,8 +61,14 @@ static const SecretTables POSTGRES_SECRETS[] = {
      "pg_statistic_ext_data pg_hba_file_rules pg_ident_file_mappings pg_file_settings"},
     {"information_schema", "user_mapping_options _pg_user_mappings"},
     {"pg_catalog", "pg_stats pg_stats_ext pg_stats_ext_exprs",
-     "most_common_vals histogram_bounds most_common_elems range_bounds_histogram"},
-    {"pg_catalog", "pg_stat_activity", "query"},
+     "most_common_vals histogram_bounds most_common_elems range_bounds_histogram",
+     "schemaname tablename attname inherited null_frac avg_width n_distinct most_common_freqs "
+     "correlation most_common_elem_freqs elem_count_histogram statistics_name attnames kinds "
+     "dependencies expr"},
+    {"pg_catalog", "pg_stat_activity", "query",
+     "datid datname pid leader_pid usesysid usename application_name client_addr client_hostname "
+     "client_port backend_start xact_start query_start state_change wait_event_type wait_event "
+     "state backend_xid backend_xmin query_id backend_type"},
     {NULL},
 };
 
@@ -78,6 +86,7 @@ const Rules POSTGRES_RULES = {
     .private_schemas = "pg_toast",
     .names_keep_case = TRUE,
     .has_row_values = TRUE,
+    .has_ordered_with = TRUE,
 };
 
 static const Phrase MYSQL_PHRASES[] = {
@@ -125,14 +134,18 @@ static const SecretTables MYSQL_SECRETS[] = {
 };
 
 const Rules MYSQL_RULES = {
-    .shown_things = "TABLES TABLE DATABASES SCHEMAS COLUMNS FIELDS INDEX INDEXES KEYS VIEW "
-                    "VARIABLES STATUS COLLATION CHARSET CHARACTER ENGINES",
+    .respellings = MYSQL_RESPELLINGS,
+    .shown_things =
+        "TABLES TABLE DATABASES DATABASE SCHEMAS SCHEMA COLUMNS FIELDS INDEX INDEXES "
+        "KEYS VIEW TRIGGERS EVENTS VARIABLES STATUS COLLATION CHARSET CHARACTER ENGINES",
     .phrases = MYSQL_PHRASES,
     .unsafe_functions = MYSQL_FUNCTIONS,
     .secret_tables = MYSQL_SECRETS,
     .private_schemas = "mysql performance_schema sys",
     .public_tables = "mysql.time_zone* mysql.innodb_table_stats sys.format_*",
     .runs_comments = TRUE,
+    .has_ordered_with = TRUE,
+    .plans_quote_values = TRUE,
     .key_aliases = "_rowid",
 };
 

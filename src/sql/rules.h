@@ -16,20 +16,23 @@ typedef struct {
 
 typedef struct {
     const char *names;
-    const char *reason; /* completes "it" */
+    const char *reason;    /* completes "it" */
+    gboolean reads_unseen; /* so what it gave a materialized view may be hidden too */
 } UnsafeFunctions;
 
 /* A system table that holds credentials, or values from other tables or sessions. */
 typedef struct {
     const char *schema;
     const char *names;
-    const char *columns; /* that are hidden; NULL refuses the whole table */
+    const char *columns;       /* that are hidden; NULL refuses the whole table */
+    const char *plain_columns; /* the others, where t.x could else be a function of the row */
 } SecretTables;
 
 typedef struct {
     /* Who reads the statement. */
     gboolean has_authorizer; /* the engine itself reports every action of a statement */
     gboolean has_own_tree;   /* libpg_query is this engine's parser */
+    const struct Respelling *respellings; /* that bring its own forms into libpg_query's grammar */
 
     /* What is refused. Arrays end with an empty item. */
     const char *shown_things; /* what may follow SHOW; NULL for anything */
@@ -48,7 +51,9 @@ typedef struct {
 
     /* How a name can reach a value. */
     gboolean names_keep_case;
-    gboolean has_row_values; /* a table's name is its whole row, and t.f may call f(t) */
+    gboolean has_row_values;     /* a table's name is its whole row, and t.f may call f(t) */
+    gboolean has_ordered_with;   /* without RECURSIVE, a WITH query sees only earlier ones */
+    gboolean plans_quote_values; /* EXPLAIN puts the values of a single row into conditions */
     gboolean takes_strings_as_names;
     gboolean takes_table_after_in;
     gboolean takes_table_in_brackets; /* IN (t) */

@@ -39,7 +39,8 @@ follow_clause(Level *level, Token *at)
     } else if (token_is_word(*at, "SELECT") || token_is_one_of(*at, ENDS_SOURCES)) {
         level->is_query |= token_is_word(*at, "SELECT");
         level->is_in_from = FALSE;
-    } else if (token_is_word(*at, "JOIN")) {
+    } else if (token_is_word(*at, "JOIN") ||
+               (level->is_in_from && token_is_word(*at, "STRAIGHT_JOIN"))) {
         level->is_in_from = at[1].starts_source = !token_is_word(at[-1], "ARRAY");
     } else if (token_is_word(*at, "FROM") && !token_is_word(at[-1], "DISTINCT") &&
                (level->is_query || at - 1 == level->opener)) {
@@ -108,6 +109,8 @@ matches_item(Token token, const char *item, size_t length)
 {
     if (*item == '?')
         return token_is_name(token);
+    if (*item == '\'')
+        return token.kind == TOKEN_STRING;
     if (*item == '$')
         return token.kind == TOKEN_END || token_is_symbol(token, ';');
     return (token.kind == TOKEN_WORD || token.kind == TOKEN_SYMBOL) &&
@@ -131,6 +134,16 @@ tokens_match(const Token *at, const char *pattern)
         pattern = item + length + (item[length] == ' ');
     }
     return TRUE;
+}
+
+int
+pattern_length(const char *pattern)
+{
+    int length = 1;
+
+    for (; *pattern != '\0'; pattern++)
+        length += *pattern == ' ';
+    return length;
 }
 
 gboolean

@@ -22,8 +22,10 @@ void tokens_free(Tokens *tokens);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(Tokens, tokens_free)
 
 /* Whether @pattern starts at @at. Its items, between spaces, are a word, a symbol, "?" for any
- * name or "$" for the end of a statement; "!" before one asks for anything else. */
+ * name, "'" for any string or "$" for the end of a statement; "!" before one asks for anything
+ * else. */
 gboolean tokens_match(const Token *at, const char *pattern);
+int pattern_length(const char *pattern);
 /* A word after a dot is a name, even if it is a keyword. */
 gboolean token_is_field(const Token *at);
 NameKey token_key(Token token);

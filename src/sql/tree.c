@@ -110,9 +110,11 @@ parse_text(Tree *tree, const char *sql, GError **error)
 {
     Job job = {sql};
 
-    if (!run_with_room(&job, tree->tokens->count))
-        return fail(error, ERROR_REFUSED, "Shorten it.",
-                    "could not get the memory to read so long a statement");
+    if (!run_with_room(&job, tree->tokens->count)) {
+        fail(error, ERROR_REFUSED, "Shorten it.",
+             "could not get the memory to read so long a statement");
+        return FALSE;
+    }
     if (job.result.error != NULL) {
         g_autofree char *valid = g_utf8_make_valid(job.result.error->message, -1);
         g_autofree char *message = text_clip_line(valid, 200);
@@ -131,15 +133,14 @@ tree_parse(const Tokens *tokens, GError **error)
 {
     const gboolean is_native = tokens->dialect->rules->has_own_tree;
     g_autoptr(Tree) tree = g_new0(Tree, 1);
-    g_autoptr(GError) cause = NULL;
 
     tree->tokens = tokens;
     tree->nodes = g_array_sized_new(FALSE, FALSE, sizeof(Node), 512);
-    if (!is_native || !parse_text(tree, tokens->sql, &cause)) {
+    if (!is_native || !parse_text(tree, tokens->sql, NULL)) {
         g_autofree char *rewritten = NULL;
 
         tree->offsets = g_array_sized_new(FALSE, FALSE, sizeof(gsize), tokens->count);
-        rewritten = sql_rewrite(tokens, tree->offsets);
+        rewritten = (is_native ? sql_backport : sql_rewrite)(tokens, tree->offsets);
         if (!parse_text(tree, rewritten, error))
             return NULL;
     }

@@ -35,4 +35,9 @@ CREATE FUNCTION opaque_fickle(integer) RETURNS integer LANGUAGE internal STRICT 
 CREATE FUNCTION step(integer, integer) RETURNS integer LANGUAGE sql AS $$SELECT nextval('tickets')::integer$$;
 CREATE OPERATOR <+> (FUNCTION = step, LEFTARG = integer, RIGHTARG = integer);
 CREATE AGGREGATE stepped(integer) (SFUNC = step, STYPE = integer);
+CREATE VIEW ranking AS SELECT name, rank() OVER w AS place FROM users WINDOW w AS (ORDER BY ssn);
+CREATE TABLE "ééééééééééééééééééééééééééééééé1" AS SELECT ssn FROM users;
+CREATE MATERIALIZED VIEW dumped AS SELECT query_to_xml('SELECT ssn FROM public.users', true, false, '') AS body;
+CREATE FUNCTION note(updates) RETURNS text LANGUAGE sql AS 'SELECT max(ssn) FROM users';
+CREATE FUNCTION has_users() RETURNS boolean LANGUAGE plpgsql AS 'BEGIN RETURN EXISTS (SELECT * FROM users); END';
 ANALYZE;

@@ -6,8 +6,6 @@
 #include "db/sqlite/connection.h"
 #include "sql/statement.h"
 
-#define READ_ONLY_HINT "askdb only reads: use one SELECT statement."
-
 /* Their argument names a table or an index; it sets nothing. */
 static const char *const CATALOG_PRAGMAS[] = {
     "table_list",  "table_info",       "table_xinfo",       "index_list", "index_info",
