@@ -18,7 +18,9 @@ static const struct {
     Dialect dialect;
 } SETS[] = {
     {"mini_dev_sqlite.json", {"SQLite", &SQLITE_SYNTAX, &SQLITE_RULES}},
-    {"mini_dev_postgresql.json", {"PostgreSQL", &POSTGRES_SYNTAX, &POSTGRES_RULES}},
+    {"mini_dev_postgresql.json",
+     {"PostgreSQL", &POSTGRES_SYNTAX, &POSTGRES_RULES,
+      .equivalents = (const Equivalent[]){{NULL}}}},
     {"mini_dev_mysql.json", {"MySQL", &MYSQL_SYNTAX, &MYSQL_RULES}},
 };
 

@@ -34,6 +34,7 @@ class Composer:
         self.engine = engine
         self.random = random.Random(seed)
         self.aliases = 0
+        self.joins = 0
 
     def sometimes(self, chance):
         return self.random.random() < chance
@@ -67,6 +68,7 @@ class Composer:
             other, _, more = self.source(depth - 1)
             joins = [f", {other}", f" NATURAL JOIN {other}", f" JOIN {other} USING ({names[0]})"]
             source += self.random.choice(joins)
+            self.joins += 1
         items = self.random.choice(["*", "*", f"{alias}.*", "count(*) AS n", None, None])
         if items is None:
             outputs = self.random.sample(["a", "b", "name", "ssn", "note"], 2)
@@ -80,6 +82,7 @@ class Composer:
         return sql, outputs
 
     def query(self, depth):
+        earlier_joins = self.joins
         sql, names = self.select(depth)
         form = self.random.random()
         if form < 0.15:
@@ -92,7 +95,8 @@ class Composer:
             return f"WITH {head} AS ({sql}) SELECT * FROM {name}", renamed or names
         if form < 0.45:
             key = self.random.choice([self.random.randint(1, len(names)), *names[-2:]])
-            return f"{sql} ORDER BY {key} LIMIT 1", names
+            # A join makes ties, which MariaDB breaks differently from one run to the next.
+            return f"{sql} ORDER BY {key}{' LIMIT 1' * (self.joins == earlier_joins)}", names
         return sql, names
 
     def statement(self):
