@@ -125,7 +125,7 @@ learn_session(MyConnection *connection, GError **error)
     const char *command = my_option(connection->options, "initcommand");
     g_autoptr(AskdbQuery) facts = NULL;
 
-    connection->is_mariadb = mariadb_connection(connection->mysql);
+    connection->is_mariadb = mariadb_connection(connection->mysql) != 0;
     connection->version = mysql_get_server_version(connection->mysql);
     if (command != NULL && !(my_execute(connection, "SET SESSION TRANSACTION READ ONLY", error) &&
                              my_execute(connection, command, error))) {

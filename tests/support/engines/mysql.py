@@ -107,6 +107,8 @@ class MariaDB(DatabaseServer):
         command = [*self.server_command(), f"--port={self.port}", f"--socket={self.socket}"]
         command += ["--bind-address=127.0.0.1", "--skip-name-resolve"]
         command += [f"--init-file={self.folder}/accounts.sql", "--character-set-server=utf8mb4"]
+        # From the usual 20 pages, ANALYZE counts a table's rows very differently each time.
+        command += ["--innodb-stats-persistent-sample-pages=1000"]
         return self.spawn([*command, "--innodb-flush-log-at-trx-commit=2", *self.extra_options])
 
     def admin(self, sql, database=None):
