@@ -21,7 +21,7 @@ catalog_replies = {}  # until a request that can write
 
 
 def pieces(connection, sql, output):
-    """chdb streams only a SELECT, without its totals. Each piece has a heading; no rows, no piece."""
+    """chdb streams only a SELECT, without its totals. Each piece has a heading and a row."""
     if (
         not re.match(r"\s*SELECT\b(?!.*WITH TOTALS)", sql)
         or output != "TabSeparatedWithNamesAndTypes"

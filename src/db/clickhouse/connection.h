@@ -59,7 +59,7 @@ void ch_request_clear(ChRequest *request);
 G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(ChRequest, ch_request_clear)
 
 /* options.c */
-gboolean ch_options_read(ChOptions *options, const char *url, GError **error);
+gboolean ch_options_read(ChOptions *options, const char *text, GError **error);
 void ch_options_clear(ChOptions *options);
 
 /* dialect.c */

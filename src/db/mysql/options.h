@@ -21,7 +21,7 @@ typedef struct {
     double connect_seconds;
 } MyOptions;
 
-MyOptions *my_options_read(const char *url, GError **error);
+MyOptions *my_options_read(const char *text, GError **error);
 void my_options_free(MyOptions *options);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(MyOptions, my_options_free)
 
