@@ -1,6 +1,7 @@
 foreach name : [
   'dotenv_properties',
   'engine_driver',
+  'figure_properties',
   'guard_properties',
   'sql_properties',
   'stream_properties',

@@ -189,7 +189,7 @@ def test_a_figure_that_is_not_in_the_rows_is_never_shown(askdb, model, figure):
     events = askdb("--mode", "direct", "--events", "How much?").lines
     pieces = [event.get("text", "|") for event in events if event["type"].startswith("answer_")]
     answer = events[-1]["answer"]
-    assert "".join(pieces) == "It is|" + answer["answer"]
+    assert "".join(pieces) == answer["answer"]
     assert answer["answer"].startswith("The result is name = Mug 500 g, revenue = 46348.6,")
     assert [warning["code"] for warning in answer["warnings"]] == ["untraced_figure"]
 

@@ -38,9 +38,18 @@ def test_the_answer_has_the_contract_s_shape(askdb, model):
         "answer": "There are 20 products.",
         "clarification": None,
         "chart": None,
-        "report": None,
+        "report": "fact",
         "statistics": [],
-        "figures": [],
+        "figures": [
+            {
+                "text": "20",
+                "start": 10,
+                "end": 12,
+                "source": "cell",
+                "cells": [{"query": 0, "row": 0, "column": 0}],
+                "arithmetic": None,
+            }
+        ],
         "metrics": [],
         "assumptions": [],
         "suggestions": [],

@@ -1,11 +1,16 @@
 /* ending.c: the ways in which a run ends, and what the user is told for each. */
 #include "agent/intent.h"
-#include "agent/run.h"
+#include "agent/prose.h"
 #include "base/text.h"
+#include "report/chart.h"
+#include "report/statistics.h"
+#include "report/sufficiency.h"
 #include "report/wording.h"
 
 #define MAX_OPTIONS 20
 #define WRITE_DECLINED "askdb only reads data, so it cannot make that change. Nothing was changed."
+#define NO_FIGURE "No query was run, so there is no figure to give. Ask again to have it looked up."
+#define NO_FIGURE_IN_CHINESE "没有运行查询，因此无法给出数字。请重新提问。"
 
 gboolean
 run_withholds_results(const Run *run)
@@ -39,36 +44,86 @@ run_must_decline(const Run *run)
            question_orders_change(run->question);
 }
 
+static void
+add_sentence(GString *text, const char *sentence)
+{
+    if (strstr(text->str, sentence) == NULL)
+        g_string_append_printf(text, "%s%s", text->len > 0 ? " " : "", sentence);
+}
+
+static void
+word_answer(const Run *run, Trace *trace, const char *prose)
+{
+    const GPtrArray *queries = run->answer->queries;
+    const AskdbQuery *last = queries->len > 0 ? queries->pdata[queries->len - 1] : NULL;
+    const gboolean is_chinese = is_worded_in_chinese(run->question);
+
+    /* Over an empty result, prose is where models invent. */
+    if (prose != NULL && (last == NULL || run_has_values(run)))
+        trace_read(trace, prose, FALSE);
+    if (trace->withheld > 0)
+        warnings_add(run->answer->warnings, "untraced_figure",
+                     "Left out %zu sentence%s of the model's, with a figure or a name that the "
+                     "results do not support.",
+                     trace->withheld, text_plural(trace->withheld));
+    if (trace->kept->len > 0 && (trace->withheld == 0 || trace->is_informative)) {
+        if (last != NULL && result_has_no_values(last))
+            add_sentence(trace->kept, is_chinese ? "最后一次查询的结果为空。"
+                                                 : "The last query's result was empty.");
+    } else if (last != NULL) {
+        g_autofree char *worded = word_result(last, run->question);
+
+        trace_append(trace, worded);
+    } else if (trace->withheld > 0) {
+        add_sentence(trace->kept, is_chinese ? NO_FIGURE_IN_CHINESE : NO_FIGURE);
+    }
+}
+
+static void
+analyse(const Run *run, const Trace *trace)
+{
+    AskdbAnswer *answer = run->answer;
+
+    answer->figures = g_strconcat("[", trace->figures->str, "]", NULL);
+    if (answer->queries->len == 0)
+        return;
+    answer->report =
+        report_type_name(report_type_of(run->question, answer->declared_report, answer->queries));
+    answer->statistics = statistics_json(answer->queries);
+    answer->chart = chart_of_queries(answer->queries, run->question);
+}
+
 void
 run_answer(Run *run, const char *prose)
 {
     const GPtrArray *queries = run->answer->queries;
-    g_autofree char *worded = NULL;
-    g_autoptr(GString) text = NULL;
+    g_autoptr(Evidence) evidence = NULL;
+    g_autoptr(Trace) trace = NULL;
 
     if (run_must_decline(run)) {
         run_decline(run, NULL);
         return;
     }
-    /* Over an empty result, prose is where models invent. */
-    if (queries->len > 0 && (text_is_blank(prose) || !run_has_values(run)))
-        prose = worded = word_result(queries->pdata[queries->len - 1]);
-    text = g_string_new(prose);
-    if (worded == NULL && queries->len > 0 &&
-        result_has_no_values(queries->pdata[queries->len - 1]))
-        g_string_append(text, " The last query's result was empty.");
+    evidence = run_gather_evidence(run);
+    trace = trace_new(evidence);
+    word_answer(run, trace, prose);
     for (guint i = 0; i < queries->len; i++) {
-        const char *truncation = askdb_query_truncation(queries->pdata[i]);
+        g_autofree char *cut = askdb_query_truncation(queries->pdata[i])
+                                   ? word_cut(queries->pdata[i], run->question)
+                                   : NULL;
 
-        if (truncation != NULL && strstr(text->str, truncation) == NULL)
-            g_string_append_printf(text, " %s", truncation);
+        if (cut != NULL)
+            add_sentence(trace->kept, cut);
     }
+    for (guint i = 0; i < run->answer->assumptions->len; i++)
+        add_sentence(trace->kept, run->answer->assumptions->pdata[i]);
+    analyse(run, trace);
     if (run->refused_write != NULL)
         warnings_add(run->answer->warnings, "write_refused",
                      "The model tried to change data, and was refused. Nothing was changed.");
     if (run->successes == 0)
         warnings_add(run->answer->warnings, "no_query", "No query was run for this reply.");
-    end_with(run, ASKDB_STATUS_ANSWERED, text->str);
+    end_with(run, ASKDB_STATUS_ANSWERED, trace->kept->str);
 }
 
 void

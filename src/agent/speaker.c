@@ -3,7 +3,8 @@
 void
 speaker_clear(Speaker *speaker)
 {
-    speaker->figures = NULL;
+    g_clear_pointer(&speaker->trace, trace_free);
+    g_clear_pointer(&speaker->evidence, evidence_free);
 }
 
 static void
@@ -15,18 +16,6 @@ say_up_to(Speaker *speaker, const char *text, size_t end)
         return;
     g_string_append_len(speaker->spoken, text + start, (gssize)(end - start));
     event_send_text(speaker->caller, ASKDB_EVENT_ANSWER_TEXT, speaker->spoken->str + start);
-}
-
-/* Never after white space, which the end of the answer loses. */
-static gboolean
-may_pause_at(const Speaker *speaker, const char *text, size_t end)
-{
-    if (g_ascii_isspace(text[end - 1]))
-        return FALSE;
-    return speaker->pace == PACE_PIECES ||
-           (strchr(".!?", text[end - 1]) != NULL && g_ascii_isspace(text[end])) ||
-           (end >= strlen("。") && text[end] != '\0' &&
-            g_str_has_prefix(text + end - strlen("。"), "。"));
 }
 
 /* A small model that is asked for prose sometimes writes the query again. */
@@ -41,23 +30,15 @@ void
 speaker_follow(const GString *text, void *data)
 {
     Speaker *speaker = data;
-    size_t end = text->len;
 
-    if (text->len == 0) {
+    if (text->len == 0 || (speaker->trace != NULL && text->len < speaker->trace->read))
         speaker_finish(speaker, "");
+    if (speaker->evidence == NULL || may_be_sql(text))
         return;
-    }
-    if (speaker->pace == PACE_SILENT || may_be_sql(text))
-        return;
-    if (speaker->figures != NULL)
-        end = figures_find_untraced(speaker->figures, text->str, speaker->spoken->len, TRUE);
-    for (size_t pause = end; pause > speaker->scanned; pause--) {
-        if (may_pause_at(speaker, text->str, pause)) {
-            say_up_to(speaker, text->str, pause);
-            break;
-        }
-    }
-    speaker->scanned = end - (end > 0);
+    if (speaker->trace == NULL)
+        speaker->trace = trace_new(speaker->evidence);
+    trace_read(speaker->trace, text->str, TRUE);
+    say_up_to(speaker, speaker->trace->kept->str, speaker->trace->kept->len);
 }
 
 void
@@ -68,5 +49,5 @@ speaker_finish(Speaker *speaker, const char *text)
         event_send_text(speaker->caller, ASKDB_EVENT_ANSWER_RESET, NULL);
     }
     say_up_to(speaker, text, strlen(text));
-    speaker->scanned = 0;
+    g_clear_pointer(&speaker->trace, trace_free);
 }

@@ -1,21 +1,20 @@
-/* speaker.h: pass the answer on as it is written, so that its pieces add up to its text. */
+/* speaker.h: pass the answer on a checked sentence at a time, so that a false figure is never
+ * shown, and the pieces add up to its text. */
 #pragma once
 
 #include "base/event.h"
-#include "report/old_figures.h"
+#include "report/trace.h"
 
 typedef enum {
-    PACE_SILENT,    /* this reply is not the answer, or not one to show unread */
-    PACE_SENTENCES, /* it may still turn out to be a remark before a tool call */
-    PACE_PIECES,
+    PACE_SILENT, /* this reply is not the answer, or not one to show unread */
+    PACE_SENTENCES,
 } Pace;
 
 typedef struct {
     const Caller *caller;
-    GString *spoken; /* the answer's text */
-    Pace pace;
-    const Figures *figures; /* if set, it stops before a number that is not among them */
-    size_t scanned;         /* of the reply in hand */
+    GString *spoken;    /* the answer's text */
+    Evidence *evidence; /* owned; while it is NULL, nothing is passed on */
+    Trace *trace;       /* of the reply in hand */
 } Speaker;
 
 void speaker_clear(Speaker *speaker);

@@ -2,6 +2,8 @@
 
 #include "cli/terminal.h"
 
+#define MAX_GROUPED_ROWS 1000
+
 static gboolean
 has_control_character(const char *text)
 {
@@ -106,6 +108,59 @@ append_grid(GString *text, const Grid *grid, Format format)
         append_aligned(text, grid);
 }
 
+/* The place of each row's group, by first appearance; or NULL if no value of @column repeats. */
+static guint *
+number_groups(const Grid *grid, size_t column, guint *count)
+{
+    g_autoptr(GHashTable) firsts = g_hash_table_new(g_str_hash, g_str_equal);
+    g_autofree guint *groups = g_new(guint, grid->rows);
+
+    for (size_t row = 0; row < grid->rows; row++) {
+        const Cell *cell = grid_cell(grid, row + 1, column);
+        const guint *first = cell->text ? g_hash_table_lookup(firsts, cell->text) : NULL;
+
+        if (cell->text == NULL || cell->text[0] == '\0')
+            return NULL;
+        groups[row] = first ? *first : g_hash_table_size(firsts);
+        if (first == NULL)
+            g_hash_table_insert(firsts, (char *)cell->text, &groups[row]);
+    }
+    *count = g_hash_table_size(firsts);
+    return *count < grid->rows ? g_steal_pointer(&groups) : NULL;
+}
+
+/* "X for each Y", over two text columns: Y is shown once, beside its first X. Rows that the
+ * statement sorted some other way stay as they are. */
+static void
+group_cells(Cell *cells, size_t rows, gboolean may_reorder)
+{
+    g_autofree Cell *original = g_memdup2(cells, (rows + 1) * 2 * sizeof(Cell));
+    const Grid grid = {2, rows, original};
+    guint counts[2] = {G_MAXUINT, G_MAXUINT};
+    g_autofree guint *by_first = number_groups(&grid, 0, &counts[0]);
+    g_autofree guint *by_second = number_groups(&grid, 1, &counts[1]);
+    const size_t column = counts[1] < counts[0];
+    const guint *groups = column == 0 ? by_first : by_second;
+    size_t line = 1;
+
+    for (size_t row = 0; groups != NULL && row < rows; row++) {
+        if (cells[2 * row + 2].is_number || cells[2 * row + 3].is_number ||
+            (!may_reorder && row > 0 && groups[row] < groups[row - 1]))
+            return;
+    }
+    for (guint group = 0; groups != NULL && group < counts[column]; group++) {
+        const size_t first_line = line;
+
+        for (size_t row = 0; row < rows; row++) {
+            if (groups[row] != group)
+                continue;
+            memcpy(&cells[2 * line], grid_cell(&grid, row + 1, 0), 2 * sizeof(Cell));
+            cells[2 * line + column].text = line == first_line ? cells[2 * line + column].text : "";
+            line++;
+        }
+    }
+}
+
 void
 append_query_rows(GString *text, const AskdbQuery *query, Format format, size_t max_rows)
 {
@@ -129,6 +184,10 @@ append_query_rows(GString *text, const AskdbQuery *query, Format format, size_t 
                                                                        type == ASKDB_VALUE_DECIMAL};
         }
     }
+    /* A pipe gets every cell, so that each line stands alone. */
+    if (format == FORMAT_TABLE && columns == 2 && rows <= MAX_GROUPED_ROWS &&
+        terminal_width(OUT) > 0)
+        group_cells(cells, rows, strcasestr(askdb_query_sql(query), "order by") == NULL);
     append_grid(text, &(Grid){columns, rows, cells}, format);
     if (format == FORMAT_TABLE) {
         append_styled(text, OUT, STYLE_DIM, footer);

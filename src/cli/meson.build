@@ -2,6 +2,7 @@ cli_sources = files(
   'aligned.c',
   'arguments.c',
   'ask.c',
+  'chart.c',
   'chat.c',
   'check.c',
   'commands.c',

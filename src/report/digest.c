@@ -2,19 +2,18 @@
 
 #include "base/json.h"
 #include "base/text.h"
+#include "report/statistics.h"
 #include "report/wording.h"
 
 #include <math.h>
 
-#define MAX_ROWS_SHOWN_WHOLE 50
 #define ROWS_IN_PREVIEW 15
 #define MAX_CELL_CHARACTERS 200
 #define MIN_CELL_CHARACTERS 20
 #define MAX_NAME_CHARACTERS 60
 /* What a column needs for its name, its figures and one value. */
 #define BYTES_PER_COLUMN 150
-/* Past this a double's sum may have lost digits. */
-#define MAX_EXACT_SUM 1e15
+#define MAX_MEASURES_TOLD 3
 
 static void
 append_value(GString *text, const Value *value, size_t max_characters)
@@ -39,36 +38,61 @@ append_name(GString *text, const AskdbQuery *result, size_t column)
 }
 
 static void
-append_column_figures(GString *text, const AskdbQuery *result, size_t column)
+append_range(GString *text, const Shape *shape, guint column)
 {
-    g_autoptr(GHashTable) distinct = g_hash_table_new(g_str_hash, g_str_equal);
-    const Value *lowest = NULL;
-    const Value *highest = NULL;
-    gboolean is_numeric = TRUE;
-    long double sum = 0;
-    size_t nulls = 0;
+    const Date *dates = shape->columns[column].dates;
+    const Value *ends[2] = {NULL};
+    double places[2] = {INFINITY, -INFINITY};
 
-    for (size_t row = 0; row < askdb_query_row_count(result); row++) {
-        const Value *value = result_value(result, row, column);
+    for (guint row = 0; row < shape->rows; row++) {
+        const Value *value = result_value(shape->result, row, column);
+        const double place =
+            dates && value->text ? date_position(&dates[row]) : shape_number(shape, row, column);
 
-        if (value->type == ASKDB_VALUE_NULL) {
-            nulls++;
-            continue;
+        for (int end = 0; end < 2; end++) {
+            if (end == 0 ? place < places[end] : place > places[end]) {
+                places[end] = place;
+                ends[end] = value;
+            }
         }
-        g_hash_table_add(distinct, (char *)value->text);
-        is_numeric &= value_is_number(value);
-        lowest = lowest == NULL || value->number < lowest->number ? value : lowest;
-        highest = highest == NULL || value->number > highest->number ? value : highest;
-        sum += value->number;
     }
-    append_name(g_string_append_c(text, '\n'), result, column);
-    g_string_append_printf(text, ": %u distinct, %zu NULL", g_hash_table_size(distinct), nulls);
-    if (!is_numeric || lowest == NULL)
-        return;
-    append_value(g_string_append(text, ", min "), lowest, MAX_CELL_CHARACTERS);
-    append_value(g_string_append(text, ", max "), highest, MAX_CELL_CHARACTERS);
-    if (fabsl(sum) < MAX_EXACT_SUM)
-        word_real(g_string_append(text, ", sum "), (double)sum);
+    for (int end = 0; end < 2 && ends[end] != NULL; end++)
+        append_value(g_string_append(text, end == 0 ? ", min " : ", max "), ends[end],
+                     MAX_CELL_CHARACTERS);
+}
+
+static void
+append_column_figures(GString *text, const Shape *shape, guint column)
+{
+    guint nulls = 0;
+
+    for (guint row = 0; row < shape->rows; row++)
+        nulls += result_value(shape->result, row, column)->text == NULL;
+    append_name(g_string_append_c(text, '\n'), shape->result, column);
+    g_string_append_printf(text, ": %u distinct, %u NULL",
+                           shape_count_distinct(shape, column) - (nulls > 0), nulls);
+    if (shape->columns[column].role == COLUMN_MEASURE)
+        statistics_append_text(g_string_append(text, ", "), shape, column);
+    else if (shape->columns[column].role != COLUMN_LABEL)
+        append_range(text, shape, column);
+}
+
+static void
+append_statistics(GString *text, const Shape *shape, size_t max_bytes)
+{
+    guint count = 0;
+
+    for (guint column = 0;
+         column < shape->width && count < MAX_MEASURES_TOLD && text->len < max_bytes; column++) {
+        if (shape->columns[column].summary.count < 2)
+            continue;
+        if (count++ == 0)
+            g_string_append_printf(text, "\nOver these %s:",
+                                   shape->result->truncation ? "fetched rows, which are a part"
+                                                             : "rows");
+        append_name(g_string_append_c(text, '\n'), shape->result, column);
+        statistics_append_text(g_string_append(text, ": "), shape, column);
+    }
 }
 
 /* Returns how many rows were written: at least one, at most @max_rows. */
@@ -101,6 +125,7 @@ digest_result(const AskdbQuery *result, size_t max_bytes)
     const size_t rows = askdb_query_row_count(result);
     const size_t columns = MIN(result->columns->len, MAX(max_bytes / BYTES_PER_COLUMN, 1));
     GString *text = g_string_new(NULL);
+    g_autoptr(Shape) shape = shape_new(result);
     size_t lead;
 
     if (result_is_empty(result))
@@ -123,8 +148,10 @@ digest_result(const AskdbQuery *result, size_t max_bytes)
         g_string_append_printf(
             text, "\n(Only the first %zu are shown here.) Over all %zu %s:", shown, rows,
             result->truncation ? "fetched rows, which are a part" : "rows");
-        for (size_t column = 0; column < columns; column++)
-            append_column_figures(text, result, column);
+        for (guint column = 0; column < columns && text->len < max_bytes; column++)
+            append_column_figures(text, shape, column);
+    } else {
+        append_statistics(text, shape, max_bytes);
     }
     return g_string_free(text, FALSE);
 }

@@ -7,7 +7,9 @@
 #define CURRENCY_WORDS CURRENCIES " dollars dollar euros euro pounds yuan 元"
 /* How far "about 30" and "over 50" may be from the truth, at most. */
 #define ABOUT_SLACK 0.1
-#define BOUND_SLACK 0.15
+#define BOUND_SLACK 0.25
+/* "Over 85 minutes" may only mean "during". */
+#define WRONG_SIDE_SLACK 0.005
 /* "A third" is anything within four points of it. */
 #define FRACTION_STEP 8
 /* With this many digits, cutting the rest off is as good as rounding. */
@@ -84,6 +86,11 @@ read_prefixes(const Words *words, Figure *figure)
     figure->hedge = word_at(words, at)->cues & (CUE_ABOUT | CUE_ABOVE | CUE_BELOW);
     if (word_is(word_at(words, figure->last + 1), "+ 多 余"))
         figure->hedge = CUE_ABOVE;
+    /* "More than 8-cylinder cars" compares with them. */
+    if (word_is(word_at(words, figure->last + 1), "-") &&
+        word_at(words, figure->last + 2)->kind == WORD_LETTERS &&
+        !word_at(words, figure->last + 2)->is_spaced)
+        figure->hedge &= CUE_ABOUT;
 }
 
 static gboolean
@@ -258,6 +265,9 @@ reading_matches(Reading reading, Cues hedge, double number)
     const double noise = reading.step * 1e-6 + reading.value * 2 * DBL_EPSILON;
     double step;
 
+    if (((hedge & CUE_ABOVE) && gap < -reading.value * WRONG_SIDE_SLACK) ||
+        ((hedge & CUE_BELOW) && gap > reading.value * WRONG_SIDE_SLACK))
+        return FALSE;
     if (fabs(gap) <= reading.step / 2 + noise)
         return TRUE;
     if (fabs(gap) > MAX(reading.value * BOUND_SLACK, reading.step))

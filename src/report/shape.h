@@ -8,6 +8,8 @@
 #include "report/dates.h"
 
 #define NO_COLUMN G_MAXUINT
+/* Statistics are given for so many measures. */
+#define MAX_SUMMARIES 20
 
 typedef enum {
     COLUMN_EMPTY, /* nothing but NULL */

@@ -245,3 +245,33 @@ word_is(const Word *word, const char *keys)
 {
     return word_place(word, keys) >= 0;
 }
+
+gboolean
+words_are_european(const Words *words)
+{
+    int balance = 0;
+
+    /* Capitalised words are left out, since a name may be in any language. */
+    for (int i = 0; i < (int)words->len; i++) {
+        const Word *word = word_at(words, i);
+
+        if (word->kind != WORD_LETTERS || (word->is_capitalised && i > 0))
+            continue;
+        if ((word->cues & CUE_EUROPEAN) ||
+            g_unichar_get_script(g_utf8_get_char(word->key)) == G_UNICODE_SCRIPT_CYRILLIC)
+            balance++;
+        else if ((word->cues & CUE_FILLER) && strlen(word->key) > 2)
+            balance--;
+    }
+    return balance > 0;
+}
+
+gboolean
+words_hold(const Words *words, const Word *word)
+{
+    for (int i = 0; word->kind != WORD_NONE && i < (int)words->len; i++) {
+        if (word_at(words, i)->stem == word->stem)
+            return TRUE;
+    }
+    return FALSE;
+}

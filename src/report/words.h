@@ -82,4 +82,8 @@ const Word *word_at(const Words *words, int index);
 gboolean word_is(const Word *word, const char *keys);
 /* Its place among them, or -1. */
 int word_place(const Word *word, const char *keys);
+/* In the singular or the plural. */
+gboolean words_hold(const Words *words, const Word *word);
 gboolean has_han(const char *text);
+/* Whether these words, with their cues, are of a language that writes a decimal comma. */
+gboolean words_are_european(const Words *words);

@@ -1,0 +1,311 @@
+/* cells.c: trace a figure to a cell, or to a column's statistics. */
+#include "base/text.h"
+#include "report/digest.h"
+#include "report/sentence.h"
+
+#include <math.h>
+
+static double
+seconds_in(const Words *name)
+{
+    static const double SECONDS[] = {1e-3, 1e-3, 1e-3, 1, 1, 1, 60, 60, 3600, 86400};
+
+    for (int i = 0; i < (int)name->len; i++) {
+        const int place = word_place(word_at(name, i), "ms milliseconds millis seconds secs sec "
+                                                       "minutes mins hours days");
+
+        if (place >= 0)
+            return SECONDS[place];
+    }
+    return 0;
+}
+
+static gboolean
+fits_as_percentage(const Figure *figure, const Shape *shape, const ColumnShape *column,
+                   double number)
+{
+    const char *sql = shape->result->sql;
+    const gboolean is_rate = (column->cues & CUE_RATE) != 0;
+
+    if ((is_rate || (!column->is_whole && fabs(number) <= 1)) &&
+        figure_matches(figure, number * 100))
+        return TRUE;
+    return figure_matches(figure, number) &&
+           (is_rate || strstr(sql, "100") != NULL ||
+            !text_contains_any(sql, (const char *[]){"count(", "sum(", NULL}) ||
+            (!column->is_whole && strchr(sql, '/') != NULL));
+}
+
+static gboolean
+fits_converted(const Figure *figure, const Shape *shape, const ColumnShape *column, double number)
+{
+    if (figure->unit == UNIT_BYTES)
+        return figure_matches(figure, number / figure->unit_size) ||
+               figure_matches(figure, number / pow(1024, log10(figure->unit_size) / 3));
+    if (figure->unit == UNIT_MONEY)
+        return column->is_whole && figure_matches(figure, number / 100) &&
+               text_contains_ignoring_case(shape->result->sql, "cents");
+    if (figure->unit != UNIT_SECONDS)
+        return FALSE;
+    if (seconds_in(column->name) > 0)
+        return figure_matches(figure, number * seconds_in(column->name) / figure->unit_size);
+    /* An alias may have dropped the unit. */
+    return (figure_matches(figure, number / figure->unit_size) &&
+            text_contains_any(shape->result->sql, (const char *[]){"sec", "duration", NULL})) ||
+           (figure_matches(figure, number / 1e3 / figure->unit_size) &&
+            text_contains_any(shape->result->sql, (const char *[]){"milli", "_ms", NULL}));
+}
+
+gboolean
+figure_fits(const Figure *figure, const Shape *shape, guint column, double number)
+{
+    if (isnan(number) || figure->sign * number < 0)
+        return FALSE;
+    if (figure->unit == UNIT_PERCENT || figure->unit == UNIT_POINTS)
+        return fits_as_percentage(figure, shape, &shape->columns[column], number);
+    return figure_matches(figure, number) ||
+           fits_converted(figure, shape, &shape->columns[column], number);
+}
+
+gboolean
+claim_settle(Claim *claim, SourceKind source, Term term)
+{
+    claim->source = source;
+    claim->terms[0] = term;
+    claim->term_count = 1;
+    claim->value = term.value;
+    return TRUE;
+}
+
+Term
+term_of_cell(const Sentence *sentence, guint query, guint row, guint column)
+{
+    return (Term){shape_number(shape_of(sentence, query), row, column), query, column,
+                  rows_range(sentence->pool, row, row + 1)};
+}
+
+static const Word *
+noun_after(const Sentence *sentence, const Claim *claim)
+{
+    const Word *noun = word_at(sentence->words, claim->figure.last + 1);
+
+    return claim->figure.unit == UNIT_NONE && noun->kind == WORD_LETTERS && noun->cues == 0 &&
+                   !(word_at(sentence->words, claim->figure.first - 1)->cues & CUE_TOP)
+               ? noun
+               : word_at(sentence->words, -1);
+}
+
+gboolean
+counts_measure(const Sentence *sentence, const Claim *claim)
+{
+    const Word *noun = noun_after(sentence, claim);
+    gboolean is_counted = FALSE;
+
+    for (guint query = 0; query < sentence->evidence->shapes->len; query++) {
+        const Shape *shape = shape_of(sentence, query);
+
+        for (guint i = 0; i < shape->width; i++) {
+            const ColumnShape *column = &shape->columns[i];
+
+            if (words_hold(column->name, noun) && column->role != COLUMN_MEASURE)
+                return FALSE;
+            is_counted |= words_hold(column->name, noun) && column->is_whole;
+        }
+    }
+    return is_counted;
+}
+
+/* In "15 products" the number is neither a price nor an id. */
+static gboolean
+is_of_other_things(const Sentence *sentence, const Claim *claim, const ColumnShape *column)
+{
+    const Word *noun = noun_after(sentence, claim);
+    const gboolean is_asked_about =
+        g_str_has_suffix(noun->key, "s") && words_hold(sentence->evidence->question, noun);
+
+    if (column->is_id)
+        return claim->figure.unit != UNIT_NONE || claim->figure.hedge != 0 || is_asked_about;
+    if (column->is_whole || words_hold(column->name, noun) || sentence->is_foreign ||
+        (sentence->cues & (CUE_AVERAGE | CUE_ABOUT)))
+        return FALSE;
+    return counts_measure(sentence, claim) || (is_asked_about && claim->figure.reading.step == 1);
+}
+
+/* Past 2^53 a double cannot tell the last digits apart. */
+static gboolean
+has_same_digits(const Sentence *sentence, const Figure *figure, const Value *value)
+{
+    const char *digits = value->text + (value->text[0] == '-');
+
+    if (figure->reading.value < 0x1p53 || value->type == ASKDB_VALUE_REAL ||
+        figure->reading.step > 1 || figure->hedge != 0)
+        return TRUE;
+    for (int at = figure->first; at <= figure->last; at++) {
+        const Word *word = word_at(sentence->words, at);
+
+        if (word->kind != WORD_DIGITS || word->end - word->start > strlen(word->key))
+            continue;
+        digits += *digits == '.';
+        if (!g_str_has_prefix(digits, word->key))
+            return FALSE;
+        digits += strlen(word->key);
+    }
+    return TRUE;
+}
+
+static gboolean
+cell_holds(const Sentence *sentence, const Claim *claim, const Shape *shape, guint row,
+           guint column)
+{
+    const Value *value = result_value(shape->result, row, column);
+    const Figure *figure = &claim->figure;
+
+    if (value->type == ASKDB_VALUE_TEXT)
+        return (shape->columns[column].role == COLUMN_LABEL || strlen(value->text) <= 2) &&
+               text_holds_figure(value->text, figure);
+    return figure->kind != FIGURE_DATE &&
+           figure_fits(figure, shape, column, shape_number(shape, row, column)) &&
+           has_same_digits(sentence, figure, value) &&
+           !is_of_other_things(sentence, claim, &shape->columns[column]);
+}
+
+static gboolean
+is_named(const Sentence *sentence, guint query, guint row)
+{
+    for (guint i = 0; sentence != NULL && i < sentence->mentions->len; i++) {
+        const Mention *mention = mention_at(sentence, i);
+
+        if (mention->query == query && (row == NO_ROW || rows_hold(mention->rows, row)))
+            return TRUE;
+    }
+    return FALSE;
+}
+
+static gboolean
+is_given_to_stranger(const Sentence *sentence, const Claim *claim, guint query, guint row)
+{
+    const Shape *shape = shape_of(sentence, query);
+    const int clause = word_at(sentence->words, claim->figure.first)->clause;
+
+    return sentence->unknown->len > 0 && shape->label != NO_COLUMN &&
+           is_proper_name(result_value(shape->result, row, shape->label)->text) &&
+           !is_named(sentence, query, row) &&
+           names_stranger(sentence, query, is_named(sentence, query, NO_ROW) ? clause : -1);
+}
+
+static gboolean
+try_row(const Sentence *sentence, Claim *claim, guint query, guint row)
+{
+    const Shape *shape = shape_of(sentence, query);
+
+    for (guint column = 0; column < shape->width; column++) {
+        if (cell_holds(sentence, claim, shape, row, column))
+            return !is_given_to_stranger(sentence, claim, query, row) &&
+                   claim_settle(claim, SOURCE_CELL, term_of_cell(sentence, query, row, column));
+    }
+    return FALSE;
+}
+
+gboolean
+trace_to_cell(const Sentence *sentence, Claim *claim, guint query, Binding binding)
+{
+    const Shape *shape = shape_of(sentence, query);
+    const guint count = binding.rows ? binding.rows->len : shape->rows;
+
+    /* Among many rows some cell is near any number, and the model has seen only a few. */
+    for (guint i = 0; i < MIN(count, MAX_ROWS_SHOWN_WHOLE); i++) {
+        if (try_row(sentence, claim, query, binding.rows ? rows_at(binding.rows, i) : i))
+            return TRUE;
+    }
+    for (guint i = 0; count > MAX_ROWS_SHOWN_WHOLE && i < MIN(shape->width, MAX_SUMMARIES) * 2;
+         i++) {
+        const Summary *summary = &shape->columns[i / 2].summary;
+        const guint row = i % 2 ? summary->lowest : summary->highest;
+
+        if (summary->count > 0 && (!binding.rows || rows_hold(binding.rows, row)) &&
+            try_row(sentence, claim, query, row))
+            return TRUE;
+    }
+    return FALSE;
+}
+
+/* "35% of the shop's 400". */
+static gboolean
+follows_of(const Sentence *sentence, const Figure *figure)
+{
+    const int clause = word_at(sentence->words, figure->first)->clause;
+
+    for (int at = figure->first - 1;
+         at >= figure->first - 5 && word_at(sentence->words, at)->clause == clause; at--) {
+        if (word_is(word_at(sentence->words, at), "of"))
+            return TRUE;
+    }
+    return FALSE;
+}
+
+gboolean
+trace_to_statistic(const Sentence *sentence, Claim *claim, guint query, Binding binding)
+{
+    const Shape *shape = shape_of(sentence, query);
+    const Figure *figure = &claim->figure;
+    const gboolean is_part_of = follows_of(sentence, figure);
+    const gboolean may_be_total = !binding.is_firm || is_part_of || sentence->is_foreign ||
+                                  (sentence_cues_near(sentence, figure) & CUE_TOTAL);
+    const gboolean may_be_mean = sentence->is_foreign || (sentence->cues & CUE_AVERAGE);
+
+    if (shape->rows < 2 || (shape->result->truncation != NULL && !(sentence->cues & CUE_PARTIAL)))
+        return FALSE;
+    for (guint column = 0; column < shape->width; column++) {
+        const Summary *summary = &shape->columns[column].summary;
+        const Term terms[] = {
+            {may_be_total && (shape->columns[column].is_additive || (sentence->cues & CUE_TOTAL))
+                 ? summary->total
+                 : NAN,
+             query, column, NULL, "total"},
+            {may_be_mean ? summary->mean : NAN, query, column, NULL, "mean"},
+            {may_be_mean ? summary->median : NAN, query, column, NULL, "median"},
+        };
+
+        for (size_t i = 0; summary->count > 0 && i < G_N_ELEMENTS(terms); i++) {
+            if (figure_fits(figure, shape, column, terms[i].value))
+                return claim_settle(claim, SOURCE_STATISTIC, terms[i]);
+        }
+    }
+    return FALSE;
+}
+
+/* A cell that has a month does not vouch for a day in it. */
+static gboolean
+vouches_for(const Sentence *sentence, const Date *held, const Date *said)
+{
+    Claim year = {{.reading = {said->year, 1}, .date.year = said->year}};
+
+    return (held->day || !said->day) && (held->month || !said->month) &&
+           (held->minute || !said->minute) &&
+           (held->year || !said->year || trace_to_text(sentence, &year, FALSE));
+}
+
+gboolean
+trace_date(const Sentence *sentence, Claim *claim, guint query)
+{
+    const Shape *shape = shape_of(sentence, query);
+    const Binding binding = bind_rows(sentence, claim, query);
+    /* "Phone sold nothing in 2024" is about rows that do not exist. */
+    const gboolean is_of_one = binding.is_firm && binding.rows->len == 1 &&
+                               !word_is(word_at(sentence->words, claim->figure.first - 1),
+                                        "before after since until than between and to from");
+
+    for (guint i = 0; i < sentence->mentions->len; i++) {
+        const Mention *name = mention_at(sentence, i);
+        const Date *dates = name->query == query ? shape->columns[name->column].dates : NULL;
+        const Rows *rows;
+
+        if (name->query != query || name->first != claim->figure.first)
+            continue;
+        rows = is_of_one ? rows_common(sentence->pool, name->rows, binding.rows) : name->rows;
+        if (rows->len > 0 &&
+            (dates == NULL || vouches_for(sentence, &dates[rows_at(rows, 0)], &claim->figure.date)))
+            return claim_settle(claim, SOURCE_CELL, (Term){NAN, query, name->column, rows});
+    }
+    return FALSE;
+}

@@ -1,0 +1,232 @@
+/* counts.c: trace a figure to a count of rows, to a bound that rows keep, or to a length of time.
+ */
+#include "report/sentence.h"
+
+#include <math.h>
+
+#define MAX_COLUMNS_TRIED 16
+#define SECONDS_A_DAY 86400.0
+
+static gboolean
+offer_count(Claim *claim, guint query, guint column, const Rows *rows, guint count)
+{
+    return count > 0 && figure_matches(&claim->figure, count) &&
+           claim_settle(claim, rows ? SOURCE_DERIVATION : SOURCE_STATISTIC,
+                        (Term){count, query, column, rows, "count"});
+}
+
+static gboolean
+is_beyond(const Figure *bound, double number)
+{
+    return bound->hedge & CUE_ABOVE ? number >= bound->reading.value
+                                    : number <= bound->reading.value;
+}
+
+static gboolean
+is_bound(const Figure *figure)
+{
+    return figure->kind == FIGURE_NUMBER && (figure->hedge & (CUE_ABOVE | CUE_BELOW));
+}
+
+/* The rows that are equal to @other, or beyond it if it is a bound. */
+static const Rows *
+rows_meeting(const Sentence *sentence, const Figure *other, guint query, guint column)
+{
+    const Shape *shape = shape_of(sentence, query);
+    const double scale =
+        other->unit == UNIT_PERCENT && shape->columns[column].summary.count > 0 &&
+                shape_number(shape, shape->columns[column].summary.highest, column) <= 1
+            ? 100
+            : 1;
+    Rows *rows = rows_new(sentence->pool);
+
+    for (guint row = 0; shape->columns[column].role == COLUMN_MEASURE && row < shape->rows; row++) {
+        const double number = shape_number(shape, row, column) * scale;
+
+        if (is_bound(other) ? is_beyond(other, number) : figure_matches(other, number))
+            g_array_append_val(rows, row);
+    }
+    return rows;
+}
+
+static gboolean
+count_by_figures(const Sentence *sentence, Claim *claim, guint query)
+{
+    const Shape *shape = shape_of(sentence, query);
+
+    for (guint i = 0; i < sentence->claims->len; i++) {
+        const Claim *other = claim_at(sentence, i);
+
+        if (other == claim || other->figure.kind != FIGURE_NUMBER || other->is_name)
+            continue;
+        for (guint column = 0; column < MIN(shape->width, MAX_COLUMNS_TRIED); column++) {
+            const Rows *rows = rows_meeting(sentence, &other->figure, query, column);
+
+            if (offer_count(claim, query, column, rows, rows->len))
+                return TRUE;
+        }
+    }
+    return FALSE;
+}
+
+static gboolean
+count_subjects(const Sentence *sentence, Claim *claim, guint query)
+{
+    const Shape *shape = shape_of(sentence, query);
+    g_autoptr(GPtrArray) subjects = find_subjects(sentence, query);
+    g_autoptr(GPtrArray) own = find_own(sentence, query, subjects, (Binding){0});
+    const Rows *named = NULL;
+
+    for (guint i = 0; i < subjects->len; i++)
+        named = rows_union(sentence->pool, named, subjects->pdata[i]);
+    if (named != NULL)
+        g_ptr_array_add(own, (Rows *)named);
+    for (guint i = 0; i < own->len; i++) {
+        const Rows *rows = own->pdata[i];
+
+        if (offer_count(claim, query, shape->label, rows, rows->len) ||
+            ((sentence->cues & (CUE_OTHER | CUE_CHANGE)) && shape->result->truncation == NULL &&
+             offer_count(claim, query, shape->label, NULL, shape->rows - rows->len)))
+            return TRUE;
+    }
+    return FALSE;
+}
+
+/* The months of a series in which it rose, and those in which it fell. */
+static gboolean
+count_steps(const Sentence *sentence, Claim *claim, guint query)
+{
+    const Shape *shape = shape_of(sentence, query);
+    const guint column = shape_find(shape, COLUMN_MEASURE, 0);
+    const int direction = sentence->cues & CUE_UP ? 1 : -1;
+    guint steps = 0;
+    guint run = 0;
+    guint longest = 0;
+
+    for (guint i = 1; column != NO_COLUMN && i < shape->timeline_length; i++) {
+        const double change = shape_number(shape, shape->timeline[i], column) -
+                              shape_number(shape, shape->timeline[i - 1], column);
+
+        steps += change * direction > 0;
+        run = change * direction > 0 ? run + 1 : 0;
+        longest = MAX(longest, run);
+    }
+    return offer_count(claim, query, column, NULL, steps) ||
+           offer_count(claim, query, column, NULL, longest);
+}
+
+gboolean
+trace_to_count(const Sentence *sentence, Claim *claim, guint query)
+{
+    const Shape *shape = shape_of(sentence, query);
+    const Figure *figure = &claim->figure;
+    const Word *next = word_at(sentence->words, figure->last + 1);
+    const gboolean is_before_noun =
+        (next->kind == WORD_LETTERS || next->kind == WORD_HAN) && next->cues == 0;
+    const gboolean is_whole = shape->result->truncation == NULL || (sentence->cues & CUE_PARTIAL) ||
+                              (figure->hedge & CUE_ABOVE);
+
+    /* The one row of a count is what gets mistaken for it. */
+    if ((figure->unit != UNIT_NONE && figure->unit != UNIT_SECONDS) || figure->reading.step < 1 ||
+        (shape->rows == 1 && (shape->label == NO_COLUMN || !is_before_noun)) ||
+        counts_measure(sentence, claim))
+        return FALSE;
+    if (is_whole && offer_count(claim, query, NO_COLUMN, NULL, shape->rows))
+        return TRUE;
+    for (guint column = 0; is_whole && column < MIN(shape->width, MAX_COLUMNS_TRIED); column++) {
+        if (shape->columns[column].role != COLUMN_MEASURE && figure->reading.value > 1 &&
+            figure->reading.value < shape->rows &&
+            offer_count(claim, query, column, NULL, shape_count_distinct(shape, column)))
+            return TRUE;
+    }
+    return is_whole &&
+           (count_subjects(sentence, claim, query) || count_by_figures(sentence, claim, query) ||
+            (figure->unit == UNIT_SECONDS && (sentence->cues & (CUE_UP | CUE_DOWN)) &&
+             count_steps(sentence, claim, query)));
+}
+
+static gboolean
+is_counted(const Sentence *sentence, const Claim *bound, const Rows *rows)
+{
+    for (guint i = 0; i < sentence->claims->len; i++) {
+        if (claim_at(sentence, i) != bound &&
+            figure_matches(&claim_at(sentence, i)->figure, rows->len))
+            return TRUE;
+    }
+    return FALSE;
+}
+
+/* "Three months passed 5,000", "A and B are over 50" and "the rest are under 10". */
+gboolean
+trace_to_threshold(const Sentence *sentence, Claim *claim, guint query, Binding binding)
+{
+    const Shape *shape = shape_of(sentence, query);
+    const Figure *figure = &claim->figure;
+
+    for (guint column = 0; is_bound(figure) && column < MIN(shape->width, MAX_COLUMNS_TRIED);
+         column++) {
+        const Rows *rows = rows_meeting(sentence, figure, query, column);
+        double nearest = INFINITY;
+        gboolean is_kept;
+
+        for (guint i = 0; i < rows->len; i++)
+            nearest = MIN(nearest, fabs(shape_number(shape, rows_at(rows, i), column) -
+                                        figure->reading.value));
+        if (binding.is_firm)
+            is_kept = rows_count_common(rows, binding.rows) == binding.rows->len;
+        else
+            is_kept = rows->len == shape->rows ||
+                      ((sentence->cues & CUE_OTHER) && rows->len * 2 >= shape->rows);
+        /* A bound that is far from every value is more likely about another column. */
+        if (rows->len > 0 && (is_counted(sentence, claim, rows) ||
+                              (is_kept && figure->unit != UNIT_PERCENT &&
+                               figure->unit != UNIT_TIMES && nearest <= figure->reading.value / 2)))
+            return claim_settle(claim, SOURCE_DERIVATION,
+                                (Term){figure->reading.value, query, column, rows, "bound"});
+    }
+    return FALSE;
+}
+
+static gboolean
+offer_span(const Sentence *sentence, Claim *claim, guint query, const Rows *rows)
+{
+    const Shape *shape = shape_of(sentence, query);
+    const double days_each = claim->figure.unit_size / SECONDS_A_DAY;
+    double earliest = INFINITY;
+    double latest = -INFINITY;
+    double length;
+
+    for (guint column = 0; column < MIN(shape->width, MAX_COLUMNS_TRIED); column++) {
+        const Date *dates = shape->columns[column].dates;
+
+        for (guint i = 0; dates != NULL && i < rows->len; i++) {
+            const Date *date = &dates[rows_at(rows, i)];
+
+            earliest = date->year > 0 ? MIN(earliest, date_position(date)) : earliest;
+            latest = date->year > 0 ? MAX(latest, date_position(date)) : latest;
+        }
+    }
+    length = (latest - earliest) / days_each;
+    /* Both ends may be counted. */
+    return length > 0 &&
+           (figure_matches(&claim->figure, length) ||
+            figure_matches(&claim->figure, floor(length) + 1)) &&
+           claim_settle(claim, SOURCE_DERIVATION,
+                        (Term){length, query, shape->period, rows, "span"});
+}
+
+gboolean
+trace_to_duration(const Sentence *sentence, Claim *claim, guint query)
+{
+    const Shape *shape = shape_of(sentence, query);
+    g_autoptr(GPtrArray) subjects = NULL;
+    const Rows *named = NULL;
+
+    if (claim->figure.unit != UNIT_SECONDS || shape->period == NO_COLUMN)
+        return FALSE;
+    subjects = find_subjects(sentence, query);
+    for (guint i = 0; i < subjects->len; i++)
+        named = rows_union(sentence->pool, named, subjects->pdata[i]);
+    return (named != NULL && offer_span(sentence, claim, query, named)) ||
+           offer_span(sentence, claim, query, rows_range(sentence->pool, 0, shape->rows));
+}
