@@ -358,7 +358,6 @@ draw(const json_t *spec, GString *text)
         draw_lines(&chart);
     if (caveat != NULL)
         append_note(&chart, STYLE_DIM, caveat);
-    g_string_append_c(text, '\n');
 }
 
 void

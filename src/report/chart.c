@@ -51,8 +51,19 @@ chart_type_named(const char *name)
     return CHART_AUTOMATIC;
 }
 
-/* Vega reads dots, brackets and quotes in a field's name as a path, and pastes titles into
- * expressions. Its data are JavaScript objects, which have members of their own. */
+/* Vega keeps fields and titles in JavaScript objects, which have members of their own. */
+static gboolean
+is_object_member(const char *name)
+{
+    static const char *const MEMBERS[] = {
+        "constructor",    "toString",      "toLocaleString",       "valueOf",
+        "hasOwnProperty", "isPrototypeOf", "propertyIsEnumerable", NULL};
+
+    return g_str_has_prefix(name, "__") || g_strv_contains(MEMBERS, name);
+}
+
+/* It also reads dots, brackets and quotes in a field as a path, and pastes titles into expressions.
+ */
 static void
 name_field(Writer *writer, const char *name)
 {
@@ -65,16 +76,12 @@ name_field(Writer *writer, const char *name)
         g_string_append_unichar(key,
                                 g_unichar_isalnum(character) || character == ' ' ? character : '_');
     }
-    if (key->len == 0 || g_str_has_prefix(key->str, "__") ||
-        g_strv_contains((const char *[]){"constructor", "toString", "toLocaleString", "valueOf",
-                                         "hasOwnProperty", "isPrototypeOf", "propertyIsEnumerable",
-                                         NULL},
-                        key->str))
+    if (key->len == 0 || is_object_member(key->str))
         g_string_prepend(key, "field_");
     while (g_ptr_array_find_with_equal_func(writer->keys, key->str, g_str_equal, NULL))
         g_string_append_c(key, '_');
     g_ptr_array_add(writer->keys, g_string_free(key, FALSE));
-    g_ptr_array_add(writer->titles, g_steal_pointer(&title));
+    g_ptr_array_add(writer->titles, g_strconcat(title, is_object_member(title) ? " " : "", NULL));
 }
 
 static const char *

@@ -270,7 +270,7 @@ reading_matches(Reading reading, Cues hedge, double number)
         return FALSE;
     if (fabs(gap) <= reading.step / 2 + noise)
         return TRUE;
-    if (fabs(gap) > MAX(reading.value * BOUND_SLACK, reading.step))
+    if (fabs(gap) > MAX(reading.value * BOUND_SLACK, gap > 0 ? reading.step : MIN(reading.step, 1)))
         return FALSE;
     step = round_step(reading);
     if (hedge & (CUE_ABOVE | CUE_BELOW))
