@@ -55,9 +55,9 @@ subdir('src')
 # The program carries the library inside it, so that it is one file to install.
 executable(
   'askdb',
-  cli_sources,
+  cli_sources + program_sources,
   c_args: '-DLIBEDIT_SONAME="@0@"'.format(libedit_soname),
-  dependencies: [internals, libedit.partial_dependency(compile_args: true)],
+  dependencies: [internals, libedit.partial_dependency(compile_args: true), program_dependencies],
   install: true,
 )
 

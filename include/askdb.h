@@ -168,6 +168,7 @@ typedef enum {
     ASKDB_EVENT_END,           /* the reason; always sent, and last */
     ASKDB_EVENT_APPROVAL,      /* a statement that waits; see askdb_event_approve() */
     ASKDB_EVENT_QUESTION,      /* the question; only at the start of a replay */
+    ASKDB_EVENT_STATEMENT,     /* one of the model's that ran, or failed; for an audit log */
 } AskdbEventKind;
 
 /* Runs on the thread that asked. The event lives until the handler returns. */

@@ -18,6 +18,11 @@ build library libcurl libcurl4-openssl-dev
 build library libedit libedit-dev
 build library sqlite3 libsqlite3-dev
 build library yaml-0.1 libyaml-dev
+build library libmicrohttpd libmicrohttpd-dev
+build library libsodium libsodium-dev
+build library hiredis libhiredis-dev
+build library libjwt libjwt-dev
+build library libcrypto libssl-dev
 build header pg_query.h libpg-query-dev
 build header libstemmer.h libstemmer-dev
 engines library libpq libpq-dev
@@ -29,6 +34,7 @@ test program openssl openssl
 test program node nodejs
 test program npm npm
 test postgresql initdb postgresql-15
+test program redis-server redis-server
 test program mariadbd mariadb-server
 test program clickhouse-server clickhouse-server
 lint program clang-format clang-format

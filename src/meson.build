@@ -19,4 +19,8 @@ internals = declare_dependency(
   dependencies: dependencies,
 )
 
-subdir('cli')
+program_sources = []
+program_dependencies = []
+foreach adapter : ['mcp', 'server', 'cli']
+  subdir(adapter)
+endforeach

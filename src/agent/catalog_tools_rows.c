@@ -21,6 +21,7 @@ read_rows(Run *run, GString *sql, const Table *table, guint limit, char **edit, 
 {
     Executor *executor = run->askdb->executor;
     g_autofree char *approved = NULL;
+    AskdbQuery *rows;
 
     append_table_name(g_string_append(sql, " FROM "), run->dialect, table);
     g_string_append_printf(sql, " LIMIT %u", limit);
@@ -31,10 +32,13 @@ read_rows(Run *run, GString *sql, const Table *table, guint limit, char **edit, 
     event_send_progress(run->caller, "Looking at some rows", 0, 0);
     /* A LIMIT does not bound the work of a view, so that needs the cost gate. */
     if (*edit != NULL || table->kind == TABLE_VIEW)
-        return executor_run(executor, approved, run->caller->cancel, error);
-    return executor_probe(executor, approved, limit,
-                          config_number(run->askdb->config, SETTING_TIMEOUT), run->caller->cancel,
-                          error);
+        rows = executor_run(executor, approved, run->caller->cancel, error);
+    else
+        rows = executor_probe(executor, approved, limit,
+                              config_number(run->askdb->config, SETTING_TIMEOUT),
+                              run->caller->cancel, error);
+    run_report_statement(run, approved, rows ? NULL : *error);
+    return rows;
 }
 
 char *

@@ -109,6 +109,8 @@ char *run_get_approval(Run *run, const char *sql, GError **error);
 /* Serves execute_sql. @edit gets what the user ran instead, if anything. */
 char *run_execute_sql(Run *run, const json_t *arguments, char **edit, GError **error);
 
+/* Tells of a statement that went to the executor. */
+void run_report_statement(const Run *run, const char *sql, GError *failure);
 /* The result and its warnings, as far as the model may see them. */
 char *run_describe_result(Run *run, const AskdbQuery *result);
 

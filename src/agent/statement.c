@@ -33,6 +33,13 @@ run_describe_result(Run *run, const AskdbQuery *result)
     return g_string_free(text, FALSE);
 }
 
+void
+run_report_statement(const Run *run, const char *sql, GError *failure)
+{
+    event_send(run->caller, &(AskdbEvent){ASKDB_EVENT_STATEMENT, sql,
+                                          .error = failure ? &(AskdbError){failure} : NULL});
+}
+
 static AskdbQuery *
 execute(Run *run, const char *sql, const json_t *arguments, GError **error)
 {
@@ -41,6 +48,7 @@ execute(Run *run, const char *sql, const json_t *arguments, GError **error)
 
     event_send_progress(run->caller, "Running the query", 0, 0);
     result = executor_run(run->askdb->executor, sql, run->caller->cancel, error);
+    run_report_statement(run, sql, result ? NULL : *error);
     if (result == NULL)
         return NULL;
     checks_run(run->askdb->executor, run->askdb->config, result, run->caller->cancel);

@@ -32,6 +32,8 @@ struct AskdbAnswer {
     Usage usage;
 };
 
+G_DEFINE_AUTOPTR_CLEANUP_FUNC(AskdbAnswer, askdb_answer_free)
+
 /* Starts as a failure, so that only a run that gets there can call it answered. */
 AskdbAnswer *answer_new(const char *conversation, const char *question);
 /* The status, or for a failure the error's code. */

@@ -41,6 +41,8 @@ struct AskdbError {
     GError *cause;
 };
 
+G_DEFINE_AUTOPTR_CLEANUP_FUNC(AskdbError, askdb_error_free)
+
 /* Both return FALSE, so that a function can fail in one line. */
 gboolean fail(GError **error, ErrorCode code, const char *hint, const char *format, ...)
     G_GNUC_PRINTF(4, 5);

@@ -21,6 +21,7 @@ static const struct {
     [ASKDB_EVENT_ERROR] = {"error", NULL},
     [ASKDB_EVENT_END] = {"end", "reason"},
     [ASKDB_EVENT_APPROVAL] = {"approval", "sql"},
+    [ASKDB_EVENT_STATEMENT] = {"statement", "sql"},
     [ASKDB_EVENT_QUESTION] = {"question", "text"},
 };
 
@@ -194,6 +195,7 @@ append_details(GString *json, const AskdbEvent *event)
         emit_integer_member(json, "total", event->total);
         break;
     case ASKDB_EVENT_ERROR:
+    case ASKDB_EVENT_STATEMENT:
     case ASKDB_EVENT_APPROVAL:
         emit_key(json, "error");
         if (event->error != NULL)

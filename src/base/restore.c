@@ -59,8 +59,6 @@ restore_result(const json_t *json)
     return result;
 }
 
-G_DEFINE_AUTOPTR_CLEANUP_FUNC(AskdbError, askdb_error_free)
-
 GError *
 restore_error(const json_t *json)
 {

@@ -10,9 +10,9 @@
 #define MAX_READ_BYTES 2000000
 
 /* Flags that set the library's setting of the same name. */
-static const char *const SETTING_FLAGS[] = {"db",       "provider",   "model",   "base-url",
-                                            "mode",     "max-rows",   "timeout", "store",
-                                            "max-cost", "model-sees", "metrics", "dbt"};
+static const char *const SETTING_FLAGS[] = {
+    "db",    "provider", "model",      "base-url", "mode", "max-rows", "timeout",
+    "store", "max-cost", "model-sees", "metrics",  "dbt",  "port",     "listen"};
 
 typedef struct {
     char *settings[G_N_ELEMENTS(SETTING_FLAGS)];

@@ -32,6 +32,8 @@ typedef enum {
     COMMAND_INIT,
     COMMAND_HISTORY,
     COMMAND_REPLAY,
+    COMMAND_SERVE,
+    COMMAND_MCP,
     COMMAND_HELP,
     COMMAND_VERSION,
 } Command;

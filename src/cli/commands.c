@@ -4,9 +4,10 @@ static const char *const COMMANDS[] = {
     [COMMAND_ASK] = "ask",         [COMMAND_CHAT] = "chat",     [COMMAND_SQL] = "sql",
     [COMMAND_TABLES] = "tables",   [COMMAND_DOCTOR] = "doctor", [COMMAND_HELP] = "help",
     [COMMAND_VERSION] = "version", [COMMAND_CHECK] = "check",   [COMMAND_INIT] = "init",
-    [COMMAND_HISTORY] = "history", [COMMAND_REPLAY] = "replay"};
+    [COMMAND_HISTORY] = "history", [COMMAND_REPLAY] = "replay", [COMMAND_SERVE] = "serve",
+    [COMMAND_MCP] = "mcp"};
 /* Never questions, so that they can become commands without breaking a script. */
-static const char *const RESERVED[] = {"serve", "mcp", "eval", NULL};
+static const char *const RESERVED[] = {"eval", NULL};
 
 gboolean
 is_slip_of(const char *typed, const char *name)
@@ -74,8 +75,9 @@ check_operand(const Invocation *invocation)
     if (invocation->operand == NULL && command == COMMAND_SQL)
         return usage_error("Give it in quotes, or \"-\" to read standard input.",
                            "no statement was given");
-    if (invocation->operand != NULL && (command == COMMAND_TABLES || command == COMMAND_DOCTOR ||
-                                        command == COMMAND_CHECK || command == COMMAND_INIT))
+    if (invocation->operand != NULL &&
+        (command == COMMAND_TABLES || command == COMMAND_DOCTOR || command == COMMAND_CHECK ||
+         command == COMMAND_INIT || command == COMMAND_SERVE || command == COMMAND_MCP))
         return usage_error("Name the database with --db.", "\"%s\" takes no argument",
                            COMMANDS[command]);
     if (invocation->wants_rerun && command != COMMAND_REPLAY)

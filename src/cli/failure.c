@@ -52,7 +52,8 @@ report_failure(const Invocation *invocation, const AskdbError *error)
         [COMMAND_SQL] = "\"query\":null",   [COMMAND_TABLES] = "\"tables\":[]",
         [COMMAND_DOCTOR] = "\"checks\":[]", [COMMAND_CHECK] = "\"problems\":[]",
         [COMMAND_INIT] = "\"path\":null",   [COMMAND_HISTORY] = "\"conversations\":[]",
-        [COMMAND_REPLAY] = "\"reruns\":[]", [COMMAND_VERSION] = NULL};
+        [COMMAND_REPLAY] = "\"reruns\":[]", [COMMAND_SERVE] = "\"url\":null",
+        [COMMAND_MCP] = "\"url\":null",     [COMMAND_VERSION] = NULL};
     const char *empty_result = EMPTY_RESULTS[invocation->command];
 
     if (empty_result == NULL) {

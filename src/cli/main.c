@@ -2,6 +2,8 @@
 #include "cli/cli.h"
 #include "cli/signals.h"
 #include "cli/terminal.h"
+#include "mcp/pipe.h"
+#include "server/serve.h"
 
 extern const char embedded_help[];
 
@@ -57,6 +59,15 @@ run(char **arguments)
         return command_history(&invocation);
     case COMMAND_REPLAY:
         return command_replay(&invocation);
+    case COMMAND_SERVE:
+        signals_stop_gently();
+        return server_run(invocation.config, invocation.cancel, &error)
+                   ? EXIT_ANSWERED
+                   : report_failure(&invocation, error);
+    case COMMAND_MCP:
+        return mcp_serve_stdio(invocation.config, invocation.cancel, &error)
+                   ? EXIT_ANSWERED
+                   : report_failure(&invocation, error);
     case COMMAND_INIT:
         return command_init(&invocation);
     default:

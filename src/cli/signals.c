@@ -56,6 +56,12 @@ signals_catch(void)
     return interruption;
 }
 
+void
+signals_stop_gently(void)
+{
+    handle(SIGTERM, interrupt);
+}
+
 gboolean
 signals_want_exit(void)
 {

@@ -5,6 +5,8 @@
 
 /* Returns what they cancel. */
 AskdbCancel *signals_catch(void);
+/* For a server: SIGTERM then acts as Ctrl-C does, and sets no deadline of its own. */
+void signals_stop_gently(void);
 /* SIGTERM or SIGHUP came, which end a chat too. */
 gboolean signals_want_exit(void);
 /* Dies of that signal, if one came. */

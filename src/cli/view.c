@@ -232,6 +232,8 @@ view_show_event(const AskdbEvent *event, void *data)
 {
     View *view = data;
 
+    if (askdb_event_kind(event) == ASKDB_EVENT_STATEMENT)
+        return;
     if (view->invocation->is_verbose)
         view_show_detail(view, event);
     if (view->invocation->format == FORMAT_EVENTS) {

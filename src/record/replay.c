@@ -21,8 +21,6 @@ typedef struct {
     gboolean has_ended;
 } Replay;
 
-G_DEFINE_AUTOPTR_CLEANUP_FUNC(AskdbAnswer, askdb_answer_free)
-
 /* Small enough to be added up. */
 static gint64
 count_of(const json_t *line, const char *key)

@@ -116,7 +116,7 @@ trace_record(const AskdbEvent *event, void *data)
 
     /* The last event holds the whole answer. */
     if (event->kind != ASKDB_EVENT_PROGRESS && event->kind != ASKDB_EVENT_ANSWER_TEXT &&
-        event->kind != ASKDB_EVENT_ANSWER_RESET)
+        event->kind != ASKDB_EVENT_ANSWER_RESET && event->kind != ASKDB_EVENT_STATEMENT)
         append_event(trace, event);
     /* Progress comes before each wait, which is where a run gets killed. */
     if (event->kind == ASKDB_EVENT_PROGRESS || event->kind == ASKDB_EVENT_END)

@@ -6,4 +6,4 @@ library_sources += files(
   'sqlite.c',
   'store.c',
 )
-library_sources += embed.process('migrations/store_1.ddl')
+library_sources += embed.process('migrations/store_1.ddl', 'migrations/store_2.ddl')

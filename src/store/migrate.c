@@ -5,8 +5,9 @@
 #define VERSION_TABLE "askdb_format"
 
 extern const char embedded_store_1[];
+extern const char embedded_store_2[];
 
-static const char *const MIGRATIONS[] = {embedded_store_1};
+static const char *const MIGRATIONS[] = {embedded_store_1, embedded_store_2};
 
 /* 0 for an empty database. */
 static gboolean

@@ -1,0 +1,12 @@
+/* limits.h: what one user may take. Each check that gives FALSE has replied, with Retry-After. */
+#pragma once
+
+#include "server/request.h"
+
+Limits *limits_new(const Server *server);
+void limits_free(Limits *limits);
+/* Requests a minute. */
+gboolean limits_admit_request(Request *request);
+/* Questions at once, and tokens a day. After TRUE, limits_end_question() must follow. */
+gboolean limits_begin_question(Request *request);
+void limits_end_question(const Request *request, gint64 tokens);

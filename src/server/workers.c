@@ -1,0 +1,131 @@
+#include "server/workers.h"
+
+#include <pthread.h>
+
+#define IDLE_SECONDS 5
+/* As much as a process's first thread has, since the parser recurses. Only used pages cost memory.
+ */
+#define STACK_BYTES ((size_t)8 << 20)
+
+struct Workers {
+    pthread_mutex_t lock;
+    pthread_cond_t has_ended;
+    GQueue idle; /* of Worker, the latest first, so that the others time out */
+    size_t count;
+    size_t most;
+};
+
+typedef struct {
+    Workers *workers;
+    GList link;
+    pthread_cond_t has_work;
+    void (*work)(void *data); /* NULL while idle */
+    void *data;
+} Worker;
+
+static gboolean
+wait_for_work(Worker *worker)
+{
+    Workers *workers = worker->workers;
+    struct timespec deadline;
+
+    clock_gettime(CLOCK_REALTIME, &deadline);
+    deadline.tv_sec += IDLE_SECONDS;
+    worker->work = NULL;
+    g_queue_push_head_link(&workers->idle, &worker->link);
+    while (worker->work == NULL && workers->most > 0 &&
+           pthread_cond_timedwait(&worker->has_work, &workers->lock, &deadline) == 0)
+        continue;
+    if (worker->work == NULL)
+        g_queue_unlink(&workers->idle, &worker->link);
+    return worker->work != NULL;
+}
+
+static void *
+live(void *data)
+{
+    Worker *worker = data;
+    Workers *workers = worker->workers;
+
+    pthread_mutex_lock(&workers->lock);
+    do {
+        pthread_mutex_unlock(&workers->lock);
+        worker->work(worker->data);
+        pthread_mutex_lock(&workers->lock);
+    } while (wait_for_work(worker));
+    pthread_cond_destroy(&worker->has_work);
+    g_free(worker);
+    workers->count--;
+    pthread_cond_signal(&workers->has_ended);
+    pthread_mutex_unlock(&workers->lock);
+    return NULL;
+}
+
+static gboolean
+hire(Workers *workers, void (*work)(void *data), void *data)
+{
+    Worker *worker = g_new(Worker, 1);
+    pthread_attr_t attributes;
+    pthread_t thread;
+    gboolean has_started;
+
+    *worker = (Worker){workers, {worker}, PTHREAD_COND_INITIALIZER, work, data};
+    pthread_attr_init(&attributes);
+    pthread_attr_setstacksize(&attributes, STACK_BYTES);
+    pthread_attr_setdetachstate(&attributes, PTHREAD_CREATE_DETACHED);
+    has_started = pthread_create(&thread, &attributes, live, worker) == 0;
+    pthread_attr_destroy(&attributes);
+    if (has_started)
+        workers->count++;
+    else
+        g_free(worker);
+    return has_started;
+}
+
+Workers *
+workers_new(size_t most)
+{
+    Workers *workers = g_new(Workers, 1);
+
+    *workers = (Workers){PTHREAD_MUTEX_INITIALIZER, PTHREAD_COND_INITIALIZER, .most = most};
+    return workers;
+}
+
+gboolean
+workers_run(Workers *workers, void (*work)(void *data), void *data)
+{
+    gboolean is_taken = TRUE;
+
+    pthread_mutex_lock(&workers->lock);
+    if (workers->most > 0 && workers->idle.length > 0) {
+        Worker *worker = g_queue_pop_head_link(&workers->idle)->data;
+
+        worker->work = work;
+        worker->data = data;
+        pthread_cond_signal(&worker->has_work);
+    } else {
+        is_taken = workers->count < workers->most && hire(workers, work, data);
+    }
+    pthread_mutex_unlock(&workers->lock);
+    return is_taken;
+}
+
+void
+workers_finish(Workers *workers)
+{
+    pthread_mutex_lock(&workers->lock);
+    workers->most = 0;
+    for (GList *link = workers->idle.head; link != NULL; link = link->next)
+        pthread_cond_signal(&((Worker *)link->data)->has_work);
+    while (workers->count > 0)
+        pthread_cond_wait(&workers->has_ended, &workers->lock);
+    pthread_mutex_unlock(&workers->lock);
+}
+
+void
+workers_free(Workers *workers)
+{
+    pthread_cond_destroy(&workers->has_ended);
+    pthread_mutex_destroy(&workers->lock);
+    g_free(workers);
+}
