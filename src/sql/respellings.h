@@ -14,8 +14,8 @@ typedef enum {
 
 typedef struct Respelling {
     Spot spot;
+    int count; /* tokens replaced; a last one that opens brackets takes them all */
     const char *pattern;
-    int count; /* of its tokens that are replaced; a last one that opens brackets takes them all */
     const char *replacement;
 } Respelling;
 

@@ -78,8 +78,11 @@ read_nodes(GArray *nodes, char *at)
         char *start = at++;
 
         if (*start == ',' || *start == '}' || *start == ']') {
-            if (*start != ',' && depth-- > 0)
-                g_array_index(nodes, Node, open[depth]).size = nodes->len - open[depth];
+            if (*start != ',' && depth > 0) {
+                const guint parent = open[--depth];
+
+                g_array_index(nodes, Node, parent).size = nodes->len - parent;
+            }
             *start = '\0';
             continue;
         }
