@@ -178,7 +178,7 @@ why_repeated(const json_t *node)
 }
 
 static void
-visit_subqueries(Tally *tally, const json_t *node, Demand demand)
+visit_subqueries(Tally *tally, const json_t *node, Demand demand) /* NOLINT(misc-no-recursion) */
 {
     double cost_of_all = 0;
     const json_t *child;
@@ -197,7 +197,7 @@ visit_subqueries(Tally *tally, const json_t *node, Demand demand)
 /* Gives the rows that the node yields. For a join on keys that is no more than its larger input:
  * the planner's guess, on subqueries and on tables never analysed, can be a million times that. */
 static double
-visit(Tally *tally, const json_t *node, Demand demand)
+visit(Tally *tally, const json_t *node, Demand demand) /* NOLINT(misc-no-recursion) */
 {
     const gboolean is_join = has(node, "Join Type");
     const gboolean is_loop = is_type(node, "Nested Loop");
