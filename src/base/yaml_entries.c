@@ -67,6 +67,7 @@ fail_too_deep(const Reader *reader, GError **error)
     return fail(error, ERROR_CONFIG, reader->shape_hint, "nested more than %d deep", MAX_DEPTH);
 }
 
+/* NOLINTBEGIN(misc-no-recursion): MAX_DEPTH bounds it. */
 static gboolean
 copy_value(Reader *reader, Entry *copy, const Entry *original, size_t depth, GError **error)
 {
@@ -90,6 +91,7 @@ copy_value(Reader *reader, Entry *copy, const Entry *original, size_t depth, GEr
     }
     return TRUE;
 }
+/* NOLINTEND(misc-no-recursion) */
 
 static gboolean
 follow_alias(Reader *reader, Entry *entry, const char *anchor, GError **error)
@@ -187,7 +189,8 @@ read_event(Reader *reader, const yaml_event_t *event, GError **error)
         return read_node(reader, event, error);
     case YAML_MAPPING_END_EVENT:
     case YAML_SEQUENCE_END_EVENT:
-        close_collection(reader->open[--reader->depth], event);
+        if (reader->depth > 0)
+            close_collection(reader->open[--reader->depth], event);
         return TRUE;
     default:
         return TRUE;

@@ -44,17 +44,21 @@ table_index_new(const Schema *schema)
     return index;
 }
 
+static Table *
+look_up(GHashTable *index, const char *name)
+{
+    g_autofree char *folded = g_ascii_strdown(name, -1);
+
+    return g_hash_table_lookup(index, g_hash_table_contains(index, name) ? name : folded);
+}
+
 Table *
 table_index_find(GHashTable *index, const char *name, gboolean any_schema)
 {
-    g_autofree char *folded = g_ascii_strdown(name, -1);
     const char *dot = strchr(name, '.');
-    Table *table = g_hash_table_lookup(index, name);
+    Table *table = look_up(index, name);
 
-    if (table == NULL)
-        table = g_hash_table_lookup(index, folded);
-    return table == NULL && any_schema && dot != NULL ? table_index_find(index, dot + 1, FALSE)
-                                                      : table;
+    return table == NULL && any_schema && dot != NULL ? look_up(index, dot + 1) : table;
 }
 
 /* The catalog's own spelling of each of @names; NULL if one is unknown. */

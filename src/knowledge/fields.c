@@ -70,6 +70,7 @@ fail_unknown(const Entry *entry, const Shape *shape, GError **error)
     return FALSE;
 }
 
+/* NOLINTBEGIN(misc-no-recursion): the YAML reader bounds the depth. */
 static gboolean
 merge_fields(const Entry *merged, const Shape *shape, const Entry **found, GError **error)
 {
@@ -114,6 +115,7 @@ fields_find(const Entry *map, const Shape *shape, const Entry **found, GError **
     }
     return merged == NULL || merge_fields(merged, shape, found, error);
 }
+/* NOLINTEND(misc-no-recursion) */
 
 gboolean
 field_text(const Entry *entry, size_t max_characters, char **text, GError **error)
