@@ -5,7 +5,7 @@ import shutil
 
 import pytest
 
-from tests.support.model import says
+from tests.support.model import answers_after, says
 from tests.support.program import ROOT, make_database
 
 FIXTURE = ROOT / "tests/dbt"
@@ -116,3 +116,19 @@ def test_a_project_that_was_never_parsed(askdb, target):
     outcome = askdb("check")
     outcome.assert_fails(2, "project/target/manifest.json")
     assert "dbt parse" in outcome.err
+
+
+@pytest.mark.parametrize(("column", "is_key"), [("member_id", True), ("full_name", False)])
+def test_only_a_test_of_all_rows_gives_a_key(askdb, model, target, column, is_key):
+    """A key is taken on trust, so the rows that repeat it are not looked for."""
+    make_database(
+        askdb.folder / "library.db",
+        """INSERT INTO raw_members VALUES (1, NULL, 'Ada', 1);
+        DROP VIEW members; CREATE TABLE members AS SELECT * FROM raw_members;
+        CREATE TABLE cards (member_id INTEGER, full_name TEXT, fee REAL);
+        INSERT INTO cards VALUES (1, 'Ada', 5)""",
+    )
+    sql = f"SELECT SUM(c.fee) FROM cards c JOIN members m ON m.{column} = c.{column}"
+    model.script(answers_after(sql, "Here it is."))
+    [query] = askdb("ask", "--json", "Fees?").json["queries"]
+    assert bool(query["warnings"]) != is_key
