@@ -20,8 +20,13 @@ AskdbQuery *
 __wrap_executor_probe(Executor *executor, const char *sql, size_t max_rows, double timeout_seconds,
                       const AskdbCancel *cancel, GError **error)
 {
+    AskdbQuery *rows =
+        __real_executor_probe(executor, sql, max_rows, timeout_seconds, cancel, error);
+
     probe_count++;
-    return __real_executor_probe(executor, sql, max_rows, timeout_seconds, cancel, error);
+    if (rows == NULL)
+        g_printerr("a probe failed: %s: %s\n", (*error)->message, sql);
+    return rows;
 }
 /* NOLINTEND(bugprone-reserved-identifier,cert-dcl37-c,cert-dcl51-cpp) */
 

@@ -1,77 +1,7 @@
 /* date_format.c: a date that is written in another form than the one it is compared with. */
-#include "checks/checker.h"
+#include "checks/dates.h"
 
 #include "catalog/profile_text.h"
-
-#define DIGITS "0123456789"
-#define DAY_BYTES 10
-#define MIN_PERCENT_DATES 90
-/* Seconds since 1970 have had this many digits since 1973. */
-#define MIN_EPOCH_DIGITS 9
-
-/* What a column's values show of its dates. */
-typedef struct {
-    const char *example; /* NULL if it holds none */
-    gboolean is_epoch;
-    gboolean is_unsortable;
-} Dates;
-
-static char
-shape_of(char letter)
-{
-    return g_ascii_isdigit(letter) ? '9' : letter;
-}
-
-/* For how many bytes they have the same digits' places and separators. */
-static size_t
-common_shape(const char *first, const char *second)
-{
-    size_t length = 0;
-
-    while (first[length] != '\0' && shape_of(first[length]) == shape_of(second[length]))
-        length++;
-    return length;
-}
-
-static gboolean
-is_year_first(const char *date)
-{
-    return strspn(date, DIGITS) == 4;
-}
-
-/* With the month first, the dates of one year still sort rightly. */
-static gboolean
-spoils_order(const char *date, const char *example)
-{
-    const size_t length = strcspn(date, " T");
-
-    if (is_year_first(date))
-        return FALSE;
-    return g_ascii_strtoull(date, NULL, 10) > 12 || length != strcspn(example, " T") ||
-           strncmp(date + length - 2, example + length - 2, 2) != 0;
-}
-
-static Dates
-read_dates(Checker *checker, const Expr *stored, GArray **values)
-{
-    Dates dates = {0};
-    guint count = 0;
-
-    *values = sample_column(checker, stored);
-    FOR_EACH_ITEM (const Value, value, *values) {
-        char shape[MAX_DATE_BYTES];
-        const gboolean is_epoch = checker->traits->has_loose_types && text_is_number(value->text) &&
-                                  strlen(value->text) >= MIN_EPOCH_DIGITS;
-
-        if (!is_epoch && !text_read_date_shape(value->text, shape))
-            continue;
-        if (count++ == 0)
-            dates = (Dates){value->text, is_epoch};
-        dates.is_unsortable |=
-            !is_epoch && !dates.is_epoch && spoils_order(value->text, dates.example);
-    }
-    return count * 100 >= (*values)->len * MIN_PERCENT_DATES ? dates : (Dates){0};
-}
 
 static gboolean
 may_hold_text_dates(const Checker *checker, const Expr *stored)
@@ -83,35 +13,11 @@ may_hold_text_dates(const Checker *checker, const Expr *stored)
            (profile->texts == 0 || profile->date_shape != NULL || profile->numbers > 0);
 }
 
-/* A stored value's shape fits if the literal has all of it, or for a range, its start. */
-static gboolean
-fits(const Comparison *comparison, const char *literal, const char *value)
-{
-    const char *relation = comparison->relation;
-    const size_t common = common_shape(literal, value);
-    char first[MAX_DATE_BYTES];
-    char second[MAX_DATE_BYTES];
-
-    /* Where days have one digit or two, no sample shows every shape. */
-    if (strcspn(value, " T") < DAY_BYTES && text_read_date_shape(literal, first) &&
-        text_read_date_shape(value, second) && g_str_equal(first, second))
-        return TRUE;
-    if (list_has("= <>", relation))
-        return literal[common] == '\0' && value[common] == '\0';
-    /* A day sorts before its own midnight, which matters only at the start of a range. */
-    if (value[common] == '\0' && literal[common] != '\0')
-        return common > DAY_BYTES || list_has("<= >", relation);
-    if (literal[common] != '\0' || g_str_equal(relation, "like"))
-        return literal[common] == '\0';
-    return value[common] == '\0' || common >= DAY_BYTES ||
-           (list_has("< >=", relation) && !g_ascii_isdigit(value[common]));
-}
-
 static gboolean
 fits_any(const Comparison *comparison, const char *literal, const GArray *values)
 {
     FOR_EACH_ITEM (const Value, value, values) {
-        if (fits(comparison, literal, value->text))
+        if (date_fits(comparison->relation, literal, value->text))
             return TRUE;
     }
     return FALSE;
@@ -133,7 +39,7 @@ check_text_dates(Checker *checker, const Comparison *comparison, const char *lit
     const gboolean is_number =
         text_is_number(literal) && !g_str_equal(comparison->relation, "like");
     g_autoptr(GArray) values = NULL;
-    const Dates dates = read_dates(checker, stored, &values);
+    const Dates dates = dates_of_column(checker, stored, &values);
     char shape[MAX_DATE_BYTES];
 
     /* Long numbers are dates only if the query takes them for such. */
@@ -143,7 +49,8 @@ check_text_dates(Checker *checker, const Comparison *comparison, const char *lit
     if (dates.is_epoch || (is_number && class != TYPE_TEXT) ||
         !fits_any(comparison, literal, values))
         checker_warn(checker, comparison->subject,
-                     "%s holds dates such as %s, so comparing it with %s does not compare dates.",
+                     "%s holds dates such as %s. %s has another form, so the comparison picks the "
+                     "wrong rows.",
                      show_column(checker, stored),
                      dates.is_epoch ? dates.example : show_text(checker, dates.example),
                      show_expr(checker, comparison->literal));
@@ -158,16 +65,16 @@ check_typed_dates(Checker *checker, const Comparison *comparison, TypeClass clas
     const char *literal = comparison->literal->name;
     const char *name = sql_of_name(checker, stored->column->name);
     char shape[MAX_DATE_BYTES];
-    const gboolean is_whole =
-        is_year_first(literal) ? text_read_date_shape(literal, shape) && strlen(shape) >= DAY_BYTES
-                               : strspn(literal, DIGITS) >= 6;
+    const gboolean is_whole = date_is_year_first(literal) ? text_read_date_shape(literal, shape) &&
+                                                                strlen(shape) >= DAY_BYTES
+                                                          : strspn(literal, DIGITS) >= 6;
 
     if (checker->traits->takes_bad_dates && !is_whole && !g_str_equal(literal, "0"))
         checker_warn(checker, comparison->subject,
                      "%s is a date, and %s is not written as one, such as '2024-12-31'.",
                      show_column(checker, stored), show_expr(checker, comparison->literal));
     else if (class == TYPE_TIMESTAMP && g_str_equal(comparison->relation, "=") &&
-             common_shape(literal, "9999-99-99") == DAY_BYTES && literal[DAY_BYTES] == '\0' &&
+             date_common_shape(literal, "9999-99-99") == DAY_BYTES && literal[DAY_BYTES] == '\0' &&
              rows_exist(probe_tables(
                  checker,
                  "SELECT 1 FROM %s WHERE %s > '%s 00:00:00' AND %s <= '%s 23:59:59' "
@@ -188,7 +95,7 @@ may_be_date(const char *literal, TypeClass class)
 
     return text_read_date_shape(literal, shape) ||
            (class == TYPE_TEXT && !text_has_word(literal) &&
-            (is_year_first(literal) || strspn(literal, DIGITS) == 8));
+            (date_is_year_first(literal) || strspn(literal, DIGITS) == 8));
 }
 
 static void
@@ -247,10 +154,21 @@ check_formatted(Checker *checker, const Comparison *comparison, const Expr *call
             "with %s gives the same answer for every row.",
             show_expr(checker, call), literal);
     else if (example != NULL && *literal != '\0' && !g_str_equal(comparison->relation, "like") &&
-             !fits(comparison, literal, example))
+             !date_fits(comparison->relation, literal, example))
         checker_warn(checker, comparison->subject,
                      "%s gives text such as %s, and %s has another form.", show_expr(checker, call),
                      show_text(checker, example), show_text(checker, literal));
+}
+
+/* A call that gives a date, or a part of one, as text. */
+static gboolean
+formats_date(const Checker *checker, const Expr *call)
+{
+    const Expr *cut = expr_is(call, "substr substring") ? expr_stored(call->first) : NULL;
+    const TypeClass class = cut ? type_class(checker->traits, cut->column->type) : TYPE_OTHER;
+
+    return (expr_is(call, "strftime date") && call->first != NULL) || class == TYPE_DATE ||
+           class == TYPE_TIMESTAMP || (cut != NULL && cut->column->profile.date_shape != NULL);
 }
 
 static gboolean
@@ -272,7 +190,7 @@ shows_no_odd_date(const Checker *checker, const Expr *stored)
     const char *text = shown >= 0 ? result_value(checker->result, 0, (size_t)shown)->text : NULL;
     char shape[MAX_DATE_BYTES];
 
-    return text != NULL && (is_year_first(text) || !text_read_date_shape(text, shape));
+    return text != NULL && (date_is_year_first(text) || !text_read_date_shape(text, shape));
 }
 
 static void
@@ -285,7 +203,7 @@ check_order(Checker *checker, const Expr *use, const Expr *stored)
     if ((class != TYPE_TEXT && class != TYPE_DATE && class != TYPE_TIMESTAMP) ||
         !may_hold_text_dates(checker, stored) || shows_no_odd_date(checker, stored))
         return;
-    dates = read_dates(checker, stored, &values);
+    dates = dates_of_column(checker, stored, &values);
     if (dates.is_unsortable)
         warn_of_order(checker, use, &dates);
 }
@@ -299,8 +217,8 @@ check_argument(Checker *checker, const Expr *use, const Expr *stored)
 
     if (!starts_with_nothing(checker->result) || !may_hold_text_dates(checker, stored))
         return;
-    dates = read_dates(checker, stored, &values);
-    if (dates.example != NULL && common_shape(dates.example, "9999-99-99") < DAY_BYTES &&
+    dates = dates_of_column(checker, stored, &values);
+    if (dates.example != NULL && date_common_shape(dates.example, "9999-99-99") < DAY_BYTES &&
         !(dates.is_epoch && strchr(dates.example, '.') != NULL))
         checker_warn(
             checker, use, "%s holds dates such as %s, which %s() cannot read as it stands.",
@@ -326,8 +244,8 @@ check_date_format(Checker *checker)
         if (expr_stored(origin) != NULL &&
             (expr->parent == comparison.test || !checker->traits->has_loose_types))
             check_column(checker, &comparison);
-        else if (checker->traits->has_loose_types && expr_is(origin, "strftime date") &&
-                 origin->first != NULL && expr->parent == comparison.test)
+        else if (checker->traits->has_loose_types && formats_date(checker, origin) &&
+                 expr->parent == comparison.test)
             check_formatted(checker, &comparison, origin);
     }
 }

@@ -4,7 +4,10 @@
  * each of those is met once in a group, a probe counts how often it is. */
 #include "checks/checker.h"
 
+#include "catalog/words.h"
 #include "checks/grain.h"
+
+#define COUNTING_WORDS "n no nr num number of count cnt total"
 
 typedef struct {
     double rows;     /* that the aggregate takes */
@@ -81,7 +84,7 @@ warn_of_repeats(Checker *checker, const Expr *aggregate, const Grain *grain, con
     checker_warn(
         checker, aggregate,
         "Joining %s repeats each row of %s %s times on average (%.0f rows for %.0f), so %s is %s.",
-        grain->repeater->title, grain->measured->title, figure, repeats->rows, repeats->measured,
+        grain->repeaters, grain->measured->title, figure, repeats->rows, repeats->measured,
         show_expr(checker, aggregate),
         expr_is(aggregate, "avg avgif") ? "weighted by the repeats" : "inflated");
 }
@@ -109,14 +112,12 @@ check_values(Checker *checker, const Expr *aggregate)
     if (count_repeats(checker, aggregate, &grain, &repeats)) {
         if (is_distorted(aggregate, &repeats) && grain_is_sure(checker, &grain))
             warn_of_repeats(checker, aggregate, &grain, &repeats);
-    } else if (expr_is(aggregate, "sum total") && grain.repeater->table != NULL &&
-               grain.measured->table != NULL &&
-               table_refers_to(grain.repeater->table, grain.measured->table)) {
+    } else if (expr_is(aggregate, "sum total") && grain.has_children) {
         checker_warn(
             checker, aggregate,
-            "A row of %s can have several in %s, and the join repeats it for each, so %s may be "
-            "inflated. The repeats were not counted.",
-            grain.measured->title, grain.repeater->title, show_expr(checker, aggregate));
+            "By its keys, joining %s can repeat each row of %s, so %s may be inflated. The "
+            "repeats were not counted.",
+            grain.repeaters, grain.measured->title, show_expr(checker, aggregate));
     }
 }
 
@@ -175,6 +176,48 @@ check_rows(Checker *checker, const Expr *aggregate)
             repeats.measured, last->title);
 }
 
+/* The stems of its words, but for those that only say that it is a count. */
+static char *
+subject_of(const char *name)
+{
+    g_autoptr(GPtrArray) words = words_split(name);
+    GString *subject = g_string_new(NULL);
+
+    FOR_EACH_POINTER (const char, word, words) {
+        g_autofree char *root = list_has(COUNTING_WORDS, word) ? NULL : words_root(word);
+
+        g_string_append(subject, root ? root : "");
+    }
+    return g_string_free(subject, FALSE);
+}
+
+/* COUNT(*) AS customer_count says what it means to count. */
+static void
+check_named_rows(Checker *checker, const Expr *aggregate)
+{
+    const Block *block = aggregate->block;
+    const int place = block->inputs->len > 1 ? block_find_field(block, aggregate) : -1;
+    const char *name = place >= 0 ? g_array_index(block->fields, Field, place).name : NULL;
+    g_autofree char *counted = name ? subject_of(name) : NULL;
+    const Input *named = NULL;
+    g_auto(Grain) grain = {0};
+    Repeats repeats;
+
+    FOR_EACH_POINTER (const Input, input, block->inputs) {
+        g_autofree char *held = counted && input->table ? subject_of(input->title) : NULL;
+
+        if (held == NULL || !g_str_equal(held, counted))
+            continue;
+        if (named != NULL)
+            return;
+        named = input;
+    }
+    if (named != NULL && grain_of_input(checker, named, &grain) &&
+        count_repeats(checker, aggregate, &grain, &repeats) && repeats.rows > repeats.measured &&
+        grain_is_sure(checker, &grain))
+        warn_of_repeats(checker, aggregate, &grain, &repeats);
+}
+
 static gboolean
 is_repeated(const Checker *checker, const Expr *aggregate)
 {
@@ -193,10 +236,13 @@ check_fan_out(Checker *checker)
             expr->block->is_unusual || !expr_is(expr, "sum total avg count sumif avgif") ||
             checker->warnings_left == 0 || is_repeated(checker, expr))
             continue;
-        if (expr->first != NULL && !expr->first->is_condition)
+        if (expr->first != NULL && expr->first->kind != EXPR_NUMBER && !expr->first->is_condition) {
             check_values(checker, expr);
-        else if (expr_is(expr, "count"))
-            check_rows(checker, expr);
+        } else if (expr_is(expr, "count")) {
+            check_named_rows(checker, expr);
+            if (!is_blamed(checker, expr))
+                check_rows(checker, expr);
+        }
         g_array_set_size(checker->edits, 0);
     }
 }

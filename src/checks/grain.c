@@ -66,22 +66,48 @@ add_field_keys(Checker *checker, const Input *input, GPtrArray *keys)
     return values->len > 0 && block_is_unique(checker->outline, input->query, values);
 }
 
-static const Input *
-find_repeater(const Fixed *fixed)
+/* Whether it has a foreign key to a table whose row is fixed, and so may have several rows for it.
+ */
+static gboolean
+is_child(const Fixed *fixed, const Input *input)
 {
-    const Input *any = NULL;
+    FOR_EACH_ITEM (const Condition, condition, fixed->block->conditions) {
+        const Expr *test = condition->test;
+        const Expr *parent;
+
+        if (!expr_is(test, "=") || (test->first->input != input && test->last->input != input))
+            continue;
+        parent = test->first->input == input ? test->last : test->first;
+        if (input->table != NULL && parent->column != NULL && (parent->inputs & fixed->rows) != 0 &&
+            table_has_key(parent->input->table, parent->column) &&
+            table_refers_to(input->table, parent->input->table))
+            return TRUE;
+    }
+    return FALSE;
+}
+
+/* NULL for none. */
+static const char *
+name_repeaters(const Fixed *fixed, gboolean only_children)
+{
+    const char *names = NULL;
 
     FOR_EACH_POINTER (const Input, input, fixed->block->inputs) {
-        if ((fixed->rows & input->bit) != 0)
-            continue;
-        FOR_EACH_ITEM (const Condition, condition, fixed->block->conditions) {
-            if ((condition->test->inputs & input->bit) != 0 &&
-                (condition->test->inputs & fixed->rows) != 0)
-                return input;
-        }
-        any = any ? any : input;
+        if ((fixed->rows & input->bit) == 0 && (!only_children || is_child(fixed, input)))
+            names = names ? outline_printf(fixed->outline, "%s and %s", names, input->title)
+                          : input->title;
     }
-    return any;
+    return names;
+}
+
+static void
+blame(const Fixed *fixed, const Input *measured, Grain *grain)
+{
+    const char *children = name_repeaters(fixed, TRUE);
+
+    grain->measured = measured;
+    grain->has_children = children != NULL;
+    grain->repeaters = children ? children : name_repeaters(fixed, FALSE);
 }
 
 /* NOLINTBEGIN(misc-no-recursion): each call spends steps, and goes to an inner query. */
@@ -151,8 +177,8 @@ add_keys(Checker *checker, const Block *block, const GPtrArray *columns, GPtrArr
               : passes_rows_on(input->query) ? add_inner_keys(checker, input, columns, keys, grain)
                                              : add_field_keys(checker, input, keys)))
             return FALSE;
-        if (grain->repeater == NULL && !fixed_has_all_rows(&fixed))
-            *grain = (Grain){grain->keys, grain->guesses, input, find_repeater(&fixed)};
+        if (grain->repeaters == NULL)
+            blame(&fixed, input, grain);
     }
     return TRUE;
 }
@@ -165,14 +191,18 @@ grain_of_values(Checker *checker, const Block *block, const GPtrArray *columns, 
     *grain = (Grain){g_ptr_array_new(), g_ptr_array_new()};
     if (block->inputs->len == 1 && ((Input *)block->inputs->pdata[0])->query == NULL)
         return FALSE;
-    return add_keys(checker, block, columns, grain->keys, grain) && grain->repeater != NULL;
+    return add_keys(checker, block, columns, grain->keys, grain) && grain->repeaters != NULL;
 }
 
 gboolean
 grain_of_input(Checker *checker, const Input *input, Grain *grain)
 {
-    *grain = (Grain){g_ptr_array_new(), g_ptr_array_new(), input};
-    return add_table_keys(checker, input, grain->keys, grain);
+    g_auto(Fixed) fixed =
+        fixed_from(checker->outline, input->block, input->bit, input->block->groups);
+
+    *grain = (Grain){g_ptr_array_new(), g_ptr_array_new()};
+    blame(&fixed, input, grain);
+    return grain->repeaters != NULL && add_table_keys(checker, input, grain->keys, grain);
 }
 
 gboolean

@@ -7,7 +7,8 @@ typedef struct {
     GPtrArray *keys;       /* SQL for the block; queries within it are edited to pass theirs on */
     GPtrArray *guesses;    /* of Table: their first column stands in for a key that they lack */
     const Input *measured; /* whose rows those are */
-    const Input *repeater; /* the input whose join may repeat them */
+    const char *repeaters; /* the inputs whose joins may repeat them, for people */
+    gboolean has_children; /* foreign keys say so */
 } Grain;
 
 void grain_clear(Grain *grain);

@@ -92,8 +92,10 @@ counts_whole_units(const Checker *checker, const Expr *division)
 
     if (division->last->kind != EXPR_NUMBER)
         return FALSE;
-    return division->clause != CLAUSE_SELECT ||
-           (expr_is(dividend, "+ -") && dividend->last->kind == EXPR_NUMBER) ||
+    /* Of comparisons with a whole number, only these two change when the fraction goes. */
+    if (division->clause != CLAUSE_SELECT)
+        return !expr_is(division->parent, "> <=") || division != division->parent->first;
+    return (expr_is(dividend, "+ -") && dividend->last->kind == EXPR_NUMBER) ||
            (has_constant && expr_is(division->parent, "+ - % =")) ||
            (has_constant && expr_is(division->parent, "*") && expr_same(sibling, division->last)) ||
            is_grouped_by(checker, division) || has_remainder_beside(checker, division);
@@ -179,7 +181,7 @@ check_integer_division(Checker *checker)
         Whole whole;
 
         if (!checker->traits->truncates_division || !expr_is(division, "/") ||
-            division->first == division->last)
+            division->first == division->last || is_blamed(checker, division->parent))
             continue;
         whole = wholeness(checker, division);
         if (whole == WHOLE_NEVER ||

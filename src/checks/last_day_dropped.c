@@ -1,24 +1,21 @@
 /* last_day_dropped.c: a range of times that ends with a date, and so at that day's midnight. */
-#include "checks/checker.h"
-
-#define DATE_BYTES 10
+#include "checks/dates.h"
 
 /* FALSE unless @text is a date, or that day's midnight. */
 static gboolean
 read_midnight(const char *text, GDate *date)
 {
-    static const char SHAPE[] = "9999-99-99";
+    GDateYear year;
+    GDateMonth month;
+    GDateDay day;
 
-    for (size_t i = 0; i < DATE_BYTES; i++) {
-        if ((g_ascii_isdigit(text[i]) ? '9' : text[i]) != SHAPE[i])
-            return FALSE;
-    }
-    const GDateYear year = (GDateYear)g_ascii_strtoull(text, NULL, 10);
-    const GDateMonth month = (GDateMonth)g_ascii_strtoull(text + 5, NULL, 10);
-    const GDateDay day = (GDateDay)g_ascii_strtoull(text + 8, NULL, 10);
-
-    if (text[DATE_BYTES + strspn(text + DATE_BYTES, " T0:.")] != '\0' ||
-        !g_date_valid_dmy(day, month, year))
+    if (date_common_shape(text, "9999-99-99") < DAY_BYTES ||
+        text[DAY_BYTES + strspn(text + DAY_BYTES, " T0:.")] != '\0')
+        return FALSE;
+    year = (GDateYear)g_ascii_strtoull(text, NULL, 10);
+    month = (GDateMonth)g_ascii_strtoull(text + strlen("9999-"), NULL, 10);
+    day = (GDateDay)g_ascii_strtoull(text + strlen("9999-99-"), NULL, 10);
+    if (!g_date_valid_dmy(day, month, year))
         return FALSE;
     g_date_clear(date, 1);
     g_date_set_dmy(date, day, month, year);
@@ -44,7 +41,7 @@ may_hold_times(const Checker *checker, const Column *column)
     const TypeClass class = type_class(checker->traits, column->type);
 
     if (column->profile.date_shape != NULL)
-        return strlen(column->profile.date_shape) > DATE_BYTES;
+        return strlen(column->profile.date_shape) > DAY_BYTES;
     return class == TYPE_TIMESTAMP || class == TYPE_TEXT ||
            (checker->traits->has_loose_types && (class == TYPE_DATE || class == TYPE_LOOSE));
 }

@@ -6,6 +6,7 @@ library_sources += files(
   'checker.c',
   'checks.c',
   'date_format.c',
+  'dates.c',
   'expr.c',
   'fan_out.c',
   'grain.c',

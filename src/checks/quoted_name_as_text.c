@@ -38,19 +38,21 @@ is_literal(const Expr *expr)
     return expr->kind == EXPR_NULL || expr->kind == EXPR_NUMBER || expr->kind == EXPR_STRING;
 }
 
+static gboolean
+is_arm(const Block *block)
+{
+    return block->outer != NULL && block->outer->arms[0] != NULL;
+}
+
 /* Where a constant makes no sense. */
 static gboolean
 takes_only_a_column(const Expr *text)
 {
     const Expr *parent = text->parent;
 
-    if (parent == NULL && text->clause == CLAUSE_SELECT) {
-        const int place = block_find_field(text->block, text);
-
-        return place >= 0 && !g_array_index(text->block->fields, Field, place).has_alias &&
-               text->block->inputs->len > 0 &&
-               (text->block->outer == NULL || text->block->outer->arms[0] == NULL);
-    }
+    /* In a UNION it may be a label. */
+    if (parent == NULL && text->clause == CLAUSE_SELECT)
+        return text->block->inputs->len > 0 && !is_arm(text->block);
     if (parent == NULL || expr_is(parent, "+ - * /"))
         return TRUE;
     if (text != parent->first)
@@ -68,7 +70,7 @@ takes_a_value(const Expr *text)
     const Expr *parent = text->parent;
 
     if (parent == NULL)
-        return text->block->outer != NULL && text->block->outer->arms[0] != NULL;
+        return is_arm(text->block);
     return parent->kind == EXPR_CASE || expr_is(parent, "if iif") ||
            (expr_is(parent, "coalesce ifnull nullif replace") && text != parent->first) ||
            (parent->kind == EXPR_OPERATOR && !expr_is(parent, "||")) || parent->query != NULL;

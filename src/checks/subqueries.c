@@ -92,7 +92,8 @@ static gboolean
 lists_null(const Expr *test)
 {
     FOR_EACH_OPERAND (item, test) {
-        if (item->kind == EXPR_NULL)
+        /* The rewrite puts a NULL into an empty list. */
+        if (item->kind == EXPR_NULL && item->token != NULL && token_is_word(*item->token, "NULL"))
             return TRUE;
     }
     return FALSE;

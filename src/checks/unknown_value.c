@@ -108,7 +108,23 @@ read_candidates(Checker *checker, const Filter *filter, GPtrArray *texts)
     return FALSE;
 }
 
-/* Another case or a slip; failing that, with @takes_part, the shortest that contains it. */
+/* As UK is for United Kingdom, and USA for United States. */
+static gboolean
+abbreviates(const char *capitals, const char *name)
+{
+    size_t count = 0;
+
+    if (capitals[strspn(capitals, G_CSET_A_2_Z)] != '\0')
+        return FALSE;
+    for (const char *at = name; *at != '\0'; at++) {
+        if (g_ascii_isupper(*at) && (at == name || at[-1] == ' ') && capitals[count++] != *at)
+            return FALSE;
+    }
+    return count >= 2 && strlen(capitals) <= count + 1;
+}
+
+/* Another case or a slip; failing that, with @takes_part, the shortest that contains it or is
+ * its long or short form. */
 static const char *
 find_near(const Filter *filter, GPtrArray *texts, gboolean takes_part)
 {
@@ -122,8 +138,11 @@ find_near(const Filter *filter, GPtrArray *texts, gboolean takes_part)
         return near;
     near = NULL;
     FOR_EACH_POINTER (const char, text, texts) {
-        if (takes_part && strlen(filter->text) >= MIN_PART_BYTES &&
-            text_contains_ignoring_case(text, filter->text) &&
+        const gboolean contains = strlen(filter->text) >= MIN_PART_BYTES &&
+                                  text_contains_ignoring_case(text, filter->text);
+
+        if (takes_part &&
+            (contains || abbreviates(text, filter->text) || abbreviates(filter->text, text)) &&
             (near == NULL || strlen(text) < strlen(near)))
             near = text;
     }
