@@ -1,18 +1,18 @@
 """What the catalog cache saves, and what looking up stored values costs.
 
 First MusicBrainz in PostgreSQL, whose own log tells what a cold and a warm question read. Then a
-SQLite file with more and more values.
+SQLite file with more and more values. Times are askdb's processor time.
 
 Usage: .venv/bin/python -m bench.catalog_cache
 """
 
 import random
 import re
+import resource
 import sqlite3
 import statistics
 import sys
 import tempfile
-import time
 from collections import Counter
 from contextlib import closing
 from pathlib import Path
@@ -28,22 +28,28 @@ COUNT = "SELECT count(*) FROM artist"
 # The first that a statement holds gives its kind.
 KINDS = {
     "xmin": "fingerprint",
-    "set_config": "session",
+    **dict.fromkeys(["BEGIN ISO", "SET LOCAL", "set_config", "ROLLBACK", "unlock_all"], "session"),
+    "AS t(type, modifier)": "question",  # names the types of its result
     COUNT: "question",
     " LIMIT 1000": "sample",
-    "pg_": "catalog",
-    "": "session",
+    "": "catalog",
 }
 WARM_RUNS = 9
 ROWS = 100_000
 
 
+def processor_seconds() -> float:
+    """Of the children that have ended, so not of the server."""
+    usage = resource.getrusage(resource.RUSAGE_CHILDREN)
+    return usage.ru_utime + usage.ru_stime
+
+
 def timed_question(askdb: Program, url: str) -> float:
-    start = time.perf_counter()
+    start = processor_seconds()
     outcome = askdb("ask", "--db", url, "How many artists are named Motley Crue?")
     if outcome.status != 0:
         sys.exit(outcome.err)
-    return (time.perf_counter() - start) * 1000
+    return (processor_seconds() - start) * 1000
 
 
 def warm_milliseconds(askdb: Program, url: str) -> float:
@@ -94,6 +100,7 @@ def main() -> None:
     with Model() as model, tempfile.TemporaryDirectory() as folder:
         askdb = Program(PROGRAM, Path(folder))
         askdb.env |= {"ASKDB_BASE_URL": model.url, "ASKDB_MODEL": "scripted"}
+        askdb.env["ASKDB_PROFILE_SECONDS"] = "120"  # so that a cold question does all the work
         model.script(answers_after(COUNT, "There are none."))
         on_musicbrainz(askdb, model)
         for tables in (0, 1, 10):
