@@ -13,7 +13,7 @@
 
 typedef struct {
     GString *text;
-    GHashTable *listed; /* the schema's tables, by table_key() */
+    GHashTable *listed; /* the tables that keys may point at */
     const Dialect *dialect;
     Detail detail;
 } Layout;
@@ -55,21 +55,47 @@ are_visible(const Table *table, const GPtrArray *names)
     return TRUE;
 }
 
-static char *
-table_key(const Dialect *dialect, const char *schema, const char *name)
+static guint
+hash_table_name(const void *table)
 {
-    g_autofree char *folded =
-        dialect->rules->names_keep_case ? g_strdup(name) : g_ascii_strdown(name, -1);
+    guint hash = g_str_hash(((const Table *)table)->schema);
 
-    return g_strdup_printf("%zu %s%s", strlen(schema), schema, folded);
+    for (const char *at = ((const Table *)table)->name; *at != '\0'; at++)
+        hash = hash * 33 + ((guchar)*at | 0x20);
+    return hash;
+}
+
+static gboolean
+are_named_alike(const void *first, const void *second)
+{
+    const Table *one = first;
+    const Table *other = second;
+
+    return g_str_equal(one->schema, other->schema) &&
+           g_ascii_strcasecmp(one->name, other->name) == 0;
+}
+
+static gboolean
+are_named_the_same(const void *first, const void *second)
+{
+    return are_named_alike(first, second) &&
+           g_str_equal(((const Table *)first)->name, ((const Table *)second)->name);
+}
+
+/* A set of Table, which another with the same schema and name finds. */
+static GHashTable *
+table_set_new(const Dialect *dialect)
+{
+    return g_hash_table_new(hash_table_name,
+                            dialect->rules->names_keep_case ? are_named_the_same : are_named_alike);
 }
 
 /* NULL unless the key joins visible columns of a listed table. */
 static const Table *
 find_target(const Layout *layout, const Table *table, const ForeignKey *key)
 {
-    g_autofree char *name = table_key(layout->dialect, key->target_schema, key->target);
-    const Table *target = g_hash_table_lookup(layout->listed, name);
+    const Table *target =
+        g_hash_table_lookup(layout->listed, &(Table){key->target_schema, key->target});
 
     return target && are_visible(table, key->columns) && are_visible(target, key->target_columns)
                ? target
@@ -198,14 +224,11 @@ append_table(const Layout *layout, const Table *table)
 char *
 layout_tables(const Schema *schema, const GPtrArray *tables, const Dialect *dialect, Detail detail)
 {
-    g_autoptr(GHashTable) listed = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
+    g_autoptr(GHashTable) listed = table_set_new(dialect);
     const Layout layout = {g_string_new(NULL), listed, dialect, detail};
 
-    for (guint i = 0; i < schema->tables->len; i++) {
-        Table *table = schema->tables->pdata[i];
-
-        g_hash_table_insert(listed, table_key(dialect, table->schema, table->name), table);
-    }
+    for (guint i = 0; i < schema->tables->len; i++)
+        g_hash_table_add(listed, schema->tables->pdata[i]);
     for (guint i = 0; i < tables->len; i++)
         append_table(&layout, tables->pdata[i]);
     return g_strchomp(g_string_free(layout.text, FALSE));
@@ -220,11 +243,11 @@ layout_schema(const Schema *schema, const Dialect *dialect, Detail detail)
 GPtrArray *
 layout_find_referrers(const Schema *schema, const Table *target, const Dialect *dialect)
 {
-    g_autoptr(GHashTable) listed = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
+    g_autoptr(GHashTable) listed = table_set_new(dialect);
     const Layout layout = {NULL, listed, dialect};
     GPtrArray *referrers = g_ptr_array_new();
 
-    g_hash_table_insert(listed, table_key(dialect, target->schema, target->name), (Table *)target);
+    g_hash_table_add(listed, (Table *)target);
     for (guint i = 0; i < schema->tables->len; i++) {
         Table *table = schema->tables->pdata[i];
         gboolean refers = FALSE;
