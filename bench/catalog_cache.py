@@ -76,7 +76,8 @@ def on_musicbrainz(askdb: Program, model: Model) -> None:
             counts = count_statements(log.read_bytes()[start:].decode())
             print(f"MusicBrainz, {title}: {milliseconds:.0f} ms, statements {dict(counts)}")
         print(f"  median warm: {warm_milliseconds(askdb, database.url):.0f} ms")
-        print(f"  first request: {len(model.requests[-2].body)} bytes")
+        system = model.requests[-1].json["messages"][0]["content"]
+        print(f"  system prompt: {len(system.encode())} bytes")
         if counts["catalog"] or counts["sample"]:
             sys.exit("A warm question read the catalog or a sample.")
 

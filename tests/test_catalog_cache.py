@@ -1,4 +1,4 @@
-"""The schema and the profiles outlast the process, and are never trusted when they should not be."""
+"""The schema and the profiles outlast the process, and are trusted only while they hold."""
 
 import os
 import time

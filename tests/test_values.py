@@ -50,7 +50,9 @@ def test_every_engine(askdb, model, servers, engine):
     database = server.create(server.shop)
     database.admin("INSERT INTO customers VALUES (4, 'Mötley Crüe'), (5, '北京市')")
     askdb.env["ASKDB_DB"] = database.url
-    assert_matches(askdb, model, {"orders of motley creu": {"Mötley Crüe"}, "北京的订单": {"北京市"}})
+    assert_matches(
+        askdb, model, {"orders of motley creu": {"Mötley Crüe"}, "北京的订单": {"北京市"}}
+    )
 
 
 def test_codes_numbers_and_common_words(askdb, model, tmp_path):
@@ -77,8 +79,13 @@ def test_codes_numbers_and_common_words(askdb, model, tmp_path):
 def test_tens_of_thousands_of_values(askdb, model, tmp_path):
     syllables = [a + b for a in "bdfgklmnprstvz" for b in "aeiou"]
     generator = random.Random(5)
-    filler = {" ".join("".join(generator.choices(syllables, k=3)) for _ in "ab") for _ in range(30000)}
-    chinese = ["".join(name) + "有限公司" for name in itertools.product("华中东南北新金天海大恒永泰", repeat=4)]
+    filler = {
+        " ".join("".join(generator.choices(syllables, k=3)) for _ in "ab") for _ in range(30000)
+    }
+    chinese = [
+        "".join(name) + "有限公司"
+        for name in itertools.product("华中东南北新金天海大恒永泰", repeat=4)
+    ]
     last = ["Björk Guðmundsdóttir", "上海浦东发展银行", "ＡＢＣ商事"]
     askdb.env["ASKDB_DB"] = database_of(tmp_path / "v.db", [*sorted(filler), *chinese, *last])
     askdb.env["ASKDB_PROFILE_SECONDS"] = "120"

@@ -80,7 +80,8 @@ adds_ending(const Mention *mention, const Spelling *value)
     char ending[MAX_ENDING_LETTERS + 1] = "";
 
     if (mention->length <= value->length || value->length < MIN_LETTERS_IN_ANY_CASE ||
-        mention->rare_letters < mention->length || !are_same(mention->letters, value->letters, value->length))
+        mention->rare_letters < mention->length ||
+        !are_same(mention->letters, value->letters, value->length))
         return FALSE;
     for (guint i = value->length; i < mention->length; i++)
         ending[i - value->length] = (char)MIN(mention->letters[i], 0x7F);
@@ -206,11 +207,13 @@ look_up(const Search *search, ValueMatch match, gboolean is_category)
             /* People seldom get the first letter wrong, and other words often differ only there. */
             if (mention->letters[0] != value.letters[0])
                 continue;
-            match.is_exact = length == value.length && are_same(mention->letters, value.letters, length);
+            match.is_exact =
+                length == value.length && are_same(mention->letters, value.letters, length);
             if ((match.is_exact || is_near(mention, &value, is_category)) &&
                 is_meant(search, mention, &match, is_category))
-                g_array_append_vals(search->hits,
-                                    &(Hit){match, mention, score(search, mention, &match, is_category)}, 1);
+                g_array_append_vals(
+                    search->hits,
+                    &(Hit){match, mention, score(search, mention, &match, is_category)}, 1);
         }
     }
 }

@@ -110,7 +110,8 @@ read_word(GArray *letters, const char *start, gboolean starts_sentence)
 
     spelling_read(&spelling, written, strlen(written));
     word.end = g_array_append_vals(letters, spelling.letters, spelling.length)->len;
-    word.is_common = list_has(COMMON_WORDS, folded) || (!written[strspn(written, "0123456789")] && spelling.length < MIN_CODE_DIGITS);
+    word.is_common = list_has(COMMON_WORDS, folded) ||
+                     (!written[strspn(written, "0123456789")] && spelling.length < MIN_CODE_DIGITS);
     word.is_name =
         g_unichar_isupper(g_utf8_get_char(written)) && spelling.length > 1 && !starts_sentence;
     return word;

@@ -13,7 +13,7 @@ typedef struct {
 typedef struct {
     const gunichar *letters;
     guint length;
-    guint start; /* in letters of the question */
+    guint start;        /* in letters of the question */
     guint rare_letters; /* of the words that are not in every other question */
     const char *text;   /* as the user wrote it */
     size_t text_bytes;

@@ -111,15 +111,18 @@ read_table(Progress *progress, Table *table, guint depth, guint peers, GError **
     if (error_is(cause, ERROR_CANCELLED) || error_is(cause, ERROR_CONNECTION))
         return fail_with(error, &cause);
     g_free(table->coverage.data_version);
-    table->coverage = (Coverage){time(NULL), g_strdup(profiler->data_version), depth,
-                                 !is_whole && depth == SHALLOW_ROWS && has_text(columns), cause != NULL};
+    table->coverage =
+        (Coverage){time(NULL), g_strdup(profiler->data_version), depth,
+                   !is_whole && depth == SHALLOW_ROWS && has_text(columns), cause != NULL};
     if (error_is(cause, ERROR_TIMEOUT) && depth > MIN_DEEP_ROWS)
         table->coverage.depth /= 2;
     if (rows == NULL)
         return TRUE;
     progress->kept_bytes -= own_bytes;
     profile_take(columns, rows, is_whole,
-                 own_bytes + (MAX_KEPT_BYTES - MIN(progress->kept_bytes + own_bytes, MAX_KEPT_BYTES)) / peers);
+                 own_bytes +
+                     (MAX_KEPT_BYTES - MIN(progress->kept_bytes + own_bytes, MAX_KEPT_BYTES)) /
+                         peers);
     progress->kept_bytes += profile_bytes(table);
     return TRUE;
 }
