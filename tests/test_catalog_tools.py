@@ -115,7 +115,8 @@ def test_a_large_table_is_read_in_part_and_says_so(askdb, model, tmp_path):
 
 
 def test_a_name_in_two_schemas(askdb, model, postgres):
-    script = """CREATE SCHEMA a; CREATE SCHEMA b; CREATE TABLE a.t (x int); CREATE TABLE b.t (y int);
+    script = """CREATE SCHEMA a; CREATE SCHEMA b;
+        CREATE TABLE a.t (x int); CREATE TABLE b.t (y int);
         CREATE TABLE a.u (x int); CREATE TABLE u (z json); CREATE TABLE "U" (w int);
         INSERT INTO u VALUES ('{}');"""
     askdb.env["ASKDB_DB"] = postgres.create(script).url
