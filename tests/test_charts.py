@@ -64,8 +64,6 @@ CASES = {
     "members": ("What?", values(["constructor", "__proto__"], *TWO), "bar"),
     "member values": ("As a pie", values(["", "n"], ("constructor", 1), ("__proto__", 2)), "pie"),
 }
-# These have values that cannot be drawn.
-GAPS = {"numbers", "infinite"}
 
 
 @pytest.fixture(scope="module")
@@ -113,7 +111,8 @@ def check_drawings(charts):
     drawings = dict(zip(specs, json.loads(output), strict=True))
     assert {name: d["complaints"] for name, d in drawings.items() if d["complaints"]} == {}
     for name, drawing in drawings.items():
-        assert drawing["marks"] >= len(specs[name]["data"]["values"]) - 2 * (name in GAPS), name
+        points = [point for point in specs[name]["data"]["values"] if None not in point.values()]
+        assert drawing["marks"] >= len(points) > 0, name
         assert "NaN" not in drawing["svg"], name
     assert drawings["years"]["labels"][:3] == ["2024", "2025", "2026"]
     assert "Nov 2024" not in drawings["months"]["svg"]

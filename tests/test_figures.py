@@ -40,6 +40,13 @@ CASES = {
         - **Brazil**: 34 customers
         !- **Canada**: 34 customers
         | 5 | Canada | 32 |
+        !In total there are 103 customers.
+        !Germany has 62 customers on average.
+        Germany is above the average of 62.
+        Brazil is a large market.
+        !It has 32 customers.
+        It has 34 customers.
+        223 customers are not in Germany.
         Germany has eighty-seven.
         !Germany has ninety-seven.""",
     ),
@@ -83,6 +90,7 @@ CASES = {
         !On November 12 it was $7,279.75.
         In December it fell 21%, from $7,279.75 to $5,741.90.
         !In December it rose 21%.
+        !Revenue averaged $4,135.90 a month.
         Q1 brought $2,740.60.
         !Q2 brought $2,740.60.
         From April to June revenue totalled $9,551.20.

@@ -6,6 +6,7 @@ from tests.support.model import runs, says
 from tests.support.terminal import Terminal
 from tests.support.values import values
 
+ORDERS = "SELECT count(*) FROM orders"
 TEAMS = values(["team", "player"], ("Red", "Al"), ("Blue", "Cy"), ("Red", "Bo"))
 
 
@@ -115,3 +116,30 @@ def test_x_for_each_y_is_grouped_on_a_terminal_and_not_in_a_pipe(askdb):
         terminal.finish()
         assert "Red  | Al\n     | Bo\nBlue | Cy" in terminal.text
     assert "Red  | Al\nBlue | Cy\nRed  | Bo" in askdb("sql", "--db", "demo", TEAMS).out
+
+
+@pytest.mark.parametrize(
+    ("question", "sql", "gap"),
+    [
+        ("Top 5 products?", "SELECT name, price FROM products LIMIT 1", "asks for 5 rows"),
+        ("Top 5 statuses?", "SELECT DISTINCT status FROM orders LIMIT 5", None),
+        ("What is the trend in sales?", "SELECT sum(total) FROM orders", "at least 3 periods"),
+        (
+            "Compare 2025 and 2026",
+            f"{ORDERS} WHERE ordered_at LIKE '2025%'",
+            "no query covers 2026",
+        ),
+        ("Compare web and app", f"{ORDERS} WHERE channel = 'web'", "for each side"),
+        (
+            "Compare web and app",
+            "SELECT sum(channel = 'web'), sum(channel = 'app') FROM orders",
+            None,
+        ),
+    ],
+)
+def test_a_gap_is_named_to_the_model(ask, model, question, sql, gap):
+    answer = ask(sql, question)
+    if gap is None:
+        assert (answer["warnings"], answer["usage"]["model_calls"]) == ([], 2)
+    else:
+        assert gap in model.last_told(1)

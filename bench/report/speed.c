@@ -51,7 +51,8 @@ make_result(guint rows, gboolean is_series)
     result_add_column(result, "orders", "");
     for (guint row = 0; row < rows; row++, g_date_add_days(&day, 1)) {
         add_cell(result, ASKDB_VALUE_TEXT,
-                 is_series ? g_strdup_printf("%d-%02d-%02d", day.year, day.month, day.day)
+                 is_series ? g_strdup_printf("%d-%02d-%02d", g_date_get_year(&day),
+                                             g_date_get_month(&day), g_date_get_day(&day))
                            : g_strdup_printf("Customer %c%c%.0u", 'A' + row % 26,
                                              'a' + row / 26 % 26, row / 676));
         add_cell(result, ASKDB_VALUE_REAL,

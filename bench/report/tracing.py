@@ -5,11 +5,12 @@ Usage: .venv/bin/python -m bench.report.tracing [--show tuning|held-out] [--prog
 
 import argparse
 import json
+import random
 import re
 import subprocess
 import tempfile
 from collections.abc import Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from pathlib import Path
 
 from bench.common import PROGRAM
@@ -40,6 +41,17 @@ def read_sentences() -> Iterator[Sentence]:
             else:
                 yield Sentence(case, half, CHOICE.sub(r"\1", line), True, False)
                 yield Sentence(case, half, CHOICE.sub(r"\2", line), False, False)
+
+
+def with_a_digit_changed(sentences: list[Sentence]) -> Iterator[Sentence]:
+    """No writer chose these errors. A few are true by chance, or only change a name."""
+    generator = random.Random(1)
+    for sentence in sentences:
+        places = [digit.start() for digit in re.finditer("[0-9]", sentence.text)]
+        if sentence.is_true and places:
+            text, place = sentence.text, generator.choice(places)
+            digit = generator.choice("123456789".replace(text[place], ""))
+            yield replace(sentence, text=text[:place] + digit + text[place + 1 :], is_true=False)
 
 
 def is_withheld(program: Path, model: Model, sentence: Sentence, home: str) -> bool:
@@ -73,13 +85,18 @@ def main() -> None:
         print(f"Skipped {len(everything) - len(sentences)} sentences, whose databases are absent.")
     with Model() as model, tempfile.TemporaryDirectory() as home:
         verdicts = {s: is_withheld(arguments.program, model, s, home) for s in sentences}
-    for sentence, held in verdicts.items():
+        changed = {
+            s: is_withheld(arguments.program, model, s, home)
+            for s in with_a_digit_changed(sentences)
+        }
+    for sentence, held in (verdicts | changed).items():
         if sentence.half == arguments.show and held == sentence.is_true:
             print(f"{'withheld' if held else 'shown'} [{sentence.case.name}] {sentence.text}")
     for half in HALVES:
         print(f"{half}: {describe({s: v for s, v in verdicts.items() if s.half == half})}")
     print(f"local model's: {describe({s: v for s, v in verdicts.items() if s.is_local_model_s})}")
     print(f"all: {describe(verdicts)}")
+    print(f"one digit changed at random: withheld {sum(changed.values())} of {len(changed)}")
 
 
 if __name__ == "__main__":

@@ -97,15 +97,16 @@ void
 run_answer(Run *run, const char *prose)
 {
     const GPtrArray *queries = run->answer->queries;
-    g_autoptr(Evidence) evidence = NULL;
     g_autoptr(Trace) trace = NULL;
 
     if (run_must_decline(run)) {
         run_decline(run, NULL);
         return;
     }
-    evidence = run_gather_evidence(run);
-    trace = trace_new(evidence);
+    /* Prose that was streamed has its evidence already. */
+    if (prose == NULL || run->speaker.evidence == NULL)
+        run_prepare_speaker(run, PACE_SENTENCES);
+    trace = trace_new(run->speaker.evidence);
     word_answer(run, trace, prose);
     for (guint i = 0; i < queries->len; i++) {
         g_autofree char *cut = askdb_query_truncation(queries->pdata[i])

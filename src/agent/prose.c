@@ -13,8 +13,8 @@ source_of_tool(const char *name)
     return g_strv_contains(LOOKUPS, name) ? SOURCE_CATALOG : SOURCE_TOOL;
 }
 
-Evidence *
-run_gather_evidence(const Run *run)
+static Evidence *
+gather_evidence(const Run *run)
 {
     Evidence *evidence = evidence_new(run->answer->queries, run->question, run->schema);
     const json_t *memory = conversation_last_memory(run->conversation);
@@ -44,7 +44,7 @@ run_prepare_speaker(Run *run, Pace pace)
 {
     speaker_clear(&run->speaker);
     if (pace == PACE_SENTENCES)
-        run->speaker.evidence = run_gather_evidence(run);
+        run->speaker.evidence = gather_evidence(run);
 }
 
 /* The request extends the one that got the SQL, so the model reads only what is new. */

@@ -3,8 +3,6 @@
 
 #include "agent/run.h"
 
-/* All that the answer's figures may come from. */
-Evidence *run_gather_evidence(const Run *run);
 /* Called before each request to the model. */
 void run_prepare_speaker(Run *run, Pace pace);
 /* Direct mode's last step: asks for the prose, and ends the run. */

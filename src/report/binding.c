@@ -255,6 +255,20 @@ gather(Scene *scene, guint index, guint query)
     return scene->names->len > 0;
 }
 
+/* "Germany is second. It has 87." In a series, "it" is more often the measure. */
+static const Rows *
+bind_pronoun(const Sentence *sentence, guint query)
+{
+    const Sentence *previous = sentence->previous;
+
+    return previous != NULL && previous->mentions->len == 1 && sentence->mentions->len == 0 &&
+                   mention_at(previous, 0)->query == query &&
+                   shape_of(sentence, query)->timeline == NULL &&
+                   word_is(word_at(sentence->words, 0), "it its he his she her 它 他 她")
+               ? mention_at(previous, 0)->rows
+               : NULL;
+}
+
 Binding
 bind_rows(const Sentence *sentence, const Claim *claim, guint query)
 {
@@ -275,6 +289,8 @@ bind_rows(const Sentence *sentence, const Claim *claim, guint query)
     }
     if (binding.rows == NULL && speaks_of_another(&scene, shape_of(sentence, query)))
         return (Binding){0};
+    if (binding.rows == NULL)
+        binding.rows = bind_pronoun(sentence, query);
     for (guint i = 0; i < outside->len; i++) {
         const Binding *more = &g_array_index(outside, Binding, i);
 

@@ -5,68 +5,6 @@
 
 #include <math.h>
 
-static double
-seconds_in(const Words *name)
-{
-    static const double SECONDS[] = {1e-3, 1e-3, 1e-3, 1, 1, 1, 60, 60, 3600, 86400};
-
-    for (int i = 0; i < (int)name->len; i++) {
-        const int place = word_place(word_at(name, i), "ms milliseconds millis seconds secs sec "
-                                                       "minutes mins hours days");
-
-        if (place >= 0)
-            return SECONDS[place];
-    }
-    return 0;
-}
-
-static gboolean
-fits_as_percentage(const Figure *figure, const Shape *shape, const ColumnShape *column,
-                   double number)
-{
-    const char *sql = shape->result->sql;
-    const gboolean is_rate = (column->cues & CUE_RATE) != 0;
-
-    if ((is_rate || (!column->is_whole && fabs(number) <= 1)) &&
-        figure_matches(figure, number * 100))
-        return TRUE;
-    return figure_matches(figure, number) &&
-           (is_rate || strstr(sql, "100") != NULL ||
-            !text_contains_any(sql, (const char *[]){"count(", "sum(", NULL}) ||
-            (!column->is_whole && strchr(sql, '/') != NULL));
-}
-
-static gboolean
-fits_converted(const Figure *figure, const Shape *shape, const ColumnShape *column, double number)
-{
-    if (figure->unit == UNIT_BYTES)
-        return figure_matches(figure, number / figure->unit_size) ||
-               figure_matches(figure, number / pow(1024, log10(figure->unit_size) / 3));
-    if (figure->unit == UNIT_MONEY)
-        return column->is_whole && figure_matches(figure, number / 100) &&
-               text_contains_ignoring_case(shape->result->sql, "cents");
-    if (figure->unit != UNIT_SECONDS)
-        return FALSE;
-    if (seconds_in(column->name) > 0)
-        return figure_matches(figure, number * seconds_in(column->name) / figure->unit_size);
-    /* An alias may have dropped the unit. */
-    return (figure_matches(figure, number / figure->unit_size) &&
-            text_contains_any(shape->result->sql, (const char *[]){"sec", "duration", NULL})) ||
-           (figure_matches(figure, number / 1e3 / figure->unit_size) &&
-            text_contains_any(shape->result->sql, (const char *[]){"milli", "_ms", NULL}));
-}
-
-gboolean
-figure_fits(const Figure *figure, const Shape *shape, guint column, double number)
-{
-    if (isnan(number) || figure->sign * number < 0)
-        return FALSE;
-    if (figure->unit == UNIT_PERCENT || figure->unit == UNIT_POINTS)
-        return fits_as_percentage(figure, shape, &shape->columns[column], number);
-    return figure_matches(figure, number) ||
-           fits_converted(figure, shape, &shape->columns[column], number);
-}
-
 gboolean
 claim_settle(Claim *claim, SourceKind source, Term term)
 {
@@ -115,9 +53,20 @@ counts_measure(const Sentence *sentence, const Claim *claim)
     return is_counted;
 }
 
+static gboolean
+is_count(const Shape *shape, const ColumnShape *column)
+{
+    const char *name = askdb_query_column_name(shape->result, (size_t)(column - shape->columns));
+    g_autofree char *aliased = g_strconcat("count(*) as ", name, NULL);
+
+    return word_is(word_at(column->name, 0), "count") ||
+           text_contains_ignoring_case(shape->result->sql, aliased);
+}
+
 /* In "15 products" the number is neither a price nor an id. */
 static gboolean
-is_of_other_things(const Sentence *sentence, const Claim *claim, const ColumnShape *column)
+is_of_other_things(const Sentence *sentence, const Claim *claim, const Shape *shape,
+                   const ColumnShape *column)
 {
     const Word *noun = noun_after(sentence, claim);
     const gboolean is_asked_about =
@@ -125,6 +74,8 @@ is_of_other_things(const Sentence *sentence, const Claim *claim, const ColumnSha
 
     if (column->is_id)
         return claim->figure.unit != UNIT_NONE || claim->figure.hedge != 0 || is_asked_about;
+    if (claim->figure.unit == UNIT_MONEY)
+        return column->is_whole && is_count(shape, column);
     if (column->is_whole || words_hold(column->name, noun) || sentence->is_foreign ||
         (sentence->cues & (CUE_AVERAGE | CUE_ABOUT)))
         return FALSE;
@@ -166,7 +117,7 @@ cell_holds(const Sentence *sentence, const Claim *claim, const Shape *shape, gui
     return figure->kind != FIGURE_DATE &&
            figure_fits(figure, shape, column, shape_number(shape, row, column)) &&
            has_same_digits(sentence, figure, value) &&
-           !is_of_other_things(sentence, claim, &shape->columns[column]);
+           !is_of_other_things(sentence, claim, shape, &shape->columns[column]);
 }
 
 static gboolean
@@ -193,13 +144,43 @@ is_given_to_stranger(const Sentence *sentence, const Claim *claim, guint query, 
            names_stranger(sentence, query, is_named(sentence, query, NO_ROW) ? clause : -1);
 }
 
+/* "The total is 103" and "it averaged 103", where 103 is one row's. */
 static gboolean
-try_row(const Sentence *sentence, Claim *claim, guint query, guint row)
+passes_row_for_all(const Sentence *sentence, const Claim *claim, const Shape *shape, guint row,
+                   guint column)
+{
+    const Cues near = sentence_cues_near(sentence, &claim->figure);
+    const Cues own = shape->columns[column].cues;
+    const char *label =
+        shape->label == NO_COLUMN ? NULL : result_value(shape->result, row, shape->label)->text;
+    gboolean is_of_all = FALSE;
+
+    if (shape->rows < 2 || label == NULL || shape->columns[column].role != COLUMN_MEASURE ||
+        (shape->timeline == NULL && !is_proper_name(label)) ||
+        text_contains_any(label, (const char *[]){"total", "all", "av", NULL}) ||
+        sentence->is_foreign || sentence->unknown->len > 0 || claim->figure.hedge != 0 ||
+        ((sentence->cues | near) &
+         (CUE_HIGHEST | CUE_LOWEST | CUE_TOP | CUE_OTHER | CUE_RANGE | CUES_OF_CHANGE)))
+        return FALSE;
+    for (int at = 0; at < (int)sentence->words->len; at++) {
+        const Word *word = word_at(sentence->words, at);
+
+        if (word->clause == word_at(sentence->words, claim->figure.first)->clause)
+            is_of_all |= (word_is(word, "total totals totaled totalled overall altogether") &&
+                          !(own & CUE_TOTAL)) ||
+                         (word_is(word, "average averages averaged mean") && !(own & CUE_AVERAGE));
+    }
+    return is_of_all;
+}
+
+static gboolean
+try_row(const Sentence *sentence, Claim *claim, guint query, guint row, gboolean is_bound)
 {
     const Shape *shape = shape_of(sentence, query);
 
     for (guint column = 0; column < shape->width; column++) {
-        if (cell_holds(sentence, claim, shape, row, column))
+        if (cell_holds(sentence, claim, shape, row, column) &&
+            (is_bound || !passes_row_for_all(sentence, claim, shape, row, column)))
             return !is_given_to_stranger(sentence, claim, query, row) &&
                    claim_settle(claim, SOURCE_CELL, term_of_cell(sentence, query, row, column));
     }
@@ -214,7 +195,8 @@ trace_to_cell(const Sentence *sentence, Claim *claim, guint query, Binding bindi
 
     /* Among many rows some cell is near any number, and the model has seen only a few. */
     for (guint i = 0; i < MIN(count, MAX_ROWS_SHOWN_WHOLE); i++) {
-        if (try_row(sentence, claim, query, binding.rows ? rows_at(binding.rows, i) : i))
+        if (try_row(sentence, claim, query, binding.rows ? rows_at(binding.rows, i) : i,
+                    binding.rows != NULL))
             return TRUE;
     }
     for (guint i = 0; count > MAX_ROWS_SHOWN_WHOLE && i < MIN(shape->width, MAX_SUMMARIES) * 2;
@@ -223,7 +205,7 @@ trace_to_cell(const Sentence *sentence, Claim *claim, guint query, Binding bindi
         const guint row = i % 2 ? summary->lowest : summary->highest;
 
         if (summary->count > 0 && (!binding.rows || rows_hold(binding.rows, row)) &&
-            try_row(sentence, claim, query, row))
+            try_row(sentence, claim, query, row, binding.rows != NULL))
             return TRUE;
     }
     return FALSE;
@@ -251,7 +233,13 @@ trace_to_statistic(const Sentence *sentence, Claim *claim, guint query, Binding 
     const gboolean is_part_of = follows_of(sentence, figure);
     const gboolean may_be_total = !binding.is_firm || is_part_of || sentence->is_foreign ||
                                   (sentence_cues_near(sentence, figure) & CUE_TOTAL);
-    const gboolean may_be_mean = sentence->is_foreign || (sentence->cues & CUE_AVERAGE);
+    /* "Germany has 62 on average" gives one row what is everyone's. */
+    const gboolean is_of_one = binding.is_firm && binding.rows->len == 1 &&
+                               sentence->claims->len == 1 && sentence->mentions->len == 1 &&
+                               !(sentence->cues & (CUES_OF_CHANGE | CUE_PAUSE | CUE_TURN |
+                                                   CUE_ABOUT | CUE_ABOVE | CUE_BELOW));
+    const gboolean may_be_mean =
+        sentence->is_foreign || ((sentence->cues & CUE_AVERAGE) && !is_of_one);
 
     if (shape->rows < 2 || (shape->result->truncation != NULL && !(sentence->cues & CUE_PARTIAL)))
         return FALSE;

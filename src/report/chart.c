@@ -234,6 +234,7 @@ write_encoding(const Writer *writer)
                     plot->type == CHART_PIE ? ",\"encoding\":{" : ",\"width\":520,\"encoding\":{");
     if (plot->type == CHART_PIE) {
         write_channel(writer, "theta", FIELD_Y, "quantitative", "");
+        write_channel(writer, "order", FIELD_Y, "quantitative", ",\"sort\":\"descending\"");
         write_channel(writer, "color", FIELD_X, "nominal",
                       plot->points->len > MAX_SERIES
                           ? ",\"sort\":null,\"scale\":{\"scheme\":\"tableau20\"}"

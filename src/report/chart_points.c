@@ -242,11 +242,14 @@ compare_places(const void *first, const void *second)
            (((const Point *)first)->x < ((const Point *)second)->x);
 }
 
+/* Largest first, and NULL last. */
 static int
 compare_sizes(const void *first, const void *second)
 {
-    return (((const Point *)first)->y < ((const Point *)second)->y) -
-           (((const Point *)first)->y > ((const Point *)second)->y);
+    const double one = fmax(((const Point *)first)->y, -INFINITY);
+    const double two = fmax(((const Point *)second)->y, -INFINITY);
+
+    return (one < two) - (one > two);
 }
 
 static int
@@ -339,6 +342,10 @@ plot_fill(Plot *plot)
     if (plot->axis > AXIS_NAMES &&
         !(is_bars && text_contains_ignoring_case(plot->shape->result->sql, "limit")))
         g_array_sort(plot->points, compare_places);
+    /* Where the statement gave no order, the bars that fit are the longest. */
+    if (plot->type == CHART_BAR && plot->axis == AXIS_NAMES && plot->points->len > MAX_BARS &&
+        !text_contains_ignoring_case(plot->shape->result->sql, "order by"))
+        g_array_sort(plot->points, compare_sizes);
     if (plot->type == CHART_PIE)
         merge_small_slices(plot);
     else if (is_bars)

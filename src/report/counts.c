@@ -123,11 +123,15 @@ trace_to_count(const Sentence *sentence, Claim *claim, guint query)
     const Word *next = word_at(sentence->words, figure->last + 1);
     const gboolean is_before_noun =
         (next->kind == WORD_LETTERS || next->kind == WORD_HAN) && next->cues == 0;
+    const gboolean is_occurrence =
+        figure->unit == UNIT_TIMES &&
+        word_is(word_at(sentence->words, figure->first - 1), "appears occurs listed");
     const gboolean is_whole = shape->result->truncation == NULL || (sentence->cues & CUE_PARTIAL) ||
                               (figure->hedge & CUE_ABOVE);
 
     /* The one row of a count is what gets mistaken for it. */
-    if ((figure->unit != UNIT_NONE && figure->unit != UNIT_SECONDS) || figure->reading.step < 1 ||
+    if ((figure->unit != UNIT_NONE && figure->unit != UNIT_SECONDS && !is_occurrence) ||
+        figure->reading.step < 1 ||
         (shape->rows == 1 && (shape->label == NO_COLUMN || !is_before_noun)) ||
         counts_measure(sentence, claim))
         return FALSE;

@@ -268,6 +268,26 @@ date_read(const Words *words, int first, Date *date)
     return 0;
 }
 
+/* Most cells are 2025-03 or 2025-03-04, and there may be thousands. */
+static gboolean
+parse_iso_day(const char *text, size_t length, Date *date)
+{
+    int fields[3] = {0};
+
+    if (length != strlen("2025-03") && length != strlen("2025-03-04"))
+        return FALSE;
+    for (size_t i = 0, field = 0; i < length; i++) {
+        if ((i == 4 || i == 7) ? text[i] != '-' : !g_ascii_isdigit(text[i]))
+            return FALSE;
+        if (text[i] == '-')
+            field++;
+        else
+            fields[field] = fields[field] * 10 + text[i] - '0';
+    }
+    *date = (Date){fields[0], fields[1], fields[1], fields[2]};
+    return date->year >= 1000 && date->month >= 1 && date->month <= MONTHS;
+}
+
 gboolean
 date_parse(const char *text, Words *scratch, Date *date)
 {
@@ -276,6 +296,8 @@ date_parse(const char *text, Words *scratch, Date *date)
 
     if (length == MAX_DATE_BYTES)
         return FALSE;
+    if (parse_iso_day(text, length, date))
+        return TRUE;
     words_cut(scratch, text, length);
     count = date_read(scratch, 0, date);
     /* What follows a time is its zone. */

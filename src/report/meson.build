@@ -1,4 +1,5 @@
 library_sources += files(
+  'arithmetic.c',
   'binding.c',
   'cells.c',
   'chart.c',
@@ -12,6 +13,7 @@ library_sources += files(
   'figures.c',
   'mentions.c',
   'numerals.c',
+  'provenance.c',
   'quotes.c',
   'ranks.c',
   'rows.c',
@@ -21,6 +23,8 @@ library_sources += files(
   'subjects.c',
   'sufficiency.c',
   'trace.c',
+  'units.c',
+  'verdict.c',
   'wording.c',
   'words.c',
 )

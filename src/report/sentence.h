@@ -132,9 +132,11 @@ Binding bind_rows(const Sentence *sentence, const Claim *claim, guint query);
 /* Of two statements that differ in a constant, whether the figure's clause has only the other's. */
 gboolean is_of_other_query(const Sentence *sentence, const Claim *claim, guint query);
 
-/* cells.c */
+/* units.c */
 /* Whether @figure is @number, taking its unit and the column's into account. */
 gboolean figure_fits(const Figure *figure, const Shape *shape, guint column, double number);
+
+/* cells.c */
 /* Always TRUE. */
 gboolean claim_settle(Claim *claim, SourceKind source, Term term);
 Term term_of_cell(const Sentence *sentence, guint query, guint row, guint column);
@@ -165,6 +167,8 @@ GPtrArray *find_own(const Sentence *sentence, guint query, const GPtrArray *subj
 
 /* derivations.c */
 gboolean derive_from_rows(const Sentence *sentence, Claim *claim, guint query, Binding binding);
+
+/* arithmetic.c */
 gboolean derive_from_figures(const Sentence *sentence, Claim *claim);
 
 /* counts.c */
@@ -176,3 +180,13 @@ gboolean trace_to_duration(const Sentence *sentence, Claim *claim, guint query);
 gboolean trace_rank(const Sentence *sentence, Claim *claim);
 /* Whether a superlative or a list gives a row a place that it does not have. */
 gboolean misranks(const Sentence *sentence);
+
+/* verdict.c */
+/* Gives each claim its source. Returns whether the sentence may be shown. */
+gboolean sentence_check(const Sentence *sentence);
+
+/* provenance.c */
+size_t count_utf16(const char *text, size_t bytes);
+/* @units_before is where the sentence starts in the answer. */
+void claim_append_json(GString *json, const Sentence *sentence, const Claim *claim,
+                       size_t units_before);

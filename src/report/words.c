@@ -226,12 +226,16 @@ word_at(const Words *words, int index)
 int
 word_place(const Word *word, const char *keys)
 {
-    const size_t length = strlen(word->key);
-
-    for (const char *at = keys; length > 0 && (at = strstr(at, word->key)) != NULL; at++) {
+    for (const char *at = keys; word->key[0] != '\0' && (at = strchr(at, word->key[0])) != NULL;
+         at++) {
+        size_t length = 1;
         int place = 0;
 
-        if ((at > keys && at[-1] != ' ') || (at[length] != ' ' && at[length] != '\0'))
+        if (at > keys && at[-1] != ' ')
+            continue;
+        while (word->key[length] != '\0' && word->key[length] == at[length])
+            length++;
+        if (word->key[length] != '\0' || (at[length] != ' ' && at[length] != '\0'))
             continue;
         for (; keys < at; keys++)
             place += *keys == ' ';
