@@ -174,7 +174,7 @@ check_table(const Run *run, const char *given)
     const Table *table = find_table(run, given, &cause);
     GString *text;
 
-    if (table == NULL)
+    if (cause != NULL)
         return g_strdup_printf("No: %s. %s", cause->message, error_hint(cause));
     text = g_string_new("Yes: ");
     append_table_name(text, run->dialect, table);
