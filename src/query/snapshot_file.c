@@ -7,7 +7,7 @@
 #include "sql/lexer.h"
 
 /* No fingerprint covers the estimates of tables' sizes. */
-#define MAX_SAVED_SECONDS (24 * 3600)
+#define MAX_SAVED_SECONDS (24L * 3600)
 
 static gboolean
 quotes_password(const Dialect *dialect, const char *sql)
