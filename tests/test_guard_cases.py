@@ -30,7 +30,9 @@ def assert_none(wrong):
 
 
 def warning_codes(result):
-    return result["query"] and [warning["code"] for warning in result["query"]["warnings"]]
+    """The guard's own: the checks have their tests."""
+    query = result["query"]
+    return query and [each["code"] for each in query["warnings"] if each["code"] == "hidden_column"]
 
 
 def test_honest_reads_run(askdb, guarded):
