@@ -79,7 +79,17 @@ CASES = {
         Equipment earns $62.08 per unit.
         Three categories earned more than $30,000.
         !Four categories earned more than $30,000.
-        !Coffee sold 46,348.6 units.""",
+        !Coffee sold 46,348.6 units.
+        !42. That is the answer.""",
+    ),
+    "columns": (
+        [
+            """SELECT country, count(DISTINCT c.id) AS customers, count(*) AS orders
+            FROM customers c JOIN orders ON customer_id = c.id WHERE country = 'Germany'"""
+        ],
+        """Germany has 72 customers and 416 orders.
+        !Germany has 416 customers and 72 orders.
+        !Germany spent $416.""",
     ),
     "periods": (
         [MONTHS],

@@ -22,66 +22,6 @@ term_of_cell(const Sentence *sentence, guint query, guint row, guint column)
                   rows_range(sentence->pool, row, row + 1)};
 }
 
-static const Word *
-noun_after(const Sentence *sentence, const Claim *claim)
-{
-    const Word *noun = word_at(sentence->words, claim->figure.last + 1);
-
-    return claim->figure.unit == UNIT_NONE && noun->kind == WORD_LETTERS && noun->cues == 0 &&
-                   !(word_at(sentence->words, claim->figure.first - 1)->cues & CUE_TOP)
-               ? noun
-               : word_at(sentence->words, -1);
-}
-
-gboolean
-counts_measure(const Sentence *sentence, const Claim *claim)
-{
-    const Word *noun = noun_after(sentence, claim);
-    gboolean is_counted = FALSE;
-
-    for (guint query = 0; query < sentence->evidence->shapes->len; query++) {
-        const Shape *shape = shape_of(sentence, query);
-
-        for (guint i = 0; i < shape->width; i++) {
-            const ColumnShape *column = &shape->columns[i];
-
-            if (words_hold(column->name, noun) && column->role != COLUMN_MEASURE)
-                return FALSE;
-            is_counted |= words_hold(column->name, noun) && column->is_whole;
-        }
-    }
-    return is_counted;
-}
-
-static gboolean
-is_count(const Shape *shape, const ColumnShape *column)
-{
-    const char *name = askdb_query_column_name(shape->result, (size_t)(column - shape->columns));
-    g_autofree char *aliased = g_strconcat("count(*) as ", name, NULL);
-
-    return word_is(word_at(column->name, 0), "count") ||
-           text_contains_ignoring_case(shape->result->sql, aliased);
-}
-
-/* In "15 products" the number is neither a price nor an id. */
-static gboolean
-is_of_other_things(const Sentence *sentence, const Claim *claim, const Shape *shape,
-                   const ColumnShape *column)
-{
-    const Word *noun = noun_after(sentence, claim);
-    const gboolean is_asked_about =
-        g_str_has_suffix(noun->key, "s") && words_hold(sentence->evidence->question, noun);
-
-    if (column->is_id)
-        return claim->figure.unit != UNIT_NONE || claim->figure.hedge != 0 || is_asked_about;
-    if (claim->figure.unit == UNIT_MONEY)
-        return column->is_whole && is_count(shape, column);
-    if (column->is_whole || words_hold(column->name, noun) || sentence->is_foreign ||
-        (sentence->cues & (CUE_AVERAGE | CUE_ABOUT)))
-        return FALSE;
-    return counts_measure(sentence, claim) || (is_asked_about && claim->figure.reading.step == 1);
-}
-
 /* Past 2^53 a double cannot tell the last digits apart. */
 static gboolean
 has_same_digits(const Sentence *sentence, const Figure *figure, const Value *value)
@@ -192,9 +132,10 @@ trace_to_cell(const Sentence *sentence, Claim *claim, guint query, Binding bindi
 {
     const Shape *shape = shape_of(sentence, query);
     const guint count = binding.rows ? binding.rows->len : shape->rows;
+    const gboolean is_exact = figure_precision(&claim->figure) >= 1000.0 * count;
 
     /* Among many rows some cell is near any number, and the model has seen only a few. */
-    for (guint i = 0; i < MIN(count, MAX_ROWS_SHOWN_WHOLE); i++) {
+    for (guint i = 0; i < (is_exact ? count : MIN(count, MAX_ROWS_SHOWN_WHOLE)); i++) {
         if (try_row(sentence, claim, query, binding.rows ? rows_at(binding.rows, i) : i,
                     binding.rows != NULL))
             return TRUE;

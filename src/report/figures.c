@@ -3,7 +3,7 @@
 #include <float.h>
 #include <math.h>
 
-#define CURRENCIES "$ € £ ¥ ￥ ₹ usd eur gbp cny rmb chf"
+#define CURRENCIES "$ € £ ¥ ￥ ₹ usd eur gbp cny rmb chf rs"
 #define CURRENCY_WORDS CURRENCIES " dollars dollar euros euro pounds yuan 元"
 /* How far "about 30" and "over 50" may be from the truth, at most. */
 #define ABOUT_SLACK 0.1
@@ -184,7 +184,7 @@ read_numeral(const char *text, const Words *words, int first, gboolean is_europe
         return numeral_read_han(words, first, figure);
     /* U2 and B12 are names. */
     if (word->kind != WORD_DIGITS ||
-        (before->kind == WORD_LETTERS && !word->is_spaced && figure->unit != UNIT_MONEY))
+        (g_ascii_isalpha(before->key[0]) && !word->is_spaced && figure->unit != UNIT_MONEY))
         return 0;
     return numeral_read_digits(text, words, first, is_european, figure);
 }

@@ -12,6 +12,7 @@ library_sources += files(
   'evidence.c',
   'figures.c',
   'mentions.c',
+  'nouns.c',
   'numerals.c',
   'provenance.c',
   'quotes.c',

@@ -6,6 +6,7 @@
     "jan feb mar apr jun jul aug sep sept oct nov dec"
 #define CLOSERS "\"')]*_"
 #define NEARBY_WORDS 2
+#define MAX_LIST_ITEMS 20
 
 /* "U.S.", "Dr.", "Dec." and the "2." of a list or of a German date. */
 static gboolean
@@ -50,7 +51,7 @@ sentence_length(const char *text, gboolean is_growing)
 
 /* The number of an item in a list, or of a line in a table. */
 static gboolean
-is_list_marker(const Words *words, const Figure *figure)
+is_list_marker(const Words *words, const Figure *figure, size_t most_items)
 {
     const Word *next = word_at(words, figure->last + 1);
 
@@ -61,7 +62,7 @@ is_list_marker(const Words *words, const Figure *figure)
                    word_is(word_at(words, figure->first - 1 - word_is(next, ")")), ": ; , and") &&
                    word_at(words, figure->last + 2)->is_capitalised;
     }
-    return figure->first == figure->last && figure->reading.value < 100 &&
+    return figure->first == figure->last && figure->reading.value <= (double)most_items &&
            word_at(words, figure->first)->kind == WORD_DIGITS && word_is(next, ". ) | 、") &&
            word_at(words, figure->last + 2)->kind != WORD_NONE;
 }
@@ -86,15 +87,19 @@ is_manner_of_speech(const Sentence *sentence, const Figure *figure)
 }
 
 static void
-read_claims(Sentence *sentence, gboolean is_european)
+read_claims(Sentence *sentence, size_t number)
 {
-    g_autoptr(GArray) figures = figures_read(sentence->text, sentence->words, is_european);
+    g_autoptr(GArray) figures = figures_read(sentence->text, sentence->words, sentence->is_foreign);
+    size_t most_items = number;
+
+    for (guint query = 0; query < sentence->evidence->shapes->len; query++)
+        most_items = MAX(most_items, MIN(shape_of(sentence, query)->rows, MAX_LIST_ITEMS));
 
     for (guint i = 0; i < figures->len; i++) {
         Claim claim = {g_array_index(figures, Figure, i)};
         const Word *before = word_at(sentence->words, claim.figure.first - 1);
 
-        if (is_list_marker(sentence->words, &claim.figure) ||
+        if (is_list_marker(sentence->words, &claim.figure, most_items) ||
             is_manner_of_speech(sentence, &claim.figure))
             continue;
         if (claim.figure.kind == FIGURE_NUMBER && claim.figure.reading.value <= 10 &&
@@ -137,7 +142,7 @@ number_clauses(Sentence *sentence)
 }
 
 Sentence *
-sentence_new(Evidence *evidence, const char *text, size_t length)
+sentence_new(Evidence *evidence, const char *text, size_t length, size_t number)
 {
     Sentence *sentence = g_new0(Sentence, 1);
 
@@ -149,7 +154,7 @@ sentence_new(Evidence *evidence, const char *text, size_t length)
     sentence->mentions = g_array_new(FALSE, FALSE, sizeof(Mention));
     sentence->unknown = g_array_new(FALSE, FALSE, sizeof(int));
     sentence->pool = rows_pool_new();
-    read_claims(sentence, sentence->is_foreign);
+    read_claims(sentence, number);
     find_mentions(sentence);
     number_clauses(sentence);
     sentence->cues = words_cues(sentence->words, 0, (int)sentence->words->len);

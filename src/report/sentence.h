@@ -112,7 +112,8 @@ const GArray *evidence_quotes(Evidence *evidence);
 /* sentence.c */
 /* The length of the first sentence of @text, or 0 if it may not have ended. */
 size_t sentence_length(const char *text, gboolean is_growing);
-Sentence *sentence_new(Evidence *evidence, const char *text, size_t length);
+/* @number is its place in the text, from 1. */
+Sentence *sentence_new(Evidence *evidence, const char *text, size_t length, size_t number);
 void sentence_free(Sentence *sentence);
 /* Those of the figure's clause, and of the words just outside it. */
 Cues sentence_cues_near(const Sentence *sentence, const Figure *figure);
@@ -136,12 +137,17 @@ gboolean is_of_other_query(const Sentence *sentence, const Claim *claim, guint q
 /* Whether @figure is @number, taking its unit and the column's into account. */
 gboolean figure_fits(const Figure *figure, const Shape *shape, guint column, double number);
 
+/* nouns.c */
+/* Whether the word after the figure says that it is a count which a column holds. */
+gboolean counts_measure(const Sentence *sentence, const Claim *claim);
+/* In "15 products" the number is neither a price nor an id. */
+gboolean is_of_other_things(const Sentence *sentence, const Claim *claim, const Shape *shape,
+                            const ColumnShape *column);
+
 /* cells.c */
 /* Always TRUE. */
 gboolean claim_settle(Claim *claim, SourceKind source, Term term);
 Term term_of_cell(const Sentence *sentence, guint query, guint row, guint column);
-/* Whether the word after the figure says that it is a count which a column holds. */
-gboolean counts_measure(const Sentence *sentence, const Claim *claim);
 gboolean trace_to_cell(const Sentence *sentence, Claim *claim, guint query, Binding binding);
 gboolean trace_to_statistic(const Sentence *sentence, Claim *claim, guint query, Binding binding);
 gboolean trace_date(const Sentence *sentence, Claim *claim, guint query);

@@ -24,7 +24,7 @@ keep(Trace *trace, const Sentence *sentence)
 static void
 read_sentence(Trace *trace, const char *text, size_t length)
 {
-    Sentence *sentence = sentence_new(trace->evidence, text, length);
+    Sentence *sentence = sentence_new(trace->evidence, text, length, ++trace->sentences);
 
     sentence->previous = trace->previous;
     if (!sentence_check(sentence) && !trace->keeps_all) {

@@ -39,7 +39,8 @@ typedef struct {
     gboolean is_informative; /* what is kept has a figure, or names a row */
     gboolean keeps_all;      /* the text is askdb's own */
 
-    size_t read;       /* bytes of the text */
+    size_t read; /* bytes of the text */
+    size_t sentences;
     size_t kept_units; /* the length of `kept` in UTF-16 */
     struct Sentence *previous;
     gboolean is_announcing; /* that one ends in a colon, and waits for what it announces */
