@@ -31,6 +31,11 @@ install: all
 	.venv/bin/pip install --quiet -r requirements-dev.txt
 	@touch $@
 
+VEGA = tests/vega/node_modules/.package-lock.json
+$(VEGA): tests/vega/package-lock.json
+	@scripts/dependencies.sh install test
+	npm ci --prefix tests/vega --silent
+
 .PHONY: test-build
 test-build:
 	@scripts/dependencies.sh install build engines test
@@ -38,7 +43,7 @@ test-build:
 	@meson configure build -Dtests=true
 	@ninja -C build
 
-test: test-build .venv/ready
+test: test-build .venv/ready $(VEGA)
 	@scripts/install-ollama.sh
 	$(PYTEST) -n 4 --junitxml=build/results.xml
 
@@ -47,7 +52,7 @@ test-engines: test-build .venv/ready
 	.venv/bin/pip install --quiet -r requirements-engines.txt
 	$(PYTEST) -n 2 --newest tests/engines tests/test_guard_*.py tests/test_policy.py tests/test_gold_queries.py
 
-test-sanitized: .venv/ready
+test-sanitized: .venv/ready $(VEGA)
 	@scripts/dependencies.sh install build engines test
 	@test -f build-asan/build.ninja || \
 	    meson setup build-asan $(SANITIZED) -Db_sanitize=address,undefined >/dev/null
@@ -74,9 +79,9 @@ format: .venv/ready
 
 bench: all
 	@scripts/dependencies.sh install bench
-	ninja -C build bench/guard_bench
+	ninja -C build bench/guard_bench bench/search_bench bench/report/report_bench
 	build/bench/guard_bench ../shared/data/bird
-	ninja -C build bench/search_bench
+	build/bench/report/report_bench
 	build/bench/search_bench ../shared/data/retrieval
 	python3 -m bench.startup
 

@@ -11,7 +11,7 @@ import subprocess
 import sys
 import time
 
-from bench.common import PROGRAM
+from bench.common import PROGRAM, own_folders
 from tests.support.dialogue import Dialogue
 from tests.support.engines import server_class
 
@@ -57,4 +57,5 @@ def main() -> None:
 
 
 if __name__ == "__main__":
-    main()
+    with own_folders("XDG_CACHE_HOME", "XDG_STATE_HOME"):
+        main()

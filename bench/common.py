@@ -1,7 +1,11 @@
 """Where the benchmarks find the program and their data."""
 
 import argparse
+import os
 import sys
+import tempfile
+from collections.abc import Iterator
+from contextlib import contextmanager
 from pathlib import Path
 
 from tests.support.chinook import SQLITE_FILE
@@ -21,3 +25,11 @@ def existing(path: Path) -> Path:
     if not path.is_file():
         sys.exit(f"Skipped: {path} is absent. Give the path of Chinook's SQLite file.")
     return path.resolve()
+
+
+@contextmanager
+def own_folders(*variables: str) -> Iterator[None]:
+    """Keeps the programs that the block starts out of the user's own XDG folders."""
+    with tempfile.TemporaryDirectory() as folder:
+        os.environ.update({name: f"{folder}/{name}" for name in variables})
+        yield

@@ -12,7 +12,7 @@ from collections.abc import Iterator, Sequence
 from contextlib import closing, contextmanager
 from pathlib import Path
 
-from bench.common import PROGRAM, existing, parser_with_chinook
+from bench.common import PROGRAM, existing, own_folders, parser_with_chinook
 from tests.support import chinook
 
 ENGINES = ["sqlite", "postgres", "mysql", "clickhouse"]
@@ -88,4 +88,5 @@ def main() -> None:
 
 
 if __name__ == "__main__":
-    main()
+    with own_folders("XDG_STATE_HOME"):
+        main()

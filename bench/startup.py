@@ -12,7 +12,7 @@ import sys
 import tempfile
 from pathlib import Path
 
-from bench.common import PROGRAM, existing, parser_with_chinook
+from bench.common import PROGRAM, existing, own_folders, parser_with_chinook
 from tests.support.model import Model, answers_after
 
 QUESTION = "Which 5 artists earned the most revenue?"
@@ -68,4 +68,5 @@ def main() -> None:
 
 
 if __name__ == "__main__":
-    main()
+    with own_folders("XDG_CACHE_HOME", "XDG_STATE_HOME"):
+        main()

@@ -176,9 +176,11 @@ agent_ask(const Askdb *askdb, AskdbConversation *conversation, const char *quest
     run_keep_doubted(&run, run.doubted->len);
     if (answer->status == ASKDB_STATUS_ANSWERED && answer->queries->len > 0 && !answer->is_verified)
         run_state_gap(&run);
-    if (needs_suggestions(&run))
+    if (needs_suggestions(&run)) {
+        knowledge_list_questions(run.knowledge, 1, answer->suggestions);
         suggest_questions(run.schema, question_is_chinese(run.question), SUGGESTIONS,
                           answer->suggestions);
+    }
     if (is_valid)
         run_remember(&run);
     event_send_ending(caller, answer);

@@ -176,15 +176,22 @@ run_serve_call(Run *run, const ToolCall *call, GError **error)
     return observation;
 }
 
+ToolCall *
+add_sql_call(Message *message, const char *sql)
+{
+    ToolCall *call = message_add_call(message, NULL, TOOL_EXECUTE_SQL);
+
+    emit_string_member(g_string_append_c(call->arguments, '{'), "sql", sql);
+    g_string_append_c(call->arguments, '}');
+    return call;
+}
+
 char *
 run_serve_sql(Run *run, const char *sql, GError **error)
 {
     g_autoptr(Message) holder = message_new(ROLE_ASSISTANT, NULL);
-    ToolCall *call = message_add_call(holder, NULL, TOOL_EXECUTE_SQL);
 
-    emit_string_member(g_string_append_c(call->arguments, '{'), "sql", sql);
-    g_string_append_c(call->arguments, '}');
-    return run_serve_call(run, call, error);
+    return run_serve_call(run, add_sql_call(holder, sql), error);
 }
 
 void

@@ -167,13 +167,3 @@ memory_last_sql(const json_t *memory)
 
     return json_string_value(json_array_get(statements, json_array_size(statements) - 1));
 }
-
-ToolCall *
-add_sql_call(Message *message, const char *sql)
-{
-    ToolCall *call = message_add_call(message, NULL, TOOL_EXECUTE_SQL);
-
-    emit_string_member(g_string_append_c(call->arguments, '{'), "sql", sql);
-    g_string_append_c(call->arguments, '}');
-    return call;
-}

@@ -86,7 +86,6 @@ char *run_lay_out_schema(const Run *run, size_t room, GError **error);
 /* Adds earlier turns within @max_tokens: whole to @messages, and older ones in brief to @system. */
 void run_recall(Run *run, size_t max_tokens, GString *system, GPtrArray *messages);
 const char *memory_last_sql(const json_t *memory);
-ToolCall *add_sql_call(Message *message, const char *sql);
 
 /* remember.c */
 void run_remember(Run *run);
@@ -125,6 +124,7 @@ void run_state_gap(const Run *run);
 char *run_serve_call(Run *run, const ToolCall *call, GError **error);
 /* The same, for SQL that was found in text. */
 char *run_serve_sql(Run *run, const char *sql, GError **error);
+ToolCall *add_sql_call(Message *message, const char *sql);
 /* Takes @cause as the setback. */
 void run_set_back(Run *run, GError *cause);
 /* Spends a repair on the setback. */

@@ -1,5 +1,5 @@
-/* suggestions.h: questions that a database can answer, made from its verified queries and its
- * schema; and whether a question has anything to do with that schema. */
+/* suggestions.h: questions that a database can answer, made from its schema; and
+ * whether a question has anything to do with that schema. */
 #pragma once
 
 #include "db/schema.h"

@@ -97,6 +97,14 @@ restore_status(AskdbAnswer *answer, const json_t *json)
         fail(&answer->error.cause, ERROR_FAILED, "Ask again.", "the record holds no answer");
 }
 
+static char *
+dump_member(const json_t *owner, const char *key, json_type type)
+{
+    const json_t *member = json_object_get(owner, key);
+
+    return member != NULL && json_typeof(member) == type ? dump_json(member) : NULL;
+}
+
 AskdbAnswer *
 restore_answer(const json_t *json)
 {
@@ -114,8 +122,10 @@ restore_answer(const json_t *json)
     restore_strings(answer->assumptions, json, "assumptions");
     restore_strings(answer->suggestions, json, "suggestions");
     answer->is_verified = json_is_true(json_object_get(json, "verified"));
-    if (json_is_object(json_object_get(json, "chart")))
-        answer->chart = dump_json(json_object_get(json, "chart"));
+    answer->report = g_intern_string(member_string(json, "report"));
+    answer->chart = dump_member(json, "chart", JSON_OBJECT);
+    answer->statistics = dump_member(json, "statistics", JSON_ARRAY);
+    answer->figures = dump_member(json, "figures", JSON_ARRAY);
     restore_warnings(answer->warnings, json);
     answer->model_calls = member_integer(usage, "model_calls");
     answer->usage =

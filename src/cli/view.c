@@ -1,5 +1,6 @@
 #include "cli/view.h"
 
+#include "cli/chart.h"
 #include "cli/consent.h"
 #include "cli/grid.h"
 #include "cli/status.h"
@@ -145,6 +146,10 @@ show_end(View *view, const AskdbAnswer *answer)
     if (!is_for_programs(view)) {
         show_words(view, answer);
         show_grounds(view, answer);
+    }
+    if (streams_answer(view) && askdb_answer_chart(answer) != NULL) {
+        write_raw(OUT, "\n");
+        print_chart(askdb_answer_chart(answer));
     }
     for (size_t i = 0; !is_for_programs(view) && askdb_answer_warning_code(answer, i) != NULL;
          i++) {

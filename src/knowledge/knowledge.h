@@ -57,6 +57,8 @@ GPtrArray *metric_match_readings(const Metric *metric, const char *text);
 const VerifiedQuery *knowledge_find_verified(Knowledge *knowledge, const char *question);
 /* Up to @limit whose questions are near it, nearest first. */
 GPtrArray *knowledge_find_examples(Knowledge *knowledge, const char *question, guint limit);
+/* Adds copies of the first @limit verified questions to @questions. */
+void knowledge_list_questions(Knowledge *knowledge, guint limit, GPtrArray *questions);
 /* Adds one to the user's file, which is made if need be, and to @knowledge. Returns the path. */
 const char *knowledge_save_verified(Knowledge *knowledge, const char *question, const char *sql,
                                     GError **error);

@@ -109,6 +109,16 @@ compare_examples(const void *first, const void *second)
     return (a < b) - (a > b);
 }
 
+void
+knowledge_list_questions(Knowledge *knowledge, guint limit, GPtrArray *questions)
+{
+    pthread_mutex_lock(&knowledge->lock);
+    for (guint i = 0; i < MIN(limit, knowledge->verified->len); i++)
+        g_ptr_array_add(
+            questions, g_strdup(((const Verified *)knowledge->verified->pdata[i])->query.question));
+    pthread_mutex_unlock(&knowledge->lock);
+}
+
 GPtrArray *
 knowledge_find_examples(Knowledge *knowledge, const char *question, guint limit)
 {
