@@ -105,7 +105,8 @@ def check(queries: list[Query]) -> list[Query]:
                 capture_output=True,
                 text=True,
                 cwd=home,
-                env={"HOME": home, "PATH": os.defpath},
+                # So that a busy machine changes no count.
+                env={"HOME": home, "PATH": os.defpath, "ASKDB_PROBE_SECONDS": "60"},
             )
         for query, line in zip(group, outcome.stdout.split("\n")[:-1], strict=True):
             if result := json.loads(line)["query"]:
@@ -137,6 +138,16 @@ def print_counts(queries: list[Query]) -> None:
     print_row("all that run", queries)
 
 
+def print_shared(queries: list[Query], gold: list[Query]) -> None:
+    """A prediction that repeats its gold query's fault is scored as right."""
+    faults = {query.id.rpartition("-")[2]: query.codes - NOTICES for query in gold}
+    print()
+    for part in ("tuning", "test"):
+        flagged = [q for q in queries if q.part == part and q.is_right and q.codes - NOTICES]
+        shared = sum(bool(q.codes & faults.get(q.id.rpartition("-")[2], set())) for q in flagged)
+        print(f"Right but flagged, {part}: for {shared} of {len(flagged)}, so is the gold query")
+
+
 def judge_gold(queries: list[Query]) -> bool:
     """A warning without a label counts as untrue."""
     labels = json.loads(LABELS.read_text())["labels"]
@@ -163,12 +174,14 @@ def main() -> None:
     arguments = parser.parse_args()
     if not (DATA / "predictions").exists():
         sys.exit(f"Skipped: {DATA} has no predictions.")
-    gold = [q for q in spider_gold() + bird_gold() if q.part != "test" and q.database.exists()]
+    gold = check([query for query in spider_gold() + bird_gold() if query.database.exists()])
     if arguments.show:
-        show(check(gold if arguments.show == "gold" else predictions()), arguments.codes)
+        show(gold if arguments.show == "gold" else check(predictions()), arguments.codes)
         return
-    print_counts(check(predictions()))
-    sys.exit(0 if judge_gold(check(gold)) else 1)
+    predicted = check(predictions())
+    print_counts(predicted)
+    print_shared(predicted, [query for query in gold if query.part != "bird"])
+    sys.exit(0 if judge_gold(gold) else 1)
 
 
 if __name__ == "__main__":

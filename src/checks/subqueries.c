@@ -92,8 +92,7 @@ static gboolean
 lists_null(const Expr *test)
 {
     FOR_EACH_OPERAND (item, test) {
-        /* The rewrite puts a NULL into an empty list. */
-        if (item->kind == EXPR_NULL && item->token != NULL && token_is_word(*item->token, "NULL"))
+        if (item->kind == EXPR_NULL)
             return TRUE;
     }
     return FALSE;
