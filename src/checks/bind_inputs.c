@@ -121,7 +121,8 @@ read_alias(Input *input, const Node *alias)
     at = at ? at + token_is_word(*at, "AS") : NULL;
     input->name = node_text(alias, "aliasname");
     /* The rewrite names a subquery that has no name. */
-    input->naming = at && names_may_match(token_key(*at).text, input->name) ? at : NULL;
+    input->naming =
+        at && token_is_name(*at) && names_may_match(token_key(*at).text, input->name) ? at : NULL;
     if (input->title == NULL && input->naming != NULL)
         input->title = input->name;
     rename_fields(input, node_get(alias, "colnames"));
