@@ -1,5 +1,6 @@
 /* sql.c: run a statement that a person wrote. */
 #include "agent/agent.h"
+#include "checks/checks.h"
 
 AskdbQuery *
 askdb_run_sql(Askdb *askdb, const char *sql, const AskdbCancel *cancel, AskdbError **error)
@@ -9,5 +10,7 @@ askdb_run_sql(Askdb *askdb, const char *sql, const AskdbCancel *cancel, AskdbErr
 
     if (result == NULL)
         error_export(cause, error);
+    else
+        checks_run(askdb->executor, askdb->config, result, cancel);
     return result;
 }

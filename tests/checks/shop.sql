@@ -1,0 +1,18 @@
+CREATE TABLE customers (id integer PRIMARY KEY, name varchar(40), country varchar(20), city varchar(20), age integer, referrer_id integer, ssn varchar(20), FOREIGN KEY (referrer_id) REFERENCES customers (id));
+CREATE TABLE products (id integer PRIMARY KEY, name varchar(40), price decimal(8, 2), weight varchar(10), code varchar(10), launched varchar(10));
+CREATE TABLE orders (id integer PRIMARY KEY, customer_id integer, total integer, status varchar(12), placed_at timestamp, due date, FOREIGN KEY (customer_id) REFERENCES customers (id));
+CREATE TABLE items (id integer PRIMARY KEY, order_id integer, product_id integer, quantity integer, FOREIGN KEY (order_id) REFERENCES orders (id), FOREIGN KEY (product_id) REFERENCES products (id));
+CREATE TABLE tickets (id integer PRIMARY KEY, customer_id integer, minutes integer, opened varchar(20), FOREIGN KEY (customer_id) REFERENCES customers (id));
+CREATE TABLE profiles (customer_id integer PRIMARY KEY, points integer);
+CREATE TABLE regions (country varchar(20), region varchar(20), target integer);
+CREATE TABLE blanks (id integer PRIMARY KEY, note varchar(80), amount integer);
+CREATE TABLE calls (phone varchar(20), started integer);
+INSERT INTO customers VALUES (1, 'Ana', 'Brazil', 'Recife', 30, NULL, 'HIDDEN-1'), (2, 'Bo', 'Sweden', 'Lund', 45, 1, 'HIDDEN-2'), (3, 'Cy', 'Brazil', 'Natal', NULL, 1, 'Lima'), (4, 'Ana', 'United States', 'Austin', 45, 2, 'HIDDEN-4'), (5, 'Di', 'Sweden', 'Lund', 21, NULL, 'HIDDEN-5');
+INSERT INTO products VALUES (1, 'Pen', 2.50, '9', '007', '25/03/2023'), (2, 'Ink', 7.25, '120', '042', '01/11/2024'), (3, 'Pad', 4.00, '35', '100', '14/02/2022');
+INSERT INTO orders VALUES (1, 1, 10, 'paid', '2024-01-05 09:30:00', '2024-01-31'), (2, 1, 25, 'paid', '2024-01-31 15:00:00', '2024-02-15'), (3, 2, 40, 'cancelled', '2024-02-10 11:00:00', '2024-03-01'), (4, 3, 7, 'paid', '2024-03-01 08:00:00', '2024-03-31'), (5, NULL, 40, 'open', '2023-12-24 18:00:00', '2024-01-10');
+INSERT INTO items VALUES (1, 1, 1, 2), (2, 1, 2, 1), (3, 1, 3, 1), (4, 2, 1, 4), (5, 3, 2, 3), (6, 3, 3, 5), (7, 4, 1, 1);
+INSERT INTO tickets VALUES (1, 1, 95, '2024-01-06 10:00:00'), (2, 1, 20, '2024-01-31 16:45:00'), (3, 2, 61, '2024-02-11 09:00:00');
+INSERT INTO profiles VALUES (1, 100), (2, 50), (3, 75);
+INSERT INTO regions VALUES ('Brazil', 'Americas', 100), ('Sweden', 'Europe', 80), ('United States', 'Americas', 300);
+INSERT INTO blanks VALUES (1, NULL, NULL), (2, NULL, NULL);
+INSERT INTO calls VALUES ('4445550100', 1704447000), ('4445550101', 1706713200);
