@@ -162,8 +162,8 @@ append_digits(GString *json, const char *text)
     g_string_append(json, text);
 }
 
-static void
-append_value(GString *json, const Value *value)
+void
+value_append_json(GString *json, const Value *value)
 {
     emit_separator(json);
     if (value->type == ASKDB_VALUE_REAL && isfinite(value->number))
@@ -196,7 +196,7 @@ result_append_json(GString *json, const AskdbQuery *result)
         emit_separator(json);
         g_string_append_c(json, '[');
         for (size_t column = 0; column < result->columns->len; column++)
-            append_value(json, result_value(result, row, column));
+            value_append_json(json, result_value(result, row, column));
         g_string_append_c(json, ']');
     }
     g_string_append_printf(

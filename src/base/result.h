@@ -56,4 +56,6 @@ gboolean value_is_number(const Value *value);
 const Value *result_value(const AskdbQuery *result, size_t row, size_t column);
 /* No rows, and not because a limit cut them off. */
 gboolean result_is_empty(const AskdbQuery *result);
+/* As the next element of an array, or a member's value. */
+void value_append_json(GString *json, const Value *value);
 void result_append_json(GString *json, const AskdbQuery *result);
