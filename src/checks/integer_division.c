@@ -94,7 +94,7 @@ counts_whole_units(const Checker *checker, const Expr *division)
         return FALSE;
     /* Of comparisons with a whole number, only these two change when the fraction goes. */
     if (division->clause != CLAUSE_SELECT)
-        return !expr_is(division->parent, "> <=") || division != division->parent->first;
+        return !expr_is(division->parent, "> <=") || division->next == NULL;
     return (expr_is(dividend, "+ -") && dividend->last->kind == EXPR_NUMBER) ||
            (has_constant && expr_is(division->parent, "+ - % =")) ||
            (has_constant && expr_is(division->parent, "*") && expr_same(sibling, division->last)) ||
