@@ -40,6 +40,13 @@ CASES = {
         - **Brazil**: 34 customers
         !- **Canada**: 34 customers
         | 5 | Canada | 32 |
+        !In total there are 103 customers.
+        !Germany has 62 customers on average.
+        Germany is above the average of 62.
+        Brazil is a large market.
+        !It has 32 customers.
+        It has 34 customers.
+        223 customers are not in Germany.
         Germany has eighty-seven.
         !Germany has ninety-seven.""",
     ),
@@ -72,7 +79,17 @@ CASES = {
         Equipment earns $62.08 per unit.
         Three categories earned more than $30,000.
         !Four categories earned more than $30,000.
-        !Coffee sold 46,348.6 units.""",
+        !Coffee sold 46,348.6 units.
+        !42. That is the answer.""",
+    ),
+    "columns": (
+        [
+            """SELECT country, count(DISTINCT c.id) AS customers, count(*) AS orders
+            FROM customers c JOIN orders ON customer_id = c.id WHERE country = 'Germany'"""
+        ],
+        """Germany has 72 customers and 416 orders.
+        !Germany has 416 customers and 72 orders.
+        !Germany spent $416.""",
     ),
     "periods": (
         [MONTHS],
@@ -83,6 +100,7 @@ CASES = {
         !On November 12 it was $7,279.75.
         In December it fell 21%, from $7,279.75 to $5,741.90.
         !In December it rose 21%.
+        !Revenue averaged $4,135.90 a month.
         Q1 brought $2,740.60.
         !Q2 brought $2,740.60.
         From April to June revenue totalled $9,551.20.

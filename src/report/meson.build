@@ -1,4 +1,5 @@
 library_sources += files(
+  'arithmetic.c',
   'binding.c',
   'cells.c',
   'chart.c',
@@ -11,7 +12,9 @@ library_sources += files(
   'evidence.c',
   'figures.c',
   'mentions.c',
+  'nouns.c',
   'numerals.c',
+  'provenance.c',
   'quotes.c',
   'ranks.c',
   'rows.c',
@@ -21,6 +24,8 @@ library_sources += files(
   'subjects.c',
   'sufficiency.c',
   'trace.c',
+  'units.c',
+  'verdict.c',
   'wording.c',
   'words.c',
 )

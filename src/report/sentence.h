@@ -112,7 +112,8 @@ const GArray *evidence_quotes(Evidence *evidence);
 /* sentence.c */
 /* The length of the first sentence of @text, or 0 if it may not have ended. */
 size_t sentence_length(const char *text, gboolean is_growing);
-Sentence *sentence_new(Evidence *evidence, const char *text, size_t length);
+/* @number is its place in the text, from 1. */
+Sentence *sentence_new(Evidence *evidence, const char *text, size_t length, size_t number);
 void sentence_free(Sentence *sentence);
 /* Those of the figure's clause, and of the words just outside it. */
 Cues sentence_cues_near(const Sentence *sentence, const Figure *figure);
@@ -132,14 +133,21 @@ Binding bind_rows(const Sentence *sentence, const Claim *claim, guint query);
 /* Of two statements that differ in a constant, whether the figure's clause has only the other's. */
 gboolean is_of_other_query(const Sentence *sentence, const Claim *claim, guint query);
 
-/* cells.c */
+/* units.c */
 /* Whether @figure is @number, taking its unit and the column's into account. */
 gboolean figure_fits(const Figure *figure, const Shape *shape, guint column, double number);
+
+/* nouns.c */
+/* Whether the word after the figure says that it is a count which a column holds. */
+gboolean counts_measure(const Sentence *sentence, const Claim *claim);
+/* In "15 products" the number is neither a price nor an id. */
+gboolean is_of_other_things(const Sentence *sentence, const Claim *claim, const Shape *shape,
+                            const ColumnShape *column);
+
+/* cells.c */
 /* Always TRUE. */
 gboolean claim_settle(Claim *claim, SourceKind source, Term term);
 Term term_of_cell(const Sentence *sentence, guint query, guint row, guint column);
-/* Whether the word after the figure says that it is a count which a column holds. */
-gboolean counts_measure(const Sentence *sentence, const Claim *claim);
 gboolean trace_to_cell(const Sentence *sentence, Claim *claim, guint query, Binding binding);
 gboolean trace_to_statistic(const Sentence *sentence, Claim *claim, guint query, Binding binding);
 gboolean trace_date(const Sentence *sentence, Claim *claim, guint query);
@@ -165,6 +173,8 @@ GPtrArray *find_own(const Sentence *sentence, guint query, const GPtrArray *subj
 
 /* derivations.c */
 gboolean derive_from_rows(const Sentence *sentence, Claim *claim, guint query, Binding binding);
+
+/* arithmetic.c */
 gboolean derive_from_figures(const Sentence *sentence, Claim *claim);
 
 /* counts.c */
@@ -176,3 +186,13 @@ gboolean trace_to_duration(const Sentence *sentence, Claim *claim, guint query);
 gboolean trace_rank(const Sentence *sentence, Claim *claim);
 /* Whether a superlative or a list gives a row a place that it does not have. */
 gboolean misranks(const Sentence *sentence);
+
+/* verdict.c */
+/* Gives each claim its source. Returns whether the sentence may be shown. */
+gboolean sentence_check(const Sentence *sentence);
+
+/* provenance.c */
+size_t count_utf16(const char *text, size_t bytes);
+/* @units_before is where the sentence starts in the answer. */
+void claim_append_json(GString *json, const Sentence *sentence, const Claim *claim,
+                       size_t units_before);
