@@ -1,28 +1,96 @@
 #include "server/sign_in/accounts.h"
 
+#include "llm/http.h"
+#include "server/monitor.h"
+#include "server/sign_in/mailer.h"
+#include "server/sign_in/passes.h"
+
 #include <sodium.h>
 
-struct Accounts {
-    char *token;
-};
+#define LEAST_TOKEN_LENGTH 16
+
+G_DEFINE_AUTOPTR_CLEANUP_FUNC(Accounts, accounts_free)
+
+static gboolean
+is_sign_in_off(const Server *server)
+{
+    return config_is(server->config, SETTING_NO_SIGN_IN, "true");
+}
+
+/* A name for the server means that a proxy brings others to it. */
+static gboolean
+is_for_this_machine(const Server *server)
+{
+    return server->is_loopback && http_is_loopback(server->origin) &&
+           config_text(server->config, SETTING_ALLOW_HOSTS) == NULL;
+}
+
+static gboolean
+check_exposure(const Server *server, gboolean is_team, GError **error)
+{
+    if (is_sign_in_off(server) && is_team)
+        return fail(error, ERROR_CONFIG, "Remove one of them.",
+                    "no_sign_in cannot be used with allow_users");
+    if (is_for_this_machine(server))
+        return TRUE;
+    if (is_sign_in_off(server))
+        return fail(error, ERROR_CONFIG,
+                    "Listen on 127.0.0.1 with no public_url or allow_hosts, or use ASKDB_TOKEN.",
+                    "no_sign_in holds on loopback only");
+    return key_check_strength(server->config, SETTING_TOKEN, LEAST_TOKEN_LENGTH, error);
+}
+
+static gboolean
+set_up_team(Accounts *accounts, const Server *server, GError **error)
+{
+    const AskdbConfig *config = server->config;
+    const gboolean has_mail = config_text(config, SETTING_MAIL_SERVER) != NULL;
+
+    if (!has_mail)
+        return fail(error, ERROR_CONFIG, "Set MAIL_SERVER or GOOGLE_CLIENT_ID: docs/sign-in.md.",
+                    "allow_users is set, but its users have no way to sign in");
+    accounts->passes = passes_new(config, accounts->root_key, error);
+    if (accounts->passes == NULL)
+        return FALSE;
+    accounts->mailer = mailer_new(server, error);
+    return accounts->mailer != NULL;
+}
 
 Accounts *
 accounts_new(const Server *server, GError **error)
 {
-    Accounts *accounts;
+    const AskdbConfig *config = server->config;
+    g_autoptr(Accounts) accounts = g_new0(Accounts, 1);
+    gboolean is_team;
 
-    if (sodium_init() < 0 || config_text(server->config, SETTING_TOKEN) == NULL) {
-        fail(error, ERROR_CONFIG, "Set ASKDB_TOKEN.", "there is no token");
+    if (sodium_init() < 0) {
+        fail(error, ERROR_FAILED, "Check that /dev/urandom can be read.",
+             "could not start libsodium");
         return NULL;
     }
-    accounts = g_new(Accounts, 1);
-    accounts->token = g_strconcat("Bearer ", config_text(server->config, SETTING_TOKEN), NULL);
-    return accounts;
+    accounts->allowed = people_read_list(config, SETTING_ALLOW_USERS, error);
+    accounts->verifiers =
+        accounts->allowed ? people_read_list(config, SETTING_ALLOW_VERIFY, error) : NULL;
+    if (accounts->verifiers == NULL)
+        return NULL;
+    is_team = accounts->allowed[0] != NULL;
+    if (!check_exposure(server, is_team, error) ||
+        !key_load_root(config, accounts->root_key, error) ||
+        (is_team && !set_up_team(accounts, server, error)))
+        return NULL;
+    accounts->token = g_strdup(config_text(config, SETTING_TOKEN));
+    if (accounts->token == NULL && !is_team && !is_sign_in_off(server))
+        accounts->token = secret_new();
+    return g_steal_pointer(&accounts);
 }
 
 void
 accounts_free(Accounts *accounts)
 {
+    g_clear_pointer(&accounts->mailer, mailer_free);
+    g_clear_pointer(&accounts->passes, passes_free);
+    g_strfreev(accounts->allowed);
+    g_strfreev(accounts->verifiers);
     g_free(accounts->token);
     g_free(accounts);
 }
@@ -30,20 +98,79 @@ accounts_free(Accounts *accounts)
 char *
 accounts_link(const Server *server)
 {
-    return g_strconcat(server->origin, "/", NULL);
+    const char *fresh = config_text(server->config, SETTING_TOKEN) ? NULL : server->accounts->token;
+
+    /* A browser keeps the fragment to itself. */
+    return g_strconcat(server->origin, fresh ? "/#token=" : "/", fresh, NULL);
+}
+
+void
+accounts_derive_key(const Server *server, const char *purpose, guint8 *out, size_t length)
+{
+    key_derive(server->accounts->root_key, purpose, out, length);
+}
+
+gboolean
+respond_unauthorized(Request *request, const char *hint, const char *message)
+{
+    respond_header(request, "WWW-Authenticate", "Bearer");
+    return respond_problem(request, HTTP_UNAUTHORIZED, "unauthorized", hint, "%s", message);
+}
+
+const char *
+request_bearer(const Request *request)
+{
+    const char *given = request_header(request, "authorization");
+
+    if (given == NULL || g_ascii_strncasecmp(given, "Bearer ", strlen("Bearer ")) != 0)
+        return "";
+    given += strlen("Bearer");
+    return given + strspn(given, " ");
+}
+
+static gboolean
+came_through_proxy(const Request *request)
+{
+    static const char *const marks[] = {"forwarded",         "via",
+                                        "x-forwarded-for",   "x-forwarded-host",
+                                        "x-forwarded-proto", "x-real-ip"};
+
+    for (size_t i = 0; i < G_N_ELEMENTS(marks); i++) {
+        if (request_header(request, marks[i]) != NULL)
+            return TRUE;
+    }
+    return FALSE;
 }
 
 char *
 accounts_identify(Request *request)
 {
-    const char *token = request->server->accounts->token;
-    const char *given = request_header(request, "authorization");
+    const Accounts *accounts = request->server->accounts;
+    const gboolean is_off = is_sign_in_off(request->server);
+    g_autoptr(json_t) claims = NULL;
 
-    if (given != NULL && strlen(given) == strlen(token) &&
-        sodium_memcmp(given, token, strlen(token)) == 0)
+    if (secret_equal(request_bearer(request), accounts->token) ||
+        (is_off && !came_through_proxy(request)))
         return g_strdup("");
-    respond_header(request, "WWW-Authenticate", "Bearer");
-    respond_problem(request, HTTP_UNAUTHORIZED, "unauthorized", "Send a bearer token.",
-                    "you are not signed in");
-    return NULL;
+    if (accounts->passes != NULL)
+        claims = passes_check_access(request);
+    else if (is_off)
+        respond_unauthorized(request, "The operator can set ASKDB_TOKEN for such clients.",
+                             "no_sign_in does not hold for a request through a proxy");
+    else
+        respond_unauthorized(request,
+                             "Send ASKDB_TOKEN, or the token in the link that askdb printed, as a "
+                             "bearer token.",
+                             "you are not signed in");
+    return g_strdup(member_string(claims, "sub"));
+}
+
+gboolean
+accounts_may_verify(const Request *request)
+{
+    g_autoptr(json_t) claims = request->user[0] != '\0' ? passes_claims(request) : NULL;
+    const Person person = passes_person(claims);
+
+    return request->user[0] == '\0' ||
+           people_include(request->server->accounts->verifiers, &person);
 }
