@@ -3,6 +3,7 @@ library_sources += files(
   'cache.c',
   'cancel.c',
   'config.c',
+  'csv.c',
   'dotenv.c',
   'error.c',
   'event.c',

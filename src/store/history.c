@@ -1,5 +1,8 @@
 #include "store/history.h"
 
+/* Sets a title apart in a turn's folded text. */
+#define TITLE_MARK "\x1f"
+
 gint64
 history_add(const AskdbStore *store, const StoredTurn *turn, GError **error)
 {
@@ -42,6 +45,49 @@ history_read_answers(const AskdbStore *store, const char *conversation, GError *
                                    "ORDER BY id",
                                    {store->owner, conversation}},
                       error);
+}
+
+AskdbQuery *
+history_read_turn(const AskdbStore *store, const char *conversation, gint64 position,
+                  GError **error)
+{
+    g_autofree char *skipped = g_strdup_printf("%" G_GINT64_FORMAT, MAX(position - 1, 0));
+    g_autofree char *sql = g_strdup_printf(
+        "SELECT answer, database_name, memory, asked_at, (SELECT max(asked_at) FROM askdb_turns "
+        "WHERE owner = $1 AND conversation = $2 AND id < t.id) FROM askdb_turns t "
+        "WHERE id = (SELECT id FROM askdb_turns WHERE owner = $1 AND conversation = $2 "
+        "ORDER BY id %s LIMIT 1 OFFSET $3)",
+        position > 0 ? "ASC" : "DESC");
+
+    return store_read(store, &(Statement){sql, {store->owner, conversation, skipped}}, error);
+}
+
+AskdbQuery *
+history_read_heading(const AskdbStore *store, const char *conversation, GError **error)
+{
+    const Statement find = {
+        "SELECT title, updated_at FROM askdb_conversations WHERE owner = $1 AND id = $2",
+        {store->owner, conversation}};
+
+    return store_read(store, &find, error);
+}
+
+gboolean
+history_rename(const AskdbStore *store, const char *conversation, const char *title,
+               const char *folded_title, const char *folded_old_title, GError **error)
+{
+    g_autofree char *old = g_strconcat(TITLE_MARK, folded_old_title, TITLE_MARK, NULL);
+    g_autofree char *new = g_strconcat(TITLE_MARK, folded_title, TITLE_MARK, NULL);
+    const Statement statements[] = {
+        {"UPDATE askdb_conversations SET title = $3 WHERE owner = $1 AND id = $2",
+         {store->owner, conversation, title}},
+        {"UPDATE askdb_turns SET folded_text = replace(folded_text, $3, '') || $4 WHERE id = "
+         "(SELECT min(id) FROM askdb_turns WHERE owner = $1 AND conversation = $2)",
+         {store->owner, conversation, old, new}},
+    };
+    g_autoptr(AskdbQuery) done = store_write(store, statements, G_N_ELEMENTS(statements), error);
+
+    return done != NULL;
 }
 
 static char *

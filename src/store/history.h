@@ -21,6 +21,23 @@ AskdbQuery *history_read_memories(const AskdbStore *store, const char *conversat
                                   size_t limit, GError **error);
 /* turn, asked_at, database and answer, oldest first. */
 AskdbQuery *history_read_answers(const AskdbStore *store, const char *conversation, GError **error);
+
+enum {
+    TURN_ANSWER,
+    TURN_DATABASE,
+    TURN_MEMORY,
+    TURN_TIME,
+    TURN_PREVIOUS_TIME
+};
+
+/* Those columns of the turn at @position, which counts from 1, or with 0 of the last; or no row. */
+AskdbQuery *history_read_turn(const AskdbStore *store, const char *conversation, gint64 position,
+                              GError **error);
+/* Its title and updated_at; or no row. */
+AskdbQuery *history_read_heading(const AskdbStore *store, const char *conversation, GError **error);
+/* A search then finds it by @folded_title, and no longer by @folded_old_title. */
+gboolean history_rename(const AskdbStore *store, const char *conversation, const char *title,
+                        const char *folded_title, const char *folded_old_title, GError **error);
 /* id, updated_at, questions and title, newest first, of those with a turn that holds all of the
  * folded @words. There are at most MAX_SEARCH_WORDS, and NULL ends them. */
 AskdbQuery *history_list(const AskdbStore *store, char **words, size_t limit, GError **error);

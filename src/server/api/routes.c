@@ -1,40 +1,46 @@
 #include "server/routes.h"
-#include "server/asking.h"
+
+#include "server/api/handlers.h"
 
 extern const char embedded_api_openapi[];
 
-static void
-send_start(const char *conversation, void *request)
+gint64
+parameter_integer(const Request *request, const char *name, gint64 otherwise)
 {
-    g_autoptr(json_t) start = json_pack("{ss ss}", "type", "start", "conversation", conversation);
-    g_autofree char *json = dump_json(start);
+    const char *text = member_string(request->parameters, name);
 
-    stream_send(request, json);
+    return text ? g_ascii_strtoll(text, NULL, 10) : otherwise;
 }
 
-static void
-send_event(const AskdbEvent *event, void *request)
+void
+respond_object(Request *request, GString *json)
 {
-    g_autofree char *json = askdb_event_json(event);
-
-    stream_send(request, json);
+    respond_json_text(request, HTTP_OK, g_string_free(g_string_append_c(json, '}'), FALSE));
 }
 
-static void
-prompt(Request *request)
-{
-    const gboolean streams = request_wants_stream(request);
-    const Question question = {request_text(request, "question"),
-                               request_text(request, "conversation"),
-                               streams ? send_start : NULL,
-                               streams ? send_event : NULL,
-                               request,
-                               streams};
-    g_autoptr(Session) session = session_take(request, request_text(request, "session_id"));
-    g_autoptr(AskdbAnswer) answer = session ? server_ask(request, session, &question) : NULL;
+static const Handler HANDLERS[] = {
+    {"prompt", api_prompt},
+    {"reply", api_reply},
+    {"decideApproval", api_decide},
+    {"cancel", api_cancel},
+    {"listConversations", api_list_conversations},
+    {"clearConversations", api_clear_conversations},
+    {"getConversation", api_get_conversation},
+    {"renameConversation", api_rename_conversation},
+    {"deleteConversation", api_delete_conversation},
+    {"listReadings", api_list_readings},
+    {"forgetReadings", api_forget_readings},
+    {"verifyLastAnswer", api_verify},
+    {"rerunTurn", api_rerun_turn},
+    {"exportTurn", api_export_turn},
+    {"chartTurn", api_chart_turn},
+    {"getTrace", api_get_trace},
+    {"getSchema", api_get_schema},
+    {"listMetrics", api_list_metrics},
+    {"suggestQuestions", api_suggest_questions},
+    {"runSql", api_run_sql},
+    {"exportSql", api_export_sql},
+    {0},
+};
 
-    if (answer != NULL && !streams)
-        respond_json_text(request, HTTP_OK, askdb_answer_json(answer));
-}
-
-const RouteSet API_ROUTES = {embedded_api_openapi, (const Handler[]){{"prompt", prompt}, {0}}};
+const RouteSet API_ROUTES = {embedded_api_openapi, HANDLERS};
