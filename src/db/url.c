@@ -94,6 +94,18 @@ option_clear(void *item)
     g_free(option->value);
 }
 
+static char **
+part_named(Url *url, const char *option)
+{
+    if (g_ascii_strcasecmp(option, "user") == 0)
+        return &url->user;
+    if (g_ascii_strcasecmp(option, "password") == 0)
+        return &url->password;
+    if (g_str_equal(option, URL_GUEST))
+        return &url->guest;
+    return g_str_equal(option, URL_ADDRESSES) ? &url->addresses : NULL;
+}
+
 static gboolean
 read_options(Url *url, const char *query)
 {
@@ -101,18 +113,15 @@ read_options(Url *url, const char *query)
         const char *equals = at + strspn(at, OPTION_BYTES);
         const char *end = at + strcspn(at, "&");
         UrlOption option;
-        char **credential = NULL;
+        char **part;
 
         if (equals == at || *equals != '=')
             return FALSE;
         option = (UrlOption){g_strndup(at, (gsize)(equals - at)), decode(equals + 1, end)};
-        if (g_ascii_strcasecmp(option.name, "user") == 0)
-            credential = &url->user;
-        else if (g_ascii_strcasecmp(option.name, "password") == 0)
-            credential = &url->password;
-        if (credential != NULL) {
-            g_free(*credential);
-            *credential = g_steal_pointer(&option.value);
+        part = part_named(url, option.name);
+        if (part != NULL) {
+            g_free(*part);
+            *part = g_steal_pointer(&option.value);
         }
         if (option.value != NULL)
             g_array_append_val(url->options, option);
@@ -164,6 +173,93 @@ url_free(Url *url)
     g_free(url->host);
     g_free(url->port);
     g_free(url->database);
+    g_free(url->guest);
+    g_free(url->addresses);
     g_array_unref(url->options);
     g_free(url);
+}
+
+static void
+append_option(GString *text, const char *name, const char *value)
+{
+    if (value != NULL) {
+        g_string_append_printf(text, "%c%s=", strchr(text->str, '?') ? '&' : '?', name);
+        g_string_append_uri_escaped(text, value, NULL, FALSE);
+    }
+}
+
+char *
+url_format(const Url *url)
+{
+    g_auto(GStrv) hosts = g_strsplit(url->host ? url->host : "", ",", -1);
+    const char *port = url->port ? url->port : "";
+    GString *text = g_string_new(url->scheme);
+
+    g_string_append_printf(text, "%s%s://", url->driver ? "+" : "", url->driver ? url->driver : "");
+    for (char **host = hosts; *host != NULL; host++) {
+        const int digits = (int)strcspn(port, ",");
+
+        g_string_append_printf(text, strchr(*host, ':') ? "[%s]:%.*s%s" : "%s:%.*s%s", *host,
+                               digits, port, host[1] ? "," : "");
+        port += digits + (port[digits] == ',');
+    }
+    g_string_append_c(text, '/');
+    g_string_append_uri_escaped(text, url->database ? url->database : "", NULL, FALSE);
+    append_option(text, "user", url->user);
+    append_option(text, "password", url->password);
+    append_option(text, URL_GUEST, url->guest);
+    append_option(text, URL_ADDRESSES, url->addresses);
+    for (guint i = 0; i < url->options->len; i++) {
+        const UrlOption *option = &g_array_index(url->options, UrlOption, i);
+
+        append_option(text, option->name, option->value);
+    }
+    return g_string_free(text, FALSE);
+}
+
+char *
+url_guest(const char *text)
+{
+    g_autofree char *scheme = url_scheme(text);
+    g_autoptr(Url) url = scheme ? url_parse(text, NULL) : NULL;
+
+    return url ? g_steal_pointer(&url->guest) : NULL;
+}
+
+/* As in SQLAlchemy, sqlite:///a.db is relative and sqlite:////a.db is absolute. */
+char *
+url_file_path(const char *text, const char **options)
+{
+    const char *start = strstr(text, "://");
+    const char *end = start ? start + strcspn(start, "?") : "";
+
+    if (options != NULL)
+        *options = end + (*end == '?');
+    if (start == NULL)
+        return g_str_has_prefix(text, "~/") ? g_build_filename(g_get_home_dir(), text + 1, NULL)
+                                            : g_strdup(text);
+    start += strlen("://");
+    start += *start == '/';
+    return start < end ? decode(start, end) : g_strdup("");
+}
+
+char *
+option_key(const char *name)
+{
+    GString *key = g_string_new(NULL);
+
+    for (; *name != '\0'; name++) {
+        if (*name != '-' && *name != '_')
+            g_string_append_c(key, g_ascii_tolower(*name));
+    }
+    return g_string_free(key, FALSE);
+}
+
+gboolean
+option_refuse(const UrlOption *option, GError **error)
+{
+    return fail(error, ERROR_REFUSED,
+                "Leave it out. Name the host, the port and the database before the ?, and sign in "
+                "with a password.",
+                "cannot use option \"%s\" in a URL that is sent to the server", option->name);
 }

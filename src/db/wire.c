@@ -55,18 +55,6 @@ result_add_hex(AskdbQuery *result, const char *bytes, size_t length)
     result_add_text(result, ASKDB_VALUE_BLOB, hex->str, hex->len);
 }
 
-char *
-option_key(const char *name)
-{
-    GString *key = g_string_new(NULL);
-
-    for (; *name != '\0'; name++) {
-        if (*name != '-' && *name != '_')
-            g_string_append_c(key, g_ascii_tolower(*name));
-    }
-    return g_string_free(key, FALSE);
-}
-
 /* A slip counts as on, since what these options turn on is protection. */
 gboolean
 option_is_on(const char *value)

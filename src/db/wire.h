@@ -3,6 +3,7 @@
 
 #include "base/error.h"
 #include "base/result.h"
+#include "db/url.h"
 #include "sql/lexer.h"
 
 /* token_is_one_of() for text that was not lexed. */
@@ -13,8 +14,6 @@ char *token_text(Token token);
 char unescape_letter(char letter);
 /* As 0x00FF. */
 void result_add_hex(AskdbQuery *result, const char *bytes, size_t length);
-/* In lower case and without - or _, so that ssl-ca, ssl_ca and sslCa are one option. */
-char *option_key(const char *name);
 gboolean option_is_on(const char *value);
 
 /* The time limit to give the server, which never lifts one of @own_seconds that it has. */

@@ -13,24 +13,9 @@ state_path(const char *name)
 }
 
 static char *
-url_file_path(const char *url)
-{
-    const char *start = strstr(url, "://");
-
-    if (start == NULL)
-        return g_str_has_prefix(url, "~/") ? g_build_filename(g_get_home_dir(), url + 1, NULL)
-                                           : g_strdup(url);
-    start += strlen("://");
-    start += *start == '/';
-    return g_uri_unescape_segment(start, start + strcspn(start, "?"), NULL)
-               ?: g_strndup(start, strcspn(start, "?"));
-}
-
-/* As in SQLAlchemy, sqlite:///a.db is relative and sqlite:////a.db is absolute. */
-static char *
 absolute_path(const char *url)
 {
-    g_autofree char *path = url_file_path(url);
+    g_autofree char *path = url_file_path(url, NULL);
 
     return g_canonicalize_filename(path, NULL);
 }

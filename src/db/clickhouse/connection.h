@@ -12,6 +12,7 @@
 
 typedef struct {
     char *origin; /* such as https://host:8443 */
+    char *route;  /* to an address in place of the host's, as CURLOPT_CONNECT_TO has it; or NULL */
     char *user;
     char *password;
     char *database; /* or NULL */

@@ -144,6 +144,8 @@ exchange(ChConnection *connection, ChRequest *request)
 {
     g_autoptr(CURL) curl = curl_easy_init();
     g_autoptr(HeaderList) headers = sign_in(curl, &connection->options);
+    g_autoptr(HeaderList) route =
+        connection->options.route ? curl_slist_append(NULL, connection->options.route) : NULL;
     g_autofree char *uuid = g_uuid_string_random();
     g_autofree char *url = NULL;
     Transfer transfer = {curl, request};
@@ -154,6 +156,7 @@ exchange(ChConnection *connection, ChRequest *request)
     url = request_url(connection, request);
     configure(&transfer, &connection->options);
     curl_easy_setopt(curl, CURLOPT_URL, url);
+    curl_easy_setopt(curl, CURLOPT_CONNECT_TO, route);
     curl_easy_setopt(curl, CURLOPT_HTTPHEADER, headers);
     curl_multi_add_handle(connection->multi, curl);
     request->outcome = drive(connection->multi, request);

@@ -8,6 +8,8 @@
 
 #define DEFAULT_CONNECT_SECONDS 5
 #define MAX_CONNECT_SECONDS 600
+#define CERTIFICATE_OPTIONS "certificatefile clientcert certfile sslcert"
+#define KEY_OPTIONS "privatekeyfile clientcertkey keyfile sslkey"
 /* Other drivers' options, about what askdb settles for itself. */
 #define PASSED_OVER                                                                                \
     "compress compression decompress readonly sockettimeout sendreceivetimeout readtimeout "       \
@@ -48,9 +50,9 @@ take_option(ChOptions *options, const UrlOption *option, const char **scheme, GE
         options->skips_verification = g_ascii_strcasecmp(value, "none") == 0;
     else if (list_has("caconfig cacert cacerts sslrootcert sslca", key))
         return take_file(&options->authority_file, value, error);
-    else if (list_has("certificatefile clientcert certfile sslcert", key))
+    else if (list_has(CERTIFICATE_OPTIONS, key))
         return take_file(&options->certificate_file, value, error);
-    else if (list_has("privatekeyfile clientcertkey keyfile sslkey", key))
+    else if (list_has(KEY_OPTIONS, key))
         return take_file(&options->key_file, value, error);
     else if (list_has("connecttimeout dialtimeout", key))
         options->connect_seconds = g_ascii_strtod(value, NULL);
@@ -65,6 +67,15 @@ take_option(ChOptions *options, const UrlOption *option, const char **scheme, GE
                     "account's profile.",
                     "cannot use the option \"%s\" in a ClickHouse URL", option->name);
     return TRUE;
+}
+
+static gboolean
+check_guest_option(const UrlOption *option, GError **error)
+{
+    g_autofree char *key = option_key(option->name);
+
+    return !list_has(CERTIFICATE_OPTIONS " " KEY_OPTIONS " database", key) ||
+           option_refuse(option, error);
 }
 
 static gboolean
@@ -97,18 +108,23 @@ choose_origin(ChOptions *options, const Url *url, const char *scheme, GError **e
     options->origin =
         g_strdup_printf(strchr(host, ':') ? "%s://[%s]:%s" : "%s://%s:%s",
                         is_secure ? "https" : "http", host, url->port ? url->port : usual_port);
+    if (url->addresses != NULL)
+        options->route =
+            g_strdup_printf(strchr(url->addresses, ':') ? "::[%s]:" : "::%s:", url->addresses);
     /* A proxy would read a password that is sent in plain text. */
-    options->may_use_proxy = is_secure && !word_is_one_of(host, strlen(host), "LOCALHOST ::1") &&
+    options->may_use_proxy = is_secure && url->guest == NULL &&
+                             !word_is_one_of(host, strlen(host), "LOCALHOST ::1") &&
                              !g_str_has_prefix(host, "127.");
     return TRUE;
 }
 
 static char *
-first_of(const char *written, const char *variable, const char *otherwise)
+first_of(const Url *url, const char *written, const char *variable, const char *otherwise)
 {
     if (written != NULL)
         return g_strdup(written);
-    return g_strdup(text_is_empty(g_getenv(variable)) ? otherwise : g_getenv(variable));
+    return g_strdup(url->guest || text_is_empty(g_getenv(variable)) ? otherwise
+                                                                    : g_getenv(variable));
 }
 
 gboolean
@@ -120,11 +136,14 @@ ch_options_read(ChOptions *options, const char *text, GError **error)
     if (url == NULL)
         return FALSE;
     scheme = g_strcmp0(url->driver, "https") == 0 ? "https" : NULL;
-    options->user = first_of(url->user, "CLICKHOUSE_USER", "default");
-    options->password = first_of(url->password, "CLICKHOUSE_PASSWORD", "");
+    options->user = first_of(url, url->user, "CLICKHOUSE_USER", "default");
+    options->password = first_of(url, url->password, "CLICKHOUSE_PASSWORD", "");
     options->database = g_strdup(url->database);
     for (guint i = 0; i < url->options->len; i++) {
-        if (!take_option(options, &g_array_index(url->options, UrlOption, i), &scheme, error))
+        const UrlOption *option = &g_array_index(url->options, UrlOption, i);
+
+        if ((url->guest != NULL && !check_guest_option(option, error)) ||
+            !take_option(options, option, &scheme, error))
             return FALSE;
     }
     options->connect_seconds = options->connect_seconds > 0
@@ -137,6 +156,7 @@ void
 ch_options_clear(ChOptions *options)
 {
     g_free(options->origin);
+    g_free(options->route);
     g_free(options->user);
     g_free(options->password);
     g_free(options->database);

@@ -7,6 +7,7 @@
 
 #include <fcntl.h>
 #include <math.h>
+#include <netdb.h>
 #include <pthread.h>
 
 #define KILL_SECONDS 2
@@ -18,8 +19,7 @@
     "ANSI ANSI_QUOTES NO_BACKSLASH_ESCAPES DB2 MAXDB MSSQL MYSQL323 MYSQL40 ORACLE POSTGRESQL"
 /* Not mysql_clear_password, with which any server could ask for the password as it is. */
 #define AUTHENTICATIONS                                                                            \
-    "mysql_native_password,caching_sha2_password,sha256_password,client_ed25519,parsec,"           \
-    "auth_gssapi_client"
+    "mysql_native_password,caching_sha2_password,sha256_password,client_ed25519,parsec"
 
 static const struct {
     const char *key;
@@ -44,13 +44,56 @@ start_library(void)
     mysql_library_init(0, NULL, NULL);
 }
 
+/* The library has one host, both to connect to and to find on the certificate. It is done with the
+ * first use before it waits for the greeting, and copies it for the second only after. So an
+ * address is overwritten by its name at that wait. Were it copied sooner, the check would fail. */
+static _Thread_local struct {
+    char host[NI_MAXHOST];
+    const char *name;
+} dialled;
+
+static int
+name_host_and_wait(my_socket socket, my_bool is_read, int timeout)
+{
+    if (dialled.name != NULL)
+        g_strlcpy(dialled.host, g_steal_pointer(&dialled.name), sizeof dialled.host);
+    return my_wait(socket, is_read, timeout);
+}
+
+static gboolean
+sign_in(MYSQL *mysql, const MyOptions *options, const char *database)
+{
+    const char *password = my_option(options, "password");
+    const MYSQL *connected;
+
+    if (options->address != NULL) {
+        g_strlcpy(dialled.host, options->address, sizeof dialled.host);
+        dialled.name = options->host;
+    }
+    /* For NULL, the library would read MYSQL_PWD. */
+    connected = mysql_real_connect(mysql, options->address ? dialled.host : options->host,
+                                   my_option(options, "user"), password ? password : "", database,
+                                   options->port, options->socket, 0);
+    dialled.name = NULL;
+    return connected != NULL;
+}
+
+/* NULL for any. A guest never signs in with this process's Kerberos tickets. */
+static const char *
+authentications(const MyOptions *options)
+{
+    if (option_is_on(my_option(options, "enablecleartextplugin")))
+        return options->is_guest ? AUTHENTICATIONS ",mysql_clear_password" : NULL;
+    return options->is_guest ? AUTHENTICATIONS : AUTHENTICATIONS ",auth_gssapi_client";
+}
+
 static gboolean
 configure(MYSQL *mysql, const MyOptions *options, GError **error)
 {
     const unsigned protocol = options->socket ? MYSQL_PROTOCOL_SOCKET : MYSQL_PROTOCOL_TCP;
     const unsigned seconds = (unsigned)ceil(options->connect_seconds);
 
-    mysql_optionsv(mysql, MARIADB_OPT_IO_WAIT, my_wait);
+    mysql_optionsv(mysql, MARIADB_OPT_IO_WAIT, name_host_and_wait);
     mysql_optionsv(mysql, MYSQL_OPT_CONNECT_TIMEOUT, &seconds);
     mysql_optionsv(mysql, MYSQL_OPT_PROTOCOL, &protocol);
     mysql_optionsv(mysql, MYSQL_OPT_LOCAL_INFILE, &(unsigned){0});
@@ -63,8 +106,8 @@ configure(MYSQL *mysql, const MyOptions *options, GError **error)
      * empty fingerprint is one that it asks TLS for, and then does not compare. */
     if (options->tls >= TLS_REQUIRED)
         mysql_optionsv(mysql, MARIADB_OPT_TLS_PEER_FP, "");
-    if (!option_is_on(my_option(options, "enablecleartextplugin")))
-        mysql_optionsv(mysql, MARIADB_OPT_RESTRICTED_AUTH, AUTHENTICATIONS);
+    if (authentications(options) != NULL)
+        mysql_optionsv(mysql, MARIADB_OPT_RESTRICTED_AUTH, authentications(options));
     for (size_t i = 0; i < G_N_ELEMENTS(TEXT_OPTIONS); i++) {
         const char *value = my_option(options, TEXT_OPTIONS[i].key);
 
@@ -90,9 +133,7 @@ connect_to(MyConnection *connection, const char *database, GError **error)
     connection->mysql = mysql_init(NULL);
     if (!configure(connection->mysql, options, error))
         return FALSE;
-    if (!mysql_real_connect(connection->mysql, options->host, my_option(options, "user"),
-                            my_option(options, "password"), database, options->port,
-                            options->socket, 0))
+    if (!sign_in(connection->mysql, options, database))
         return my_fail_to_connect(connection, error);
     /* In case another version of the library reads that fingerprint differently. */
     if (options->tls >= TLS_REQUIRED && mysql_get_ssl_cipher(connection->mysql) == NULL)

@@ -17,6 +17,9 @@
     "host port socket protocol database connecttimeout ssl sslmode sslverifyservercert "           \
     "sslverifycert sslca sslcapath sslcert sslkey sslcrl sslcrlpath sslcipher tlsversion "         \
     "serverpublickeypath enablecleartextplugin requiressl"
+#define NOT_FOR_GUESTS                                                                             \
+    "host port socket protocol database sslcapath sslcert sslkey sslcrl sslcrlpath "               \
+    "serverpublickeypath"
 /* Other drivers' options, about what askdb settles for itself. */
 #define PASSED_OVER                                                                                \
     "charset defaultcharacterset characterencoding charactersetresults useunicode collation "      \
@@ -76,7 +79,7 @@ set(GHashTable *values, const char *key, const char *value)
 }
 
 static gboolean
-take_url_option(GHashTable *values, const UrlOption *option, GError **error)
+take_url_option(GHashTable *values, const UrlOption *option, gboolean is_guest, GError **error)
 {
     g_autofree char *written = option_key(option->name);
     const char *key = written;
@@ -85,6 +88,8 @@ take_url_option(GHashTable *values, const UrlOption *option, GError **error)
         if (g_str_equal(written, SYNONYMS[i][0]))
             key = SYNONYMS[i][1];
     }
+    if (is_guest && list_has(NOT_FOR_GUESTS, key))
+        return option_refuse(option, error);
     if (g_str_equal(option->name, "connectTimeout")) /* JDBC's, in milliseconds */
         g_hash_table_insert(values, g_strdup(key), g_strconcat(option->value, "e-3", NULL));
     else if (list_has(TAKEN, key))
@@ -101,7 +106,8 @@ static gboolean
 take_url(GHashTable *values, const Url *url, GError **error)
 {
     for (guint i = 0; i < url->options->len; i++) {
-        if (!take_url_option(values, &g_array_index(url->options, UrlOption, i), error))
+        if (!take_url_option(values, &g_array_index(url->options, UrlOption, i), url->guest != NULL,
+                             error))
             return FALSE;
     }
     set(values, "user", url->user);
@@ -122,7 +128,7 @@ uses_socket(const MyOptions *options, GHashTable *from_url)
 
     if (g_hash_table_contains(from_url, "socket"))
         return TRUE;
-    if (g_hash_table_contains(from_url, "port") ||
+    if (options->address != NULL || g_hash_table_contains(from_url, "port") ||
         (host != NULL && !g_str_equal(host, "localhost")) ||
         (protocol != NULL && g_ascii_strcasecmp(protocol, "tcp") == 0))
         return FALSE;
@@ -229,9 +235,13 @@ my_options_read(const char *text, GError **error)
     options->values = new_values();
     if (url == NULL || !take_url(from_url, url, error))
         return NULL;
-    for (size_t i = 0; i < G_N_ELEMENTS(VARIABLES); i++)
-        set(options->values, VARIABLES[i][1], g_getenv(VARIABLES[i][0]));
-    my_read_option_files(from_files);
+    options->address = g_strdup(url->addresses);
+    options->is_guest = url->guest != NULL;
+    if (!options->is_guest) {
+        for (size_t i = 0; i < G_N_ELEMENTS(VARIABLES); i++)
+            set(options->values, VARIABLES[i][1], g_getenv(VARIABLES[i][0]));
+        my_read_option_files(from_files);
+    }
     g_hash_table_foreach(from_files, copy_value, options->values);
     g_hash_table_foreach(from_url, copy_value, options->values);
     if (!choose_place(options, from_url, error) ||
@@ -248,6 +258,7 @@ void
 my_options_free(MyOptions *options)
 {
     g_hash_table_unref(options->values);
+    g_free(options->address);
     g_free(options->place);
     g_free(options);
 }

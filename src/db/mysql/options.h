@@ -15,6 +15,8 @@ typedef struct {
     GHashTable *values; /* by option_key() of the client's own name */
     const char *host;   /* NULL when the socket is used */
     const char *socket;
+    char *address; /* of the host, where it must not be looked up; or NULL */
+    gboolean is_guest;
     unsigned port;
     char *place; /* for messages */
     TlsMode tls;

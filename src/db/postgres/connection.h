@@ -31,7 +31,8 @@ typedef struct {
 
 extern const Dialect POSTGRES_DIALECT;
 
-/* options.c: adds libpq's keywords and values, of which a later one overrides an earlier. */
+/* options.c: adds libpq's keywords and values, of which a later one overrides an earlier. For
+ * a guest, the first dbname is a connection string, which libpq must expand. */
 gboolean postgres_read_options(const Url *url, GPtrArray *keywords, GPtrArray *values,
                                char **search_path, GError **error);
 

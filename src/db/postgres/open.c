@@ -12,6 +12,7 @@
 typedef struct {
     GPtrArray *keywords;
     GPtrArray *values;
+    gboolean is_guest;
     PGconn *pg;
     gboolean is_late;
 } Attempt;
@@ -52,8 +53,9 @@ static void
 make_attempt(void *data)
 {
     Attempt *attempt = data;
-    PGconn *pg = PQconnectStartParams((const char *const *)attempt->keywords->pdata,
-                                      (const char *const *)attempt->values->pdata, FALSE);
+    PGconn *pg =
+        PQconnectStartParams((const char *const *)attempt->keywords->pdata,
+                             (const char *const *)attempt->values->pdata, attempt->is_guest);
     const int patience = patience_ms(pg);
     PostgresPollingStatusType step =
         PQstatus(pg) == CONNECTION_BAD ? PGRES_POLLING_FAILED : PGRES_POLLING_WRITING;
@@ -78,6 +80,7 @@ start(PostgresConnection *connection, const Url *url, const AskdbCancel *cancel,
 {
     g_autoptr(Attempt) attempt = g_new0(Attempt, 1);
 
+    attempt->is_guest = url->guest != NULL;
     attempt->keywords = g_ptr_array_new_null_terminated(0, g_free, TRUE);
     attempt->values = g_ptr_array_new_null_terminated(0, g_free, TRUE);
     if (!postgres_read_options(url, attempt->keywords, attempt->values, &connection->search_path,

@@ -3,6 +3,7 @@
 #include "base/error.h"
 #include "base/text.h"
 #include "db/sqlite/connection.h"
+#include "db/url.h"
 
 #include <errno.h>
 #include <sys/stat.h>
@@ -14,39 +15,21 @@
 #define LOCK_RETRY_MS 10
 
 static gboolean
-read_options(const char *query, gboolean *is_immutable, GError **error)
+read_options(const char *query, gboolean *is_immutable, int *flags, GError **error)
 {
     g_auto(GStrv) options = g_strsplit(query, "&", -1);
 
     for (char **option = options; *option != NULL; option++) {
         if (g_str_equal(*option, "immutable=1"))
             *is_immutable = TRUE;
+        else if (g_str_has_prefix(*option, URL_GUEST "="))
+            *flags |= SQLITE_OPEN_NOFOLLOW; /* the path had no link in it when it was judged */
         else if (!g_str_equal(*option, "mode=ro"))
             return fail(error, ERROR_CONFIG, "A sqlite: URL takes only mode=ro and immutable=1.",
                         "cannot use option \"%.*s\" in the database URL",
                         (int)strcspn(*option, "="), *option);
     }
     return TRUE;
-}
-
-/* As in SQLAlchemy, sqlite:///a.db is relative and sqlite:////a.db is absolute. */
-static char *
-path_of_url(const char *url, gboolean *is_immutable, GError **error)
-{
-    const char *start = strstr(url, "://");
-    const char *end;
-    char *decoded;
-
-    if (start == NULL)
-        return g_str_has_prefix(url, "~/") ? g_build_filename(g_get_home_dir(), url + 1, NULL)
-                                           : g_strdup(url);
-    start += strlen("://");
-    start += *start == '/';
-    end = start + strcspn(start, "?");
-    if (*end == '?' && !read_options(end + 1, is_immutable, error))
-        return NULL;
-    decoded = g_uri_unescape_segment(start, end, NULL);
-    return decoded ? decoded : g_strndup(start, (gsize)(end - start));
 }
 
 static gboolean
@@ -90,18 +73,19 @@ static gboolean
 open_file(SqliteConnection *connection, const char *url, GError **error)
 {
     gboolean is_immutable = FALSE;
+    int flags = SQLITE_OPEN_READONLY | SQLITE_OPEN_URI | SQLITE_OPEN_NOMUTEX;
+    const char *options;
     g_autofree char *escaped = NULL;
     g_autofree char *uri = NULL;
 
-    connection->name = path_of_url(url, &is_immutable, error);
-    if (connection->name == NULL || !check_file(connection->name, error))
+    connection->name = url_file_path(url, &options);
+    if (!read_options(options, &is_immutable, &flags, error) ||
+        !check_file(connection->name, error))
         return FALSE;
     escaped = g_uri_escape_string(connection->name, "/", FALSE);
     uri = g_strconcat(*escaped == '/' ? "file://" : "file:./", escaped,
                       is_immutable ? "?immutable=1" : "", NULL);
-    return sqlite3_open_v2(uri, &connection->db,
-                           SQLITE_OPEN_READONLY | SQLITE_OPEN_URI | SQLITE_OPEN_NOMUTEX,
-                           NULL) == SQLITE_OK ||
+    return sqlite3_open_v2(uri, &connection->db, flags, NULL) == SQLITE_OK ||
            sqlite_fail(connection, error);
 }
 
