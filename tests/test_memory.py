@@ -1,14 +1,13 @@
 """Conversations in the store: going on in another process, the budget, and `askdb history`."""
 
 import json
-import sqlite3
 import stat
-from contextlib import closing
 
 import pytest
 
 from tests.support.model import answers_after, calls, runs, says
-from tests.support.program import ROOT, finish, make_database
+from tests.support.program import ROOT, finish
+from tests.support.stores import STORE_KINDS, use_store
 
 COUNT = "SELECT count(*) AS n FROM orders WHERE status = 'cancelled'"
 
@@ -16,6 +15,11 @@ COUNT = "SELECT count(*) AS n FROM orders WHERE status = 'cancelled'"
 @pytest.fixture
 def store(askdb):
     return askdb.folder / "home/.local/state/askdb/store.db"
+
+
+@pytest.fixture(params=STORE_KINDS)
+def each_store(request):
+    return use_store(request.param, request)
 
 
 @pytest.fixture
@@ -32,7 +36,7 @@ def listed(askdb, *arguments):
     return [row["id"] for row in askdb("history", *arguments, "--json").json["conversations"]]
 
 
-def test_a_conversation_goes_on_in_a_new_process(askdb, counter):
+def test_a_conversation_goes_on_in_a_new_process(askdb, counter, each_store):
     first = askdb("ask", "--json", "How many orders were cancelled?").json
     second = askdb("ask", "--json", "--conversation", first["conversation"], "And in June?").json
     assert second["conversation"] == first["conversation"]
@@ -56,7 +60,7 @@ def test_a_new_subject_inherits_no_filter(askdb, counter):
     assert "Active filter" not in sent(counter)
 
 
-def test_one_conversation_never_sees_another(askdb, counter):
+def test_one_conversation_never_sees_another(askdb, counter, each_store):
     askdb("ask", "--conversation", "a", "Count the zebra orders")
     askdb("ask", "--conversation", "A", "Count the orders")
     askdb("ask", "Count the orders")
@@ -102,7 +106,7 @@ def test_200_turns_stay_in_budget(askdb, counter, context):
         assert len({prompt[0]["content"] for prompt in prompts}) < 15, "the cache is emptied often"
 
 
-def test_history_lists_searches_shows_and_deletes(askdb, counter, store):
+def test_history_lists_searches_shows_and_deletes(askdb, counter, each_store):
     askdb("ask", "--conversation", "one", "Orders from São Paulo, 100% of them?")
     askdb("chat", "--conversation", "two", stdin="Orders by month?\n上个月的订单呢\n")
     rows = askdb("history", "--json").json["conversations"]
@@ -125,7 +129,9 @@ def test_history_lists_searches_shows_and_deletes(askdb, counter, store):
 
     assert askdb("history", "delete", "one").status == 0
     assert listed(askdb) == ["two"]
-    files = [path for path in store.parent.rglob("*") if path.is_file()]
+    files = [
+        path for path in askdb.folder.rglob("*") if path.is_file() and ".cache" not in path.parts
+    ]
     assert not any(b"Paulo" in path.read_bytes() for path in files)
     askdb("history", "delete", "one").assert_fails(2, 'no conversation "one"')
     askdb("history", "delete").assert_fails(2, "history delete")
@@ -140,7 +146,7 @@ def test_the_store_is_private_and_can_be_turned_off(askdb, counter, store):
     assert stat.S_IMODE(store.stat().st_mode) == 0o600
 
 
-def test_many_processes_share_a_new_store(askdb, counter):
+def test_many_processes_share_a_new_store(askdb, counter, each_store):
     command = ("chat", "--json", "--conversation", "shared")
     processes = [askdb.start(*command) for _ in range(6)]
     for process in processes:
@@ -168,20 +174,21 @@ def test_a_store_that_cannot_be_read_is_left_alone(askdb, counter, store):
     assert store.read_text().startswith("not a database")
 
 
-def test_a_newer_format_is_refused(askdb, counter, store):
+def test_a_newer_format_is_refused(askdb, counter, each_store):
     askdb("history")
-    with closing(sqlite3.connect(store)) as connection, connection:
-        connection.execute("INSERT INTO askdb_format VALUES (99)")
+    each_store.admin("INSERT INTO askdb_format VALUES (99)")
     askdb("history").assert_fails(2, "format 99, from a newer askdb")
 
 
 @pytest.mark.parametrize(
     "dump", sorted((ROOT / "tests/stores").glob("*.sql")), ids=lambda p: p.stem
 )
-def test_a_store_of_each_released_format_opens_whole(askdb, counter, tmp_path, dump):
-    askdb.env["ASKDB_STORE"] = str(make_database(tmp_path / "old.db", dump.read_text()))
+def test_a_store_of_each_released_format_opens_whole(askdb, counter, each_store, dump):
+    each_store.restore(dump.read_text())
     turn = askdb("history", "show", "kept", "--json").json["turns"][-1]
     assert turn["answer"]["answer"].startswith("Some were cancelled.")
     assert askdb("history", "readings", "--json").json["readings"][0]["metric"] == "best_sellers"
     assert askdb("ask", "--conversation", "kept", "And in June?").status == 0
     assert COUNT in sent(counter, 0)
+    assert askdb("history", "forget", "Best Sellers").status == 0
+    assert askdb("history", "readings", "--json").json["readings"] == []

@@ -72,7 +72,7 @@ store_location(const AskdbConfig *config, GError **error)
     if (store_is_off(config))
         return g_strdup(STORE_IN_MEMORY);
     if (given != NULL && engine_for_url(given, NULL) != &SQLITE_ENGINE) {
-        fail(error, ERROR_CONFIG, "Give a file's path, a sqlite: URL, or \"off\".",
+        fail(error, ERROR_CONFIG, "Give a file's path, a sqlite: or postgres: URL, or \"off\".",
              "cannot keep the store in that kind of database");
         return NULL;
     }

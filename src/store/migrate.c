@@ -46,7 +46,7 @@ apply(const Backend *backend, void *connection, size_t version, GError **error)
         text_fill(MIGRATIONS[version], (const char *[]){"serial", backend->serial, NULL});
     g_autofree char *script =
         g_strdup_printf("CREATE TABLE IF NOT EXISTS " VERSION_TABLE " (version INTEGER NOT NULL);\n"
-                        "%sINSERT INTO " VERSION_TABLE " VALUES (%zu)",
+                        "%s\nINSERT INTO " VERSION_TABLE " VALUES (%zu)",
                         steps, version + 1);
 
     return backend->run_script(connection, script, error);
@@ -59,7 +59,7 @@ store_migrate(const Backend *backend, void *connection, const char *name, GError
     size_t version;
 
     if (!read_version(backend, connection, name, &version, error) ||
-        (backend->adopt != NULL && !backend->adopt(connection, error)))
+        !backend->adopt(connection, error))
         return FALSE;
     if (version == G_N_ELEMENTS(MIGRATIONS))
         return TRUE;

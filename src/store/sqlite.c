@@ -169,9 +169,40 @@ run(void *connection, const Statement *statement, GError **error)
     return result;
 }
 
+static gboolean
+execute(StoreFile *file, const Statement *statement, GError **error)
+{
+    g_autoptr(AskdbQuery) result = run(file, statement, error);
+
+    return result != NULL;
+}
+
+static gboolean
+run_write(StoreFile *file, Write *write, GError **error)
+{
+    for (size_t i = 0; i + 1 < write->count; i++) {
+        if (!execute(file, &write->statements[i], error))
+            return FALSE;
+    }
+    write->result = run(file, &write->statements[write->count - 1], error);
+    return write->result != NULL;
+}
+
+static gboolean
+commit(void *connection, Write *const *writes, size_t count, GError **error)
+{
+    gboolean is_well = execute(connection, &(Statement){"BEGIN IMMEDIATE"}, error);
+
+    for (size_t i = 0; is_well && i < count; i++)
+        is_well = run_write(connection, writes[i], error);
+    if (is_well && execute(connection, &(Statement){"COMMIT"}, error))
+        return TRUE;
+    run_script(connection, "ROLLBACK", NULL);
+    return FALSE;
+}
+
 const Backend SQLITE_BACKEND = {
     .serial = "INTEGER PRIMARY KEY AUTOINCREMENT",
-    .begin = "BEGIN IMMEDIATE",
     .begin_alone = "BEGIN IMMEDIATE",
     .list_tables = "SELECT name FROM sqlite_schema WHERE type = 'table'",
     .scrub = "PRAGMA wal_checkpoint(TRUNCATE)",
@@ -179,5 +210,6 @@ const Backend SQLITE_BACKEND = {
     .adopt = adopt,
     .run = run,
     .run_script = run_script,
+    .commit = commit,
     .close = close_file,
 };

@@ -1,14 +1,20 @@
 #include "store/store.h"
 
+#include "store/connections.h"
 #include "store/location.h"
+#include "store/on_server.h"
+#include "store/writes.h"
 
-#include <pthread.h>
 #include <stdatomic.h>
+
+#define MAX_READERS 4
 
 struct StoreLink {
     const Backend *backend;
-    void *connection;
-    pthread_mutex_t lock;
+    char *location;        /* may hold a password */
+    gboolean is_in_memory; /* then a second connection would be to another database */
+    Connections *connections;
+    Writes *writes;
     atomic_int references;
 };
 
@@ -22,25 +28,78 @@ handle_new(StoreLink *link, const char *owner)
     return store;
 }
 
+static const Backend *
+backend_for(const char *location G_GNUC_UNUSED)
+{
+#ifdef HAVE_POSTGRES
+    if (store_is_on_server(location))
+        return &POSTGRES_BACKEND;
+#endif
+    return &SQLITE_BACKEND;
+}
+
+/* Each connection checks the format: the store may have been replaced since the last. */
+static void *
+connect_to(const void *place, GError **error)
+{
+    const StoreLink *link = place;
+    g_autofree char *name = store_is_on_server(link->location) ? database_name(link->location)
+                                                               : g_strdup(link->location);
+    void *connection = link->backend->open(link->location, error);
+
+    if (connection != NULL && !store_migrate(link->backend, connection, name, error))
+        g_clear_pointer(&connection, link->backend->close);
+    return connection;
+}
+
+/* To a request, whatever keeps a store from opening again is an outage, and no fault of its own. */
+static void *
+reconnect(const void *place, GError **error)
+{
+    g_autoptr(GError) cause = NULL;
+    void *connection = connect_to(place, &cause);
+
+    if (connection == NULL)
+        fail(error, ERROR_CONNECTION, error_hint(cause), "%s", cause->message);
+    return connection;
+}
+
+static gboolean
+commit(void *data, Write *const *writes, size_t count, GError **error)
+{
+    const StoreLink *link = data;
+    void *connection = connections_borrow(link->connections, !link->is_in_memory, error);
+    gboolean is_committed;
+
+    if (connection == NULL)
+        return FALSE;
+    is_committed = link->backend->commit(connection, writes, count, error);
+    connections_return(link->connections, connection);
+    return is_committed;
+}
+
 AskdbStore *
 store_open(const AskdbConfig *config, GError **error)
 {
-    g_autofree char *location = store_location(config, error);
-    const Backend *backend = &SQLITE_BACKEND;
-    void *connection = location ? backend->open(location, error) : NULL;
-    StoreLink *link;
+    g_autofree char *location = store_is_on_server(config_text(config, SETTING_STORE))
+                                    ? store_server_location(config, error)
+                                    : store_location(config, error);
+    g_autofree StoreLink *link = g_new0(StoreLink, 1);
+    void *connection;
 
+    if (location == NULL)
+        return NULL;
+    *link = (StoreLink){backend_for(location), location, g_str_equal(location, STORE_IN_MEMORY)};
+    connection = connect_to(link, error);
     if (connection == NULL)
         return NULL;
-    if (!store_migrate(backend, connection, location, error)) {
-        backend->close(connection);
-        return NULL;
-    }
-    link = g_new0(StoreLink, 1);
-    link->backend = backend;
-    link->connection = connection;
-    pthread_mutex_init(&link->lock, NULL);
-    return handle_new(link, "");
+    link->location = g_steal_pointer(&location);
+    link->connections =
+        connections_new((ConnectionKind){"the store", link->is_in_memory ? 1 : MAX_READERS,
+                                         reconnect, link->backend->is_usable, link->backend->close},
+                        link, connection);
+    link->writes = writes_new(commit, link);
+    return handle_new(g_steal_pointer(&link), "");
 }
 
 AskdbStore *
@@ -58,8 +117,9 @@ askdb_store_close(AskdbStore *store)
     if (store == NULL)
         return;
     if (--store->link->references == 0) {
-        store->link->backend->close(store->link->connection);
-        pthread_mutex_destroy(&store->link->lock);
+        writes_free(store->link->writes);
+        connections_free(store->link->connections);
+        g_free(store->link->location);
         g_free(store->link);
     }
     g_free(store->owner);
@@ -70,41 +130,21 @@ askdb_store_close(AskdbStore *store)
 AskdbQuery *
 store_read(const AskdbStore *store, const Statement *statement, GError **error)
 {
-    StoreLink *link = store->link;
+    const StoreLink *link = store->link;
+    void *connection = connections_borrow(link->connections, FALSE, error);
     AskdbQuery *result;
 
-    pthread_mutex_lock(&link->lock);
-    result = link->backend->run(link->connection, statement, error);
-    pthread_mutex_unlock(&link->lock);
+    if (connection == NULL)
+        return NULL;
+    result = link->backend->run(connection, statement, error);
+    connections_return(link->connections, connection);
     return result;
-}
-
-static AskdbQuery *
-transact(const StoreLink *link, const Statement *statements, size_t count, GError **error)
-{
-    const Backend *backend = link->backend;
-    AskdbQuery *result = backend->run(link->connection, &(Statement){backend->begin}, error);
-
-    for (size_t i = 0; result != NULL && i < count; i++) {
-        askdb_query_free(result);
-        result = backend->run(link->connection, &statements[i], error);
-    }
-    if (result != NULL && backend->run_script(link->connection, "COMMIT", error))
-        return result;
-    askdb_query_free(result);
-    backend->run_script(link->connection, "ROLLBACK", NULL);
-    return NULL;
 }
 
 AskdbQuery *
 store_write(const AskdbStore *store, const Statement *statements, size_t count, GError **error)
 {
-    AskdbQuery *result;
-
-    pthread_mutex_lock(&store->link->lock);
-    result = transact(store->link, statements, count, error);
-    pthread_mutex_unlock(&store->link->lock);
-    return result;
+    return writes_run(store->link->writes, statements, count, error);
 }
 
 gssize
