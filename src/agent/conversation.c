@@ -122,6 +122,34 @@ conversation_sync(AskdbConversation *conversation, const char *rules, gboolean *
     return TRUE;
 }
 
+static gint64
+moment_of(const void *turn)
+{
+    return member_integer(((const Turn *)turn)->memory, "at");
+}
+
+gboolean
+conversation_merge(AskdbConversation *conversation, const json_t *memories, GError **error)
+{
+    GPtrArray *turns = conversation->turns;
+
+    if (!read_new_turns(conversation, error))
+        return FALSE;
+    for (size_t i = 0; i < json_array_size(memories); i++) {
+        Turn turn = {0, json_array_get(memories, i)};
+        guint place = turns->len;
+
+        while (place > 0 && moment_of(turns->pdata[place - 1]) > moment_of(&turn))
+            place--;
+        if (moment_of(&turn) == 0 ||
+            (place > 0 && moment_of(turns->pdata[place - 1]) == moment_of(&turn)))
+            continue;
+        json_incref(turn.memory);
+        g_ptr_array_insert(turns, (gint)place, g_memdup2(&turn, sizeof turn));
+    }
+    return TRUE;
+}
+
 const json_t *
 conversation_last_memory(const AskdbConversation *conversation)
 {
@@ -159,9 +187,14 @@ gboolean
 conversation_add(AskdbConversation *conversation, const char *database, const AskdbAnswer *answer,
                  json_t *memory, GPtrArray *messages, GError **error)
 {
-    const gint64 number =
-        conversation->store ? save(conversation, database, answer, memory, error) : 0;
+    /* Another machine's clock may be ahead. */
+    const gint64 earliest = member_integer(conversation_last_memory(conversation), "at") + 1;
+    const gint64 now = g_get_real_time();
+    gint64 number;
 
+    if (memory != NULL)
+        json_object_set_new(memory, "at", json_integer(MAX(now, earliest)));
+    number = conversation->store ? save(conversation, database, answer, memory, error) : 0;
     conversation->has_just_failed = memory == NULL;
     if (memory != NULL)
         append_turn(conversation, (Turn){MAX(number, 0), json_incref(memory),

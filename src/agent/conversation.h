@@ -10,7 +10,8 @@ typedef struct {
     gint64 number; /* in the store, or 0 */
     /* Stored, so its members stay as they are: "rules" (a stamp of the database and its policy),
      * "question", "status", "text", "sql" (an array), "digest", "meanings" (labels by metric),
-     * "options", "asked_metric" and "is_follow_up". */
+     * "options", "asked_metric", "is_follow_up" and "at" (microseconds since 1970, which rise
+     * with each turn; format 1 lacks it). */
     json_t *memory;
     /* What the model was told and said, so that a follow-up extends a prompt that the provider has
      * cached. NULL for a turn of another process, until it is needed. */
@@ -34,6 +35,9 @@ G_DEFINE_AUTOPTR_CLEANUP_FUNC(AskdbConversation, askdb_conversation_free)
  * @rules, whose values the model may not see now. Sets @has_dropped if there were any. */
 gboolean conversation_sync(AskdbConversation *conversation, const char *rules,
                            gboolean *has_dropped, GError **error);
+/* Before the first question: adds those of @memories, an array, that the store lacks. */
+gboolean conversation_merge(AskdbConversation *conversation, const json_t *memories,
+                            GError **error);
 /* NULL before the first turn. */
 const json_t *conversation_last_memory(const AskdbConversation *conversation);
 /* @memory is NULL for a failure, and @messages where no model was asked. When the store fails,

@@ -7,6 +7,7 @@ Limits *limits_new(const Server *server);
 void limits_free(Limits *limits);
 /* Requests a minute. */
 gboolean limits_admit_request(Request *request);
-/* Questions at once, and tokens a day. After TRUE, limits_end_question() must follow. */
+/* Questions at once, and tokens a day. Call it after flight_begin(): the question counts until its
+ * flight ends. After TRUE, limits_end_question() must follow. */
 gboolean limits_begin_question(Request *request);
 void limits_end_question(const Request *request, gint64 tokens);

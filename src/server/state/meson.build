@@ -1,1 +1,10 @@
-program_sources += files('limits.c', 'state.c')
+program_dependencies += dependency('hiredis', version: '>= 0.14', include_type: 'system')
+program_sources += files(
+  'claims.c',
+  'in_redis.c',
+  'in_store.c',
+  'limits.c',
+  'recent.c',
+  'redis.c',
+  'state.c',
+)

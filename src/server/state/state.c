@@ -1,66 +1,69 @@
 #include "server/state/state.h"
 
+#include "base/cancel.h"
+#include "server/state/keeper.h"
+
+#include <stdatomic.h>
+
+#define SWEEP_SECONDS 60
+
 struct State {
-    const AskdbStore *store;
+    const Keeper *keeper;
+    void *place;
+    Redis *redis;
+    _Atomic gint64 next_sweep;
 };
 
-static char *
-moment_after(double seconds)
+/* Only a write adds to what must be swept, so no timer is needed. */
+static void
+sweep_if_due(State *state)
 {
-    return g_strdup_printf("%" G_GINT64_FORMAT,
-                           g_get_real_time() + (gint64)(seconds * G_TIME_SPAN_SECOND));
+    gint64 due = state->next_sweep;
+
+    if (state->keeper->sweep != NULL && g_get_monotonic_time() >= due &&
+        atomic_compare_exchange_strong(&state->next_sweep, &due, deadline_after(SWEEP_SECONDS)))
+        state->keeper->sweep(state->place);
 }
 
 State *
-state_new(const Server *server, GError **error G_GNUC_UNUSED)
+state_new(const Server *server, GError **error)
 {
-    State *state = g_new(State, 1);
+    const char *url = config_text(server->config, SETTING_REDIS_URL);
+    Redis *redis = url ? redis_open(url, error) : NULL;
+    State *state;
 
-    state->store = server->store;
+    if (url != NULL && redis == NULL)
+        return NULL;
+    state = g_new(State, 1);
+    *state = redis ? (State){&REDIS_KEEPER, redis, redis} : (State){&STORE_KEEPER, server->store};
+    sweep_if_due(state);
     return state;
 }
 
 void
 state_free(State *state)
 {
+    g_clear_pointer(&state->redis, redis_close);
     g_free(state);
+}
+
+Redis *
+state_redis(const State *state)
+{
+    return state->redis;
 }
 
 gboolean
 state_check(State *state, GError **error)
 {
-    g_autoptr(AskdbQuery) result = store_read(state->store, &(Statement){"SELECT 1"}, error);
-
-    return result != NULL;
-}
-
-static char *
-only_value(AskdbQuery *taken)
-{
-    g_autoptr(AskdbQuery) result = taken;
-
-    return result != NULL && !result_is_empty(result) ? g_strdup(result_value(result, 0, 0)->text)
-                                                      : NULL;
-}
-
-static gboolean
-set(State *state, const char *group, const char *key, const char *value, double seconds,
-    GError **error)
-{
-    g_autofree char *end = moment_after(seconds);
-    const Statement upsert = {
-        "INSERT INTO askdb_state (name, group_name, value, expires_at) VALUES ($1, $2, $3, $4) "
-        "ON CONFLICT (name) DO UPDATE SET value = excluded.value, expires_at = excluded.expires_at",
-        {key, group, value, end}};
-    g_autoptr(AskdbQuery) result = store_write(state->store, &upsert, 1, error);
-
-    return result != NULL;
+    return state->keeper->check(state->place, error);
 }
 
 gboolean
 state_set(State *state, const char *key, const char *value, double seconds, GError **error)
 {
-    return set(state, NULL, key, value, seconds, error);
+    sweep_if_due(state);
+    return state->keeper->set(state->place, NULL, key, value, seconds, error);
 }
 
 gboolean
@@ -69,67 +72,31 @@ state_set_in(State *state, const char *group, const char *name, const char *valu
 {
     g_autofree char *key = g_strconcat(group, " ", name, NULL);
 
-    return set(state, group, key, value, seconds, error);
+    sweep_if_due(state);
+    return state->keeper->set(state->place, group, key, value, seconds, error);
 }
 
 char *
 state_get(State *state, const char *key, GError **error)
 {
-    g_autofree char *now = moment_after(0);
-
-    return only_value(
-        store_read(state->store,
-                   &(Statement){"SELECT value FROM askdb_state WHERE name = $1 AND expires_at > $2",
-                                {key, now}},
-                   error));
+    return state->keeper->get(state->place, key, error);
 }
 
 char *
 state_take(State *state, const char *key, GError **error)
 {
-    g_autofree char *now = moment_after(0);
-
-    return only_value(store_write(
-        state->store,
-        &(Statement){"DELETE FROM askdb_state WHERE name = $1 AND expires_at > $2 RETURNING value",
-                     {key, now}},
-        1, error));
+    return state->keeper->take(state->place, key, error);
 }
 
 gint64
 state_add(State *state, const char *key, gint64 amount, double seconds, GError **error)
 {
-    g_autofree char *now = moment_after(0);
-    g_autofree char *end = moment_after(seconds);
-    g_autofree char *added = g_strdup_printf("%" G_GINT64_FORMAT, amount);
-    const Statement statements[] = {
-        {"DELETE FROM askdb_state WHERE name = $1 AND expires_at <= $2", {key, now}},
-        {"INSERT INTO askdb_state AS s (name, value, expires_at) VALUES ($1, $2, $3) ON CONFLICT "
-         "(name) DO UPDATE "
-         "SET value = CAST(CAST(s.value AS BIGINT) + CAST(excluded.value AS BIGINT) AS TEXT) "
-         "RETURNING value",
-         {key, added, end}},
-    };
-    g_autofree char *sum =
-        only_value(store_write(state->store, statements, G_N_ELEMENTS(statements), error));
-
-    return sum ? g_ascii_strtoll(sum, NULL, 10) : -1;
+    sweep_if_due(state);
+    return state->keeper->add(state->place, key, amount, seconds, error);
 }
 
 json_t *
 state_list(State *state, const char *group, GError **error)
 {
-    g_autofree char *now = moment_after(0);
-    g_autoptr(AskdbQuery) rows = store_read(
-        state->store,
-        &(Statement){
-            "SELECT name, value FROM askdb_state WHERE group_name = $1 AND expires_at > $2",
-            {group, now}},
-        error);
-    json_t *values = rows ? json_object() : NULL;
-
-    for (size_t row = 0; rows != NULL && row < askdb_query_row_count(rows); row++)
-        json_object_set_new(values, result_value(rows, row, 0)->text + strlen(group) + 1,
-                            json_string(result_value(rows, row, 1)->text));
-    return values;
+    return state->keeper->list(state->place, group, error);
 }

@@ -3,10 +3,13 @@
 #pragma once
 
 #include "server/server.h"
+#include "server/state/redis.h"
 
 State *state_new(const Server *server, GError **error);
 void state_free(State *state);
 gboolean state_check(State *state, GError **error);
+/* NULL without REDIS_URL. */
+Redis *state_redis(const State *state);
 
 gboolean state_set(State *state, const char *key, const char *value, double seconds,
                    GError **error);

@@ -1,0 +1,87 @@
+"""What one user may take, counted in one process and in Redis."""
+
+from concurrent.futures import ThreadPoolExecutor
+from contextlib import ExitStack
+
+import pytest
+
+from tests.server.holding import ask, count_products, final_answer, in_hand
+from tests.support.redis import Redis
+from tests.support.serving import Served
+from tests.support.stores import use_store
+from tests.support.team import team_env, two_users
+
+TOKENS_A_QUESTION = 220
+
+
+@pytest.fixture
+def gate(model):
+    gate = count_products(model)
+    yield gate
+    gate.set()
+
+
+@pytest.fixture(params=["alone", "redis"])
+def team(request, askdb, gate):
+    """Starts two replicas with Redis, or one server that stands for both, with those limits."""
+    with ExitStack() as stack:
+        shared = {"REDIS_URL": stack.enter_context(Redis()).url} if request.param == "redis" else {}
+
+        def start(**limits):
+            env = team_env() | shared | {f"ASKDB_USER_{k.upper()}": v for k, v in limits.items()}
+            one = stack.enter_context(Served(askdb, env=env, token=None))
+            return one, stack.enter_context(Served(askdb, env=env, token=None)) if shared else one
+
+        yield start
+
+
+def assert_limited(reply, what, longest):
+    reply.assert_problem(429, what)
+    assert 1 <= int(reply.headers["Retry-After"]) <= longest
+
+
+def test_requests_a_minute(team):
+    servers = team(requests_a_minute="5")
+    ana, ben = two_users(servers[0])
+    with ThreadPoolExecutor(6) as pool:
+        replies = list(pool.map(lambda n: servers[n % 2].get("/api/v1/me", token=ana), range(12)))
+    assert sorted(reply.status for reply in replies) == [200] * 5 + [429] * 7
+    assert_limited(ask(servers[0], token=ana), "requests a minute", 60)
+    assert ask(servers[1], token=ben).status == 200
+
+
+def test_questions_at_once_and_tokens_a_day(team, gate, model):
+    one, other = team(questions_at_once="2", tokens_a_day=str(3 * TOKENS_A_QUESTION))
+    ana, ben = two_users(one)
+    with in_hand(one, "a", token=ana) as first, in_hand(other, "b", token=ana) as second:
+        assert_limited(ask(one, token=ana), "questions at once", 10)
+        assert ask(one, token=ben).status == 200
+        gate.set()
+        assert final_answer(first)["status"] == final_answer(second)["status"] == "answered"
+    assert ask(other, token=ana).status == 200
+    calls = len(model.requests)
+    assert_limited(ask(one, token=ana), "tokens a day", 86400)
+    assert len(model.requests) == calls
+    assert ask(one, token=ben).status == 200
+
+
+def test_by_default_only_a_team_s_users_are_limited(askdb, gate):
+    with Served(askdb, env=team_env()) as served, ExitStack() as stack:
+        ana, _ = two_users(served)
+        for number in range(10):
+            stack.enter_context(in_hand(served, f"c{number}", token=ana))
+            stack.enter_context(in_hand(served, f"c{number}"))
+        assert_limited(ask(served, token=ana), "questions at once, which is 10", 10)
+        assert ask(served).status == 200
+        gate.set()
+
+
+def test_a_restart_gives_no_tokens_back_and_sweeps_what_has_expired(askdb, gate, request):
+    store = use_store("sqlite", request)
+    askdb.env["ASKDB_USER_TOKENS_A_DAY"] = "1"
+    with Served(askdb) as served:
+        assert ask(served).status == 200
+    store.admin("INSERT INTO askdb_state VALUES ('stale', NULL, '', 1)")
+    with Served(askdb) as served:
+        assert_limited(ask(served), "tokens a day", 86400)
+    assert store.admin("SELECT value FROM askdb_state") == [[str(TOKENS_A_QUESTION)]]
