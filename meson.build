@@ -28,7 +28,7 @@ dependencies = [
   glib,
   sqlite,
   jansson,
-  dependency('libcurl', version: '>= 7.85'),
+  dependency('libcurl', version: '>= 7.87'),
   dependency('yaml-0.1'),
   compiler.find_library('pg_query', has_headers: 'pg_query.h'),
   compiler.find_library('stemmer', has_headers: 'libstemmer.h'),

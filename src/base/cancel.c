@@ -63,6 +63,14 @@ cancel_sleep(const AskdbCancel *cancel, double seconds, GError **error)
     return FALSE;
 }
 
+void
+wait_briefly(pthread_cond_t *condition, pthread_mutex_t *lock, int milliseconds)
+{
+    const gint64 end = g_get_real_time() + milliseconds * G_TIME_SPAN_MILLISECOND;
+
+    pthread_cond_timedwait(condition, lock, &(struct timespec){end / G_USEC_PER_SEC, end % G_USEC_PER_SEC * 1000});
+}
+
 gint64
 deadline_after(double seconds)
 {

@@ -3,6 +3,7 @@
 
 #include <askdb.h>
 #include <glib.h>
+#include <pthread.h>
 
 /* A request is one atomic flag, so that a signal handler may raise it. No wait
  * lasts longer than this without looking. */
@@ -11,6 +12,8 @@
 /* TRUE while work may go on; otherwise sets ERROR_CANCELLED. */
 gboolean cancel_check(const AskdbCancel *cancel, GError **error);
 gboolean cancel_sleep(const AskdbCancel *cancel, double seconds, GError **error);
+/* Waits for @condition, but no longer than that. */
+void wait_briefly(pthread_cond_t *condition, pthread_mutex_t *lock, int milliseconds);
 
 /* A moment on the monotonic clock. */
 gint64 deadline_after(double seconds);

@@ -101,7 +101,7 @@ static const SettingSpec SPECS[SETTING_COUNT] = {
     [SETTING_SECRET_KEY] = {"secret_key", "ASKDB_SECRET_KEY", KIND_SECRET},
     [SETTING_SESSION_DAYS] = {"session_days", "ASKDB_SESSION_DAYS", KIND_COUNT, "30", 1, 3650},
     [SETTING_MAX_REQUESTS] = {"max_requests", "ASKDB_MAX_REQUESTS", KIND_COUNT, "2000", 1, 100000},
-    [SETTING_MAX_CONNECTIONS] = {"max_connections", "ASKDB_MAX_CONNECTIONS", KIND_COUNT, "8", 1,
+    [SETTING_MAX_CONNECTIONS] = {"max_connections", "ASKDB_MAX_CONNECTIONS", KIND_COUNT, "16", 1,
                                  1000},
     [SETTING_USER_REQUESTS] = {"user_requests_a_minute", "ASKDB_USER_REQUESTS_A_MINUTE", KIND_COUNT,
                                NULL, 1, 1e9},

@@ -1,21 +1,25 @@
 #include "db/pool.h"
 
-#include <pthread.h>
+#include "base/cancel.h"
+#include "base/error.h"
 
-#define MAX_IDLE_CONNECTIONS 8
+#define MIN_PATIENCE_SECONDS 10
 
 struct Pool {
     const Engine *engine;
     const Dialect *dialect;
     char *url;
     char *identity;
+    size_t most;
+    double patience_seconds;
     pthread_mutex_t lock;
-    Connection *idle[MAX_IDLE_CONNECTIONS];
-    size_t idle_count;
+    pthread_cond_t has_room;
+    GQueue idle; /* the last one used comes first, since its caches are warm */
+    size_t lent;
 };
 
 Pool *
-pool_open(const char *url, const AskdbCancel *cancel, GError **error)
+pool_open(const char *url, size_t most, double patience_seconds, const AskdbCancel *cancel, GError **error)
 {
     const Engine *engine = engine_for_url(url, error);
     Connection *first = engine ? engine->open(url, cancel, error) : NULL;
@@ -29,15 +33,19 @@ pool_open(const char *url, const AskdbCancel *cancel, GError **error)
     pool->url = g_strdup(url);
     pool->identity = engine->identify(first);
     pthread_mutex_init(&pool->lock, NULL);
-    pool_give_back(pool, first);
+    pthread_cond_init(&pool->has_room, NULL);
+    pool->most = most;
+    pool->patience_seconds = patience_seconds;
+    g_queue_push_head(&pool->idle, first);
     return pool;
 }
 
 void
 pool_free(Pool *pool)
 {
-    for (size_t i = 0; i < pool->idle_count; i++)
-        pool->engine->close(pool->idle[i]);
+    while (pool->idle.length > 0)
+        pool->engine->close(g_queue_pop_head(&pool->idle));
+    pthread_cond_destroy(&pool->has_room);
     pthread_mutex_destroy(&pool->lock);
     g_free(pool->url);
     g_free(pool->identity);
@@ -62,14 +70,30 @@ pool_identity(const Pool *pool)
     return pool->identity;
 }
 
+static gboolean
+wait_for_turn(Pool *pool, const AskdbCancel *cancel, GError **error)
+{
+    const gint64 deadline = deadline_after(MAX(pool->patience_seconds, MIN_PATIENCE_SECONDS));
+    gboolean has_turn;
+
+    pthread_mutex_lock(&pool->lock);
+    while (pool->lent == pool->most && !askdb_cancel_is_requested(cancel) && g_get_monotonic_time() < deadline)
+        wait_briefly(&pool->has_room, &pool->lock, CANCEL_POLL_MS);
+    has_turn = pool->lent < pool->most;
+    pool->lent += has_turn;
+    pthread_mutex_unlock(&pool->lock);
+    return has_turn || (cancel_check(cancel, error) &&
+                        fail(error, ERROR_CONNECTION, "Try again later, or raise max_connections.",
+                             "all %zu connections to the database are busy", pool->most));
+}
+
 static Connection *
 take_idle(Pool *pool)
 {
-    Connection *connection = NULL;
+    Connection *connection;
 
     pthread_mutex_lock(&pool->lock);
-    if (pool->idle_count > 0)
-        connection = pool->idle[--pool->idle_count];
+    connection = g_queue_pop_head(&pool->idle);
     pthread_mutex_unlock(&pool->lock);
     return connection;
 }
@@ -79,24 +103,26 @@ pool_take(Pool *pool, const AskdbCancel *cancel, GError **error)
 {
     Connection *connection;
 
+    if (!wait_for_turn(pool, cancel, error))
+        return NULL;
     while ((connection = take_idle(pool)) != NULL) {
         if (pool->engine->is_usable == NULL || pool->engine->is_usable(connection))
             return connection;
         pool->engine->close(connection);
     }
-    return pool->engine->open(pool->url, cancel, error);
+    connection = pool->engine->open(pool->url, cancel, error);
+    if (connection == NULL)
+        pool_give_back(pool, NULL);
+    return connection;
 }
 
 void
 pool_give_back(Pool *pool, Connection *connection)
 {
-    gboolean is_kept;
-
     pthread_mutex_lock(&pool->lock);
-    is_kept = pool->idle_count < MAX_IDLE_CONNECTIONS;
-    if (is_kept)
-        pool->idle[pool->idle_count++] = connection;
+    if (connection != NULL)
+        g_queue_push_head(&pool->idle, connection);
+    pool->lent--;
+    pthread_cond_signal(&pool->has_room);
     pthread_mutex_unlock(&pool->lock);
-    if (!is_kept)
-        pool->engine->close(connection);
 }

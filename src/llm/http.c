@@ -1,10 +1,10 @@
 #include "llm/http.h"
 
 #include "base/cancel.h"
+#include "llm/reactor.h"
 
 #include <arpa/inet.h>
-#include <curl/curl.h>
-#include <pthread.h>
+#include <stdatomic.h>
 
 #define CONNECT_TIMEOUT_SECONDS 5L
 #define STALL_SECONDS 120L
@@ -17,7 +17,6 @@ G_DEFINE_AUTOPTR_CLEANUP_FUNC(CURL, curl_easy_cleanup)
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(HeaderList, curl_slist_free_all)
 
 struct Http {
-    CURLM *multi;
     const Caller *caller;
 };
 
@@ -25,6 +24,7 @@ typedef struct {
     CURL *curl;
     Exchange *exchange;
     GError *error; /* why on_body stopped */
+    _Atomic gint64 sent;
 } Transfer;
 
 static void
@@ -40,14 +40,13 @@ http_new(const Caller *caller)
     Http *http = g_new(Http, 1);
 
     pthread_once(&once, start_curl);
-    *http = (Http){curl_multi_init(), caller};
+    *http = (Http){caller};
     return http;
 }
 
 void
 http_free(Http *http)
 {
-    curl_multi_cleanup(http->multi);
     g_free(http);
 }
 
@@ -124,7 +123,12 @@ take_header(const char *line, size_t size G_GNUC_UNUSED, size_t length, void *da
     Transfer *transfer = data;
     GHashTable *headers = transfer->exchange->reply_headers;
     const char *colon = memchr(line, ':', length);
+    curl_off_t received = 0;
 
+    /* A trailer: the reply is being read by now. */
+    curl_easy_getinfo(transfer->curl, CURLINFO_SIZE_DOWNLOAD_T, &received);
+    if (received > 0 && transfer->exchange->status / 100 != 3)
+        return length;
     curl_easy_getinfo(transfer->curl, CURLINFO_RESPONSE_CODE, &transfer->exchange->status);
     /* A status line: the headers so far were a redirect's. */
     if (length > strlen("HTTP/") && strncmp(line, "HTTP/", strlen("HTTP/")) == 0)
@@ -135,19 +139,24 @@ take_header(const char *line, size_t size G_GNUC_UNUSED, size_t length, void *da
     return length;
 }
 
-static size_t
-take_body(const char *bytes, size_t size G_GNUC_UNUSED, size_t length, void *data)
+static int
+count_sent(void *data, curl_off_t to_receive G_GNUC_UNUSED, curl_off_t received G_GNUC_UNUSED,
+           curl_off_t to_send G_GNUC_UNUSED, curl_off_t sent)
 {
-    Transfer *transfer = data;
+    ((Transfer *)data)->sent = sent;
+    return 0;
+}
+
+static gboolean
+take_body(Transfer *transfer, const GString *bytes)
+{
     Exchange *exchange = transfer->exchange;
 
-    if (exchange->is_complete)
-        return length;
     if (exchange->on_body != NULL && exchange_succeeded(exchange))
-        return exchange->on_body(exchange, bytes, length, &transfer->error) ? length : 0;
-    g_string_append_len(exchange->body, bytes, (gssize)length);
+        return exchange->on_body(exchange, bytes->str, bytes->len, &transfer->error);
+    g_string_append_len(exchange->body, bytes->str, (gssize)bytes->len);
     exchange->is_complete = exchange->body->len > MAX_KEPT_BODY_BYTES;
-    return length;
+    return TRUE;
 }
 
 static HeaderList *
@@ -183,8 +192,6 @@ configure(Transfer *transfer, HeaderList *headers)
     curl_easy_setopt(curl, CURLOPT_TIMEOUT_MS, (long)(exchange->timeout_seconds * 1000));
     curl_easy_setopt(curl, CURLOPT_HEADERFUNCTION, take_header);
     curl_easy_setopt(curl, CURLOPT_HEADERDATA, transfer);
-    curl_easy_setopt(curl, CURLOPT_WRITEFUNCTION, take_body);
-    curl_easy_setopt(curl, CURLOPT_WRITEDATA, transfer);
     curl_easy_setopt(curl, CURLOPT_NOBODY, (long)exchange->is_head);
     /* What is meant for this machine must not leave it through a proxy. */
     if (http_is_loopback(exchange->url))
@@ -193,6 +200,9 @@ configure(Transfer *transfer, HeaderList *headers)
         curl_easy_setopt(curl, CURLOPT_POSTFIELDS, exchange->json);
     if (exchange->upload != NULL) {
         curl_easy_setopt(curl, CURLOPT_POST, 1L);
+        curl_easy_setopt(curl, CURLOPT_NOPROGRESS, 0L);
+        curl_easy_setopt(curl, CURLOPT_XFERINFOFUNCTION, count_sent);
+        curl_easy_setopt(curl, CURLOPT_XFERINFODATA, transfer);
         curl_easy_setopt(curl, CURLOPT_READDATA, exchange->upload);
         curl_easy_setopt(curl, CURLOPT_POSTFIELDSIZE_LARGE, (curl_off_t)exchange->upload_size);
     }
@@ -209,27 +219,24 @@ static CURLcode
 drive(Http *http, Transfer *transfer)
 {
     const Exchange *exchange = transfer->exchange;
+    Job *job = reactor_start(transfer->curl);
+    g_autoptr(GString) bytes = g_string_new(NULL);
     gint64 next_report = 0;
-    int is_running = 1;
-    int queued = 0;
-    CURLMsg *message;
+    gboolean is_running = TRUE;
 
-    /* After the end marker, one more round lets the connection finish and be kept. */
-    for (int rounds_left = 2; is_running; rounds_left -= exchange->is_complete) {
-        curl_off_t sent = 0;
-
-        if (rounds_left == 0 || askdb_cancel_is_requested(http->caller->cancel) ||
-            curl_multi_poll(http->multi, NULL, 0, CANCEL_POLL_MS, NULL) != CURLM_OK ||
-            curl_multi_perform(http->multi, &is_running) != CURLM_OK)
-            return CURLE_ABORTED_BY_CALLBACK;
+    while (is_running && !exchange->is_complete && !askdb_cancel_is_requested(http->caller->cancel)) {
+        is_running = reactor_receive(job, bytes, CANCEL_POLL_MS);
+        if (bytes->len > 0 && !take_body(transfer, bytes))
+            break;
         if (exchange->progress != NULL && g_get_monotonic_time() >= next_report) {
-            curl_easy_getinfo(transfer->curl, CURLINFO_SIZE_UPLOAD_T, &sent);
-            event_send_progress(http->caller, exchange->progress, sent, exchange->upload_size);
+            event_send_progress(http->caller, exchange->progress, transfer->sent, exchange->upload_size);
             next_report = deadline_after(PROGRESS_INTERVAL_SECONDS);
         }
     }
-    message = curl_multi_info_read(http->multi, &queued);
-    return message ? message->data.result : CURLE_ABORTED_BY_CALLBACK;
+    /* After the end marker, one more round lets the connection finish and be kept. */
+    if (is_running && exchange->is_complete)
+        reactor_receive(job, bytes, CANCEL_POLL_MS);
+    return reactor_finish(job);
 }
 
 static gboolean
@@ -267,9 +274,7 @@ http_send(Http *http, Exchange *exchange, GError **error)
     exchange->reply_headers = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, g_free);
     exchange->body = g_string_new(NULL);
     configure(&transfer, headers);
-    curl_multi_add_handle(http->multi, curl);
     code = drive(http, &transfer);
-    curl_multi_remove_handle(http->multi, curl);
     if (transfer.error != NULL)
         return fail_with(error, &transfer.error);
     return cancel_check(http->caller->cancel, error) &&

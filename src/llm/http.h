@@ -4,7 +4,7 @@
 #include "base/event.h"
 #include "base/file.h"
 
-/* Keeps connections open between exchanges. One thread uses it at a time. */
+/* The exchanges of one caller. Connections stay open between them, for any caller to use. */
 typedef struct Http Http;
 
 typedef struct Exchange Exchange;

@@ -19,6 +19,7 @@ library_sources += files(
   'model.c',
   'ollama_chat.c',
   'providers.c',
+  'reactor.c',
   'redact.c',
   'reply.c',
   'responses.c',

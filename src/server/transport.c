@@ -16,8 +16,8 @@
 /* All bodies that are still arriving share this, but small ones are always let in. */
 #define MAX_ARRIVING_BYTES 100000000
 #define SMALL_BODY_BYTES 8192
-/* A question has its client's socket, its model's, a pair to be woken by, and its trace. */
-#define FILES_A_CONNECTION 5
+/* A question has its client's socket, its model's, and its trace. */
+#define FILES_A_CONNECTION 3
 #define RETRY_SECONDS 2
 
 struct Transport {

@@ -142,7 +142,7 @@ int
 main(int count, char **arguments)
 {
     g_autoptr(GError) problem = NULL;
-    Pool *pool = pool_open(arguments[count - 1], NULL, &problem);
+    Pool *pool = pool_open(arguments[count - 1], 1, 0, NULL, &problem);
     char *line = NULL;
     size_t size = 0;
 
