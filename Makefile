@@ -2,7 +2,7 @@
 
 PREFIX ?= /usr/local
 QUESTION ?= Which 5 countries have the most customers?
-C_FILES = $(shell find include src tools examples tests bench -name '*.[ch]')
+C_FILES = $(shell find include src tools examples tests bench -name node_modules -prune -o -name '*.[ch]' -print)
 PYTEST = .venv/bin/pytest -q -rs
 SANITIZED = -Dtests=true -Dwerror=true -Db_lundef=false
 
@@ -31,10 +31,11 @@ install: all
 	.venv/bin/pip install --quiet -r requirements-dev.txt
 	@touch $@
 
-VEGA = tests/vega/node_modules/.package-lock.json
-$(VEGA): tests/vega/package-lock.json
+NODE_MODULES = $(foreach lock,$(wildcard tests/*/package-lock.json),$(dir $(lock))node_modules/.ready)
+%/node_modules/.ready: %/package-lock.json
 	@scripts/dependencies.sh install test
-	npm ci --prefix tests/vega --silent
+	npm ci --prefix $* --silent --no-audit --no-fund
+	@touch $@
 
 .PHONY: test-build
 test-build:
@@ -43,7 +44,7 @@ test-build:
 	@meson configure build -Dtests=true
 	@ninja -C build
 
-test: test-build .venv/ready $(VEGA)
+test: test-build .venv/ready $(NODE_MODULES)
 	@scripts/install-ollama.sh
 	$(PYTEST) -n 4 --junitxml=build/results.xml
 
@@ -52,7 +53,7 @@ test-engines: test-build .venv/ready
 	.venv/bin/pip install --quiet -r requirements-engines.txt
 	$(PYTEST) -n 2 --newest tests/engines tests/test_guard_*.py tests/test_policy.py tests/test_gold_queries.py
 
-test-sanitized: .venv/ready $(VEGA)
+test-sanitized: .venv/ready $(NODE_MODULES)
 	@scripts/dependencies.sh install build engines test
 	@test -f build-asan/build.ninja || \
 	    meson setup build-asan $(SANITIZED) -Db_sanitize=address,undefined >/dev/null

@@ -191,6 +191,6 @@ void
 askdb_error_free(AskdbError *error)
 {
     if (error != NULL)
-        g_error_free(error->cause);
+        g_clear_error(&error->cause);
     g_free(error);
 }

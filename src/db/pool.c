@@ -2,6 +2,7 @@
 
 #include "base/cancel.h"
 #include "base/error.h"
+#include "db/url.h"
 
 #define MIN_PATIENCE_SECONDS 10
 
@@ -18,8 +19,19 @@ struct Pool {
     size_t lent;
 };
 
+/* A guest shares no cached schema or values with anyone, whatever their server says that it is. */
+static char *
+identify(const Engine *engine, const Connection *connection, const char *url)
+{
+    g_autofree char *identity = engine->identify(connection);
+    g_autofree char *guest = url_guest(url);
+
+    return guest ? g_strjoin("\n", "guest", guest, identity, NULL) : g_steal_pointer(&identity);
+}
+
 Pool *
-pool_open(const char *url, size_t most, double patience_seconds, const AskdbCancel *cancel, GError **error)
+pool_open(const char *url, size_t most, double patience_seconds, const AskdbCancel *cancel,
+          GError **error)
 {
     const Engine *engine = engine_for_url(url, error);
     Connection *first = engine ? engine->open(url, cancel, error) : NULL;
@@ -31,7 +43,7 @@ pool_open(const char *url, size_t most, double patience_seconds, const AskdbCanc
     pool->engine = engine;
     pool->dialect = engine->dialect(first);
     pool->url = g_strdup(url);
-    pool->identity = engine->identify(first);
+    pool->identity = identify(engine, first, url);
     pthread_mutex_init(&pool->lock, NULL);
     pthread_cond_init(&pool->has_room, NULL);
     pool->most = most;
@@ -77,7 +89,8 @@ wait_for_turn(Pool *pool, const AskdbCancel *cancel, GError **error)
     gboolean has_turn;
 
     pthread_mutex_lock(&pool->lock);
-    while (pool->lent == pool->most && !askdb_cancel_is_requested(cancel) && g_get_monotonic_time() < deadline)
+    while (pool->lent == pool->most && !askdb_cancel_is_requested(cancel) &&
+           g_get_monotonic_time() < deadline)
         wait_briefly(&pool->has_room, &pool->lock, CANCEL_POLL_MS);
     has_turn = pool->lent < pool->most;
     pool->lent += has_turn;

@@ -6,3 +6,12 @@ CREATE TABLE askdb_state (
 );
 CREATE INDEX askdb_state_by_group ON askdb_state (group_name);
 CREATE INDEX askdb_state_by_expiry ON askdb_state (expires_at);
+
+-- An address can change, or be given to someone else, so a provider's own id is kept too.
+CREATE TABLE askdb_identities (
+    issuer TEXT NOT NULL,
+    subject TEXT NOT NULL,
+    owner TEXT NOT NULL,
+    PRIMARY KEY (issuer, subject),
+    UNIQUE (issuer, owner)
+);
