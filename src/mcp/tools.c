@@ -15,6 +15,13 @@ typedef struct {
     gboolean gives_rows;
 } Tool;
 
+static gboolean
+fail_as(GError **error, const AskdbError *problem)
+{
+    g_propagate_error(error, g_error_copy(problem->cause));
+    return FALSE;
+}
+
 static void
 drop_hidden_names(AskdbQuery *result)
 {
@@ -36,11 +43,11 @@ ask(GString *json, const McpHost *host, const json_t *arguments, GError **error)
                                               member_string(arguments, "conversation"), &problem);
 
     if (answer == NULL)
-        return fail_with(error, &problem->cause);
+        return fail_as(error, problem);
     for (guint i = 0; i < answer->queries->len; i++)
         drop_hidden_names(answer->queries->pdata[i]);
     answer_append_json(json, answer);
-    return answer->error.cause == NULL || fail_with(error, &answer->error.cause);
+    return answer->error.cause == NULL || fail_as(error, &answer->error);
 }
 
 static gboolean
@@ -51,7 +58,7 @@ execute_sql(GString *json, const McpHost *host, const json_t *arguments, GError 
         host->run_sql(host->data, member_string(arguments, "sql"), &problem);
 
     if (result == NULL)
-        return fail_with(error, &problem->cause);
+        return fail_as(error, problem);
     drop_hidden_names(result);
     if (result->truncation != NULL)
         warnings_add(result->warnings, "truncated", "%s", result->truncation);
