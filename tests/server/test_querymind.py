@@ -1,12 +1,14 @@
 """QueryMind's routes, as its own client reads them."""
 
 import json
+from types import SimpleNamespace
 
 import pytest
 
 from tests.server.conftest import COUNT
+from tests.support.guard import fixture_script, read_cases
 from tests.support.model import answers_after, calls, refuses, runs, says
-from tests.support.program import ENDLESS
+from tests.support.program import ENDLESS, make_database
 from tests.support.serving import Served
 
 NAMES = ["Planner", "fetch_schema", "generate_sql", "validate_sql", "execute_sql"]
@@ -155,6 +157,18 @@ def test_the_stages_that_need_no_model(askdb, database):
         sparse = [{f"c{n}": 1} for n in range(1001)]
         served.post("/api/agents/analyst", {"data": sparse}).assert_problem(422, "cells")
         served.post("/api/agents/analyst", {"data": [1]}).assert_problem(422, "data")
+
+
+def test_the_safety_stage_agrees_with_the_executor(askdb, tmp_path):
+    database = make_database(tmp_path / "cases.db", fixture_script("sqlite"))
+    engine = SimpleNamespace(engine="sqlite", is_newest=False)
+    with Served(askdb, "--db", database) as served:
+        for verdict in ("allow", "mask", "refuse"):
+            for case in read_cases(engine, verdict, scratch=tmp_path):
+                if case.sql.strip():
+                    passed = stage(served, "safety", sql=case.sql)["passed"]
+                    assert passed == (verdict != "refuse"), case
+        assert stage(served, "safety", sql="SELECT nme FROM users")["passed"]
 
 
 def test_each_type_of_chart_is_a_plotly_figure(served):

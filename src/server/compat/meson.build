@@ -7,6 +7,7 @@ program_sources += files(
   'prose.c',
   'querymind.c',
   'routes.c',
+  'safety.c',
   'sql_agent.c',
   'stages.c',
   'telling.c',

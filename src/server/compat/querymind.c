@@ -1,11 +1,11 @@
 /* querymind.c: a run's events as QueryMind's steps, and its answer as the final object.
  *
  * A question that takes several statements goes through the steps from generate_sql again. */
-#include "agent/agent.h"
 #include "server/compat/handlers.h"
 #include "server/compat/objects.h"
 #include "server/compat/plan.h"
 #include "server/compat/plotly.h"
+#include "server/compat/safety.h"
 #include "server/compat/telling.h"
 
 typedef struct {
@@ -68,8 +68,7 @@ passes_guard(const Steps *steps, const char *sql)
 {
     g_autoptr(GError) cause = NULL;
 
-    executor_check(steps->session->askdb->executor, sql, steps->request->cancel, &cause);
-    if (!error_is(cause, ERROR_REFUSED) && !error_is(cause, ERROR_REFUSED_WRITE))
+    if (safety_check(steps->request, steps->session, sql, &cause) || !safety_is_refusal(cause))
         return TRUE;
     send_status(steps, STEP_VALIDATE, "blocked", "reason", cause->message);
     return FALSE;

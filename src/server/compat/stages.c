@@ -9,6 +9,7 @@
 #include "server/compat/plan.h"
 #include "server/compat/plotly.h"
 #include "server/compat/prose.h"
+#include "server/compat/safety.h"
 #include "server/compat/telling.h"
 
 #define MAX_QUOTED_CHARACTERS 2000
@@ -66,9 +67,8 @@ read_data(Request *request)
 static gboolean
 is_fault_of_statement(const GError *error)
 {
-    return error_is(error, ERROR_REFUSED) || error_is(error, ERROR_REFUSED_WRITE) ||
-           error_is(error, ERROR_QUERY) || error_is(error, ERROR_TIMEOUT) ||
-           error_is(error, ERROR_COST);
+    return safety_is_refusal(error) || error_is(error, ERROR_QUERY) ||
+           error_is(error, ERROR_TIMEOUT) || error_is(error, ERROR_COST);
 }
 
 void
@@ -117,8 +117,7 @@ stage_safety(Request *request)
 
     if (session == NULL)
         return;
-    if (!executor_check(session->askdb->executor, request_text(request, "sql"), request->cancel,
-                        &cause) &&
+    if (!safety_check(request, session, request_text(request, "sql"), &cause) &&
         !is_fault_of_statement(cause)) {
         respond_error(request, cause);
         return;
