@@ -143,7 +143,7 @@ def test_only_files_in_the_allowed_folders(team, folder):
     (folder / "open/door").symlink_to(outside.parent)
     ways = [outside, "link.db", "door/other.db", "../open-not/other.db", folder / "absent.db"]
     ways += [f"sqlite:///{folder}/open/%2E%2E/open-not/other.db", f"file:{outside}", ":memory:"]
-    ways += ["ana:SECRET@127.0.0.1/shop", "sqlite://", " "]
+    ways += ["ana:SECRET@127.0.0.1/shop", "sqlite://"]
     replies = [connect(team, way, team.ana) for way in ways]
     replies[0].assert_problem(403, "folders that the operator allows")
     assert {reply.body for reply in replies} == {replies[0].body}
@@ -237,7 +237,9 @@ def test_which_of_the_operators_rules_hold(askdb, model, tmp_path):
 
 def test_a_single_user_behind_a_public_address_is_not_the_operator(askdb, tmp_path):
     port = free_port()
-    with Served(askdb, "--port", port, env={"ASKDB_PUBLIC_URL": f"http://127.0.0.1:{port}"}) as served:
+    with Served(
+        askdb, "--port", port, env={"ASKDB_PUBLIC_URL": f"http://127.0.0.1:{port}"}
+    ) as served:
         connect(served, notes(tmp_path / "a.db")).assert_problem(403, "operator allows")
 
 

@@ -10,11 +10,13 @@ from urllib.parse import quote
 
 import pytest
 
-from tests.server.test_connect import SESSIONS, connect, rows, session_of
+from tests.server.test_connect import SESSIONS, connect, listed, rows, session_of
 from tests.support.connecting import certify, write_private
 from tests.support.engines import SERVER_ENGINES
 from tests.support.engines.base import PASSWORD
 from tests.support.program import Program, wait_until
+from tests.support.redis import Redis
+from tests.support.relay import Relay
 from tests.support.serving import Served
 from tests.support.team import team_env, two_users
 
@@ -113,7 +115,9 @@ def team(build, folder, postgres, mysql, one_port):
     write_private(home / ".my.cnf", f"[client]\npassword={PASSWORD}\nssl-cert=badge.crt\n")
     write_private(home / ".netrc", f"default login default password {PASSWORD}\n")
     for kind in ("crt", "key"):
-        write_private(home / f".postgresql/postgresql.{kind}", (folder / f"badge.{kind}").read_text())
+        write_private(
+            home / f".postgresql/postgresql.{kind}", (folder / f"badge.{kind}").read_text()
+        )
     env = dict.fromkeys(["PGPASSWORD", "MYSQL_PWD", "CLICKHOUSE_PASSWORD"], PASSWORD)
     env |= {"PGSERVICE": "own", "PGUSER": "postgres", "CLICKHOUSE_USER": "level1"}
     env |= {"PGHOST": str(postgres.folder), "PGPORT": str(postgres.port)}
@@ -140,8 +144,11 @@ def test_each_engine_takes_the_urls_password_and_no_other(team, folder, shops, e
     assert rows(team, reply.json["session_id"], NAMES, team.ana) == [["Ana"]]
     assert b"SECRET" not in reply.body + team.get(SESSIONS, token=team.ana).body
     assert not any(b"SECRET" in path.read_bytes() for path in folder.glob("home/.*/**/askdb/*.db*"))
-    for password in ("", ":", ":SECRET-wrong"):
-        refusal(team, url.replace(f":{PASSWORD}", password)).assert_problem(400, "password")
+    bare = url.replace(f":{PASSWORD}", "")
+    for each in (bare, f"{bare}?askdb_guest=", url.replace(PASSWORD, "SECRET-wrong")):
+        reply = refusal(team, each)
+        reply.assert_problem(400, "password")
+        assert "~/." not in reply.json["error"]["hint"]
 
 
 def test_postgres_with_an_odd_password_several_hosts_and_a_disconnection(team, postgres, shops):
@@ -170,7 +177,11 @@ def test_users_share_no_catalog_cache(team, folder, postgres):
 
 @pytest.mark.parametrize("engine", SERVER_ENGINES)
 def test_only_the_allowed_addresses_and_ports(team, one_port, engine):
-    with Listener("127.0.0.4") as host, Listener("127.0.0.5") as port:
+    with (
+        Listener("127.0.0.1") as allowed,
+        Listener("127.0.0.4", allowed.port) as host,
+        Listener("127.0.0.5") as port,
+    ):
         spellings = ["127.0.0.4", "127.4", "2130706436", "0x7f.0.0.4", "[::ffff:127.0.0.4]"]
         places = [f"{each}:{host.port}" for each in spellings]
         for place in [*places, port.place, f"{one_port.place},{host.place}"]:
@@ -178,11 +189,10 @@ def test_only_the_allowed_addresses_and_ports(team, one_port, engine):
         start = f"{engine}://u:SECRET@127.0.0.1:{host.port}/d"
         for option in ("host", "hostaddr", "HOST"):
             assert f'"{option}"' in refusal(team, f"{start}?{option}=127.0.0.4").json["detail"]
+        refusal(team, f"{start}?askdb_addresses=127.0.0.4")
         before = one_port.visits
-        refusal(team, f"{engine}://u@{one_port.place}/d?askdb_addresses=127.0.0.5&askdb_guest=")
+        refusal(team, f"{engine}://u@{one_port.place}/d")
         assert one_port.visits > before
-        with Listener("127.0.0.1", host.port) as allowed:
-            refusal(team, f"{start}?askdb_addresses=127.0.0.4")
     assert (host.visits, port.visits, allowed.visits > 0) == (0, 0, True)
 
 
@@ -258,3 +268,19 @@ def test_a_team_reaches_no_host_until_the_operator_allows_it(askdb):
         reply = connect(served, f"postgres://u@{host.place}/d", two_users(served)[0])
         reply.assert_problem(403, "does not allow")
     assert host.visits == 0
+
+
+def test_not_even_the_operator_reaches_the_store_or_redis(askdb, postgres, shops):
+    store = postgres.create().url
+    with (
+        Redis() as redis,
+        Relay(postgres.port) as relay,
+        Served(askdb, env={"ASKDB_STORE": store, "REDIS_URL": redis.url}) as served,
+    ):
+        ways = [store, store.replace("127.0.0.1", "localhost"), relay.url(store)]
+        for url in ways + [f"{each}://u@127.1:{redis.port}/d" for each in SERVER_ENGINES]:
+            connect(served, url).assert_problem(403, "own store")
+        session = session_of(served, shops("postgres").url)
+        assert (listed(served), rows(served, session, NAMES)) == ([session], [["Ana"]])
+        assert served("DELETE", f"{SESSIONS}/{session}").status == 204
+        assert listed(served) == []

@@ -8,6 +8,8 @@
 
 #define OLDEST_MAJOR_VERSION 12
 #define MAX_CONNECT_SECONDS 3600
+/* An attempt keeps its thread after its client has left. */
+#define MAX_GUEST_CONNECT_SECONDS 30
 
 typedef struct {
     GPtrArray *keywords;
@@ -37,7 +39,7 @@ ignore_notice(void *data G_GNUC_UNUSED, const PGresult *notice G_GNUC_UNUSED)
 
 /* libpq leaves connect_timeout to the caller who polls. */
 static int
-patience_ms(PGconn *pg)
+patience_ms(PGconn *pg, int most_seconds)
 {
     g_autoptr(PQconninfoOption) options = PQconninfo(pg);
     gint64 seconds = 0;
@@ -46,7 +48,7 @@ patience_ms(PGconn *pg)
         if (g_str_equal(option->keyword, "connect_timeout") && option->val != NULL)
             seconds = g_ascii_strtoll(option->val, NULL, 10);
     }
-    return 1000 * (int)(seconds > 0 ? MIN(seconds, MAX_CONNECT_SECONDS) : ANSWER_SECONDS);
+    return 1000 * (int)(seconds > 0 ? MIN(seconds, most_seconds) : ANSWER_SECONDS);
 }
 
 static void
@@ -56,7 +58,8 @@ make_attempt(void *data)
     PGconn *pg =
         PQconnectStartParams((const char *const *)attempt->keywords->pdata,
                              (const char *const *)attempt->values->pdata, attempt->is_guest);
-    const int patience = patience_ms(pg);
+    const int patience =
+        patience_ms(pg, attempt->is_guest ? MAX_GUEST_CONNECT_SECONDS : MAX_CONNECT_SECONDS);
     PostgresPollingStatusType step =
         PQstatus(pg) == CONNECTION_BAD ? PGRES_POLLING_FAILED : PGRES_POLLING_WRITING;
 

@@ -1,8 +1,11 @@
 #include "server/connect/opening.h"
 
+#include "base/text.h"
 #include "sql/names.h"
 
 #define STORE_TABLES "askdb_conversations askdb_turns askdb_readings askdb_state"
+
+static const char *const OPERATORS_ADVICE[] = {"~/.", "PGOPTIONS", "PG*", "CLICKHOUSE_", NULL};
 
 /* Rules that hide or deny hold for every database. These describe the default one, or lift a
  * rule for it. */
@@ -45,6 +48,9 @@ opening_open(const Request *request, const Target *target, GError **error)
     g_autoptr(AskdbError) problem = NULL;
     Askdb *askdb = config ? askdb_open(config, request->cancel, &problem) : NULL;
 
+    /* The engines' advice on their clients' files and variables is for the operator. */
+    if (problem != NULL && text_contains_any(error_hint(problem->cause), OPERATORS_ADVICE))
+        error_set_hint(&problem->cause, "Check the URL's user, password and options.");
     if (problem != NULL)
         fail_with(error, &problem->cause);
     if (askdb == NULL || check_tables(askdb, request->cancel, error))
