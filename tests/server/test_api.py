@@ -6,12 +6,15 @@ import json
 import threading
 from contextlib import contextmanager
 
+import pytest
+
 from tests.server.conftest import COUNT
 from tests.support.model import answers_after, calls, delta, refuses, runs, says, stream
-from tests.support.program import make_database
+from tests.support.program import ROOT, make_database
 from tests.support.serving import Reply, Served, next_event
 
 API = "/api/v1"
+FRAGMENT = json.loads((ROOT / "src/server/api/api_openapi.json").read_text())
 SALES = "SELECT region, sum(amount) AS amount FROM sales GROUP BY region ORDER BY region"
 SHOP = """
 CREATE TABLE vaults (id INTEGER PRIMARY KEY);
@@ -51,13 +54,20 @@ def close_objects(schema):
             close_objects(part)
 
 
+@pytest.fixture(params=["sqlite", "postgres"])
+def _either_store(askdb, request):
+    if request.param == "postgres":
+        askdb.env["ASKDB_STORE"] = request.getfixturevalue("postgres").create().url
+
+
 @contextmanager
 def shop_server(askdb, model, *flags, **options):
     make_database(askdb.folder / "shop.db", SHOP)
     (askdb.folder / "metrics.yaml").write_text(METRICS)
     model.script(answers_after(SALES, "West sold 60, which is 60% of the total."))
     with Served(askdb, "--db", "shop.db", *flags, **options) as served:
-        close_objects(served.document["components"]["schemas"])
+        schemas = served.document["components"]["schemas"]
+        close_objects([schemas[name] for name in FRAGMENT["components"]["schemas"]])
         yield served
 
 
@@ -93,6 +103,7 @@ def rows_of(reply):
     return list(csv.reader(io.StringIO(reply.body.decode())))
 
 
+@pytest.mark.usefixtures("_either_store")
 def test_an_answer_its_events_and_its_trace(askdb, model):
     with shop_server(askdb, model) as served:
         answer = ask(served, "Sales by region?", "c")
@@ -137,6 +148,7 @@ def test_an_answer_its_events_and_its_trace(askdb, model):
         served.get(f"{API}/conversations/c/turns/0/trace").assert_problem(422, '"turn"')
 
 
+@pytest.mark.usefixtures("_either_store")
 def test_conversations_are_listed_renamed_and_deleted(askdb, model):
     with shop_server(askdb, model) as served:
         for conversation, question in [

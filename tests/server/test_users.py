@@ -2,8 +2,8 @@
 
 import json
 
-from tests.server.test_api import API, SALES, Asking, listed, shop_server
-from tests.support.program import ROOT
+from tests.server.test_api import API, FRAGMENT, SALES, Asking, ask, listed, shop_server
+from tests.support.model import answers_after
 from tests.support.team import ANA, BEN, team_env, two_users
 
 OWN = f"{API}/conversations/{{conversation}}"
@@ -40,7 +40,7 @@ ABOUT_THE_USER = [
 
 
 def test_no_route_is_left_out():
-    paths = json.loads((ROOT / "src/server/api/api_openapi.json").read_text())["paths"]
+    paths = FRAGMENT["paths"]
     routes = {(method.upper(), path) for path in paths for method in paths[path]}
     assert routes == {case[:2] for case in ABOUT_A_CONVERSATION + ABOUT_A_SESSION + ABOUT_THE_USER}
 
@@ -96,3 +96,27 @@ def test_conversations_traces_and_readings(askdb, model):
 
         served.post(f"{API}/conversations/waiting/approval", {"approved": True}, token=ana)
         assert asking.until("end")["answer"]["queries"][0]["sql"] == SALES
+
+
+def test_sessions_and_verifying(askdb, model):
+    with shop_server(askdb, model, env=team_env(), token=None) as served:
+        ana, ben = two_users(served)
+        connected = served.post(f"{API}/database/connect", {"database_url": "demo"}, token=ana)
+        session = connected.json["session_id"]
+        ask(served, "Sales by region?", "c", token=ben)
+        for method, route, body in ABOUT_A_SESSION:
+            path = route.format(conversation="c", turn=1) + f"?session_id={session}"
+            sent = None if body is None else body | {"session_id": session}
+            served(method, path, sent, token=ben).assert_problem(404, "session")
+        hers = served.get(f"{API}/schema?session_id={session}", token=ana).json["tables"]
+        assert "products" in [table["name"] for table in hers]
+
+        verify = f"{API}/conversations/c/verify"
+        served.post(verify, token=ben).assert_problem(403, "may not")
+        model.script(answers_after("SELECT 1", "It is 1."))
+        body = {"question": "One?", "conversation": "c", "session_id": session}
+        assert served.post(f"{API}/prompt", body, token=ana).json["status"] == "answered"
+        served.post(verify, token=ana).assert_problem(409, "another database")
+        assert "verified_queries" not in (askdb.folder / "metrics.yaml").read_text()
+        ask(served, "What is one?", "c", token=ana)
+        assert served.post(verify, token=ana).status == 204

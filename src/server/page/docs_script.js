@@ -4,7 +4,7 @@
 /**
  * @typedef {{$ref?: string, type?: string | string[], description?: string, const?: unknown,
  *   enum?: unknown[], default?: unknown, required?: string[], properties?: Record<string, Schema>,
- *   items?: Schema, oneOf?: Schema[], anyOf?: Schema[], allOf?: Schema[]}} Schema
+ *   items?: Schema, oneOf?: Schema[], anyOf?: Schema[], allOf?: Schema[], examples?: unknown[]}} Schema
  * @typedef {Record<string, {schema?: Schema, example?: unknown}>} Content
  * @typedef {{$ref?: string, description?: string, content?: Content}} Message
  * @typedef {{$ref?: string, name: string, in: string, required?: boolean, description?: string,
@@ -108,12 +108,13 @@ function makeField(parameter) {
 }
 
 /**
- * The body's example, or else its required members, blank.
+ * The body's example, or else its required members.
  * @param {Content[string]} media
  */
 function startingBody({ example, schema = {} }) {
-  const blanks = (resolve(schema).required ?? []).map((name) => [name, ""]);
-  return JSON.stringify(example ?? Object.fromEntries(blanks), null, 2);
+  const { required = [], properties = {} } = resolve(schema);
+  const members = required.map((name) => [name, properties[name]?.examples?.[0] ?? ""]);
+  return JSON.stringify(example ?? Object.fromEntries(members), null, 2);
 }
 
 /**
