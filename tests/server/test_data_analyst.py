@@ -4,6 +4,7 @@ from tests.server.conftest import COUNT
 from tests.support.model import answers_after, calls, refuses, runs, says
 from tests.support.program import ROOT
 from tests.support.serving import Served
+from tests.support.team import team_env, two_users
 
 UNUSED = dict.fromkeys(["final_report", "assumption_note", "clarification_request", "option_cards"])
 
@@ -60,3 +61,12 @@ def test_refusals_and_failures_say_why(served, model):
         _, report = query(served, "Delete the orders")
         assert report["status"] == "failed"
         assert cause in report["final_report"]
+
+
+def test_another_user_s_session_id_reaches_nothing_of_theirs(askdb, model):
+    model.script(answers_after(COUNT, "There are some."))
+    with Served(askdb, env=team_env()) as served:
+        for token, text in zip(two_users(served), ["How many teapots?", "And mugs?"], strict=True):
+            reply = served.post("/query", {"query": text, "session_id": "same"}, token=token)
+            assert reply.json["status"] == "done"
+    assert b"teapots" not in model.requests[-1].body

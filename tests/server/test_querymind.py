@@ -246,3 +246,18 @@ def test_no_stage_shows_the_model_more_than_it_may_see(askdb, model, mode):
         assert stage(served, "reflection", **body)["refined_sql"] == COUNT
         assert outline(follow(served, "How many products?")[0]) == "0 1 2 3 4 5 7"
     assert "Red" not in json.dumps([request.json for request in model.requests])
+
+
+def test_every_route_that_reaches_the_model_keeps_the_user_s_limit(askdb, model):
+    model.script(says("Red sold 6."))
+    body = dict.fromkeys(["question", "query", "message"], "Who sold most?")
+    body |= {"data": ROWS, "sql": BROKEN}
+    ask = {"name": "ask", "arguments": body}
+    message = {"jsonrpc": "2.0", "id": 1, "method": "tools/call", "params": ask}
+    paths = ["/api/stream", "/api/analyze", "/query", "/api/chat", "/mcp"]
+    paths += [f"/api/agents/{name}" for name in ("sql", "answer", "reflection")]
+    with Served(askdb, env={"ASKDB_USER_TOKENS_A_DAY": "1"}) as served:
+        stage(served, "answer", **body)
+        for path in paths:
+            served.post(path, body | message).assert_problem(429, "tokens a day")
+    assert len(model.requests) == 1

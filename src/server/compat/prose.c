@@ -8,6 +8,7 @@
 #include "report/digest.h"
 #include "report/trace.h"
 #include "report/wording.h"
+#include "server/flights.h"
 #include "server/state/limits.h"
 
 #define ROLE "You answer a question from the rows of a query."
@@ -64,6 +65,8 @@ prose_of_rows(Request *request, const Session *session, const char *question, As
     const Caller caller = {.cancel = request->cancel};
     g_autoptr(GError) cause = NULL;
     g_autoptr(Reply) reply = NULL;
+    g_autofree char *conversation = g_uuid_string_random();
+    g_autoptr(Flight) flight = flight_begin(request, conversation);
 
     if (!config_is(config, SETTING_MODEL_SEES, "results") || result_has_no_values(rows))
         return word_result(rows, question);
