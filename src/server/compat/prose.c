@@ -66,10 +66,11 @@ prose_of_rows(Request *request, const Session *session, const char *question, As
     g_autoptr(GError) cause = NULL;
     g_autoptr(Reply) reply = NULL;
     g_autofree char *conversation = g_uuid_string_random();
-    g_autoptr(Flight) flight = flight_begin(request, conversation);
+    g_autoptr(Flight) flight = NULL;
 
     if (!config_is(config, SETTING_MODEL_SEES, "results") || result_has_no_values(rows))
         return word_result(rows, question);
+    flight = flight_begin(request, conversation);
     if (!limits_begin_question(request))
         return NULL;
     reply = call_model(config, &caller, question, rows, &cause);
