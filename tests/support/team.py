@@ -7,9 +7,13 @@ with Served(askdb, env=team_env(), token=None) as served:
 A user's id is their address. Replicas that share their state accept each other's tokens.
 """
 
+from contextlib import contextmanager
 from functools import cache
 
 from tests.support.mail import Mail
+from tests.support.model import Model
+from tests.support.program import Program
+from tests.support.serving import Served
 
 ANA = "ana@example.test"
 BEN = "ben@example.test"
@@ -29,6 +33,16 @@ def team_env():
         "ASKDB_ALLOW_VERIFY": ANA,
         "ASKDB_SECRET_KEY": SECRET_KEY,
     }
+
+
+@contextmanager
+def team_server(build, folder, env):
+    """For a fixture that outlives one test. Its model has no script."""
+    with Model() as model:
+        usual = {"ASKDB_BASE_URL": model.url, "ASKDB_MODEL": "scripted", "ASKDB_DB": "demo"}
+        program = Program(build / "askdb", folder)
+        with Served(program, env=usual | team_env() | env, token=None) as served:
+            yield served
 
 
 def ask_for_code(served, address):

@@ -4,6 +4,7 @@
 #include "server/monitor.h"
 #include "server/sign_in/mailer.h"
 #include "server/sign_in/passes.h"
+#include "server/sign_in/provider.h"
 
 #include <sodium.h>
 
@@ -45,15 +46,37 @@ set_up_team(Accounts *accounts, const Server *server, GError **error)
 {
     const AskdbConfig *config = server->config;
     const gboolean has_mail = config_text(config, SETTING_MAIL_SERVER) != NULL;
+    const gboolean has_provider = config_text(config, SETTING_GOOGLE_CLIENT_ID) != NULL;
 
-    if (!has_mail)
+    if (!has_mail && !has_provider)
         return fail(error, ERROR_CONFIG, "Set MAIL_SERVER or GOOGLE_CLIENT_ID: docs/sign-in.md.",
                     "allow_users is set, but its users have no way to sign in");
     accounts->passes = passes_new(config, accounts->root_key, error);
     if (accounts->passes == NULL)
         return FALSE;
-    accounts->mailer = mailer_new(server, error);
-    return accounts->mailer != NULL;
+    accounts->provider = has_provider ? provider_new(server, error) : NULL;
+    if (has_provider && accounts->provider == NULL)
+        return FALSE;
+    accounts->mailer = has_mail ? mailer_new(server, error) : NULL;
+    return !has_mail || accounts->mailer != NULL;
+}
+
+static void
+warn(const Server *server, const char *message)
+{
+    monitor_log(server->monitor, "warning", json_pack("{ss}", "message", message));
+}
+
+static void
+warn_of_gaps(const Server *server, gboolean is_team)
+{
+    const AskdbConfig *config = server->config;
+
+    if (!is_team && (config_text(config, SETTING_MAIL_SERVER) != NULL ||
+                     config_text(config, SETTING_GOOGLE_CLIENT_ID) != NULL))
+        warn(server, "Nobody can sign in by mail or through a provider until allow_users is set.");
+    if (config_text(config, SETTING_REDIS_URL) && !config_text(config, SETTING_SECRET_KEY))
+        warn(server, "Without ASKDB_SECRET_KEY, replicas on other machines have other keys.");
 }
 
 Accounts *
@@ -78,6 +101,7 @@ accounts_new(const Server *server, GError **error)
         !key_load_root(config, accounts->root_key, error) ||
         (is_team && !set_up_team(accounts, server, error)))
         return NULL;
+    warn_of_gaps(server, is_team);
     accounts->token = g_strdup(config_text(config, SETTING_TOKEN));
     if (accounts->token == NULL && !is_team && !is_sign_in_off(server))
         accounts->token = secret_new();
@@ -88,6 +112,7 @@ void
 accounts_free(Accounts *accounts)
 {
     g_clear_pointer(&accounts->mailer, mailer_free);
+    g_clear_pointer(&accounts->provider, provider_free);
     g_clear_pointer(&accounts->passes, passes_free);
     g_strfreev(accounts->allowed);
     g_strfreev(accounts->verifiers);

@@ -55,11 +55,14 @@ is_out_of_time(void *data, curl_off_t to_receive G_GNUC_UNUSED, curl_off_t recei
 }
 
 static void
-set_account(CURL *curl, const Mailer *mailer)
+set_security(CURL *curl, const Mailer *mailer)
 {
     const char *user = config_text(mailer->server->config, SETTING_MAIL_USERNAME);
     const char *password = config_text(mailer->server->config, SETTING_MAIL_PASSWORD);
+    const char *authorities = g_getenv("SSL_CERT_FILE");
 
+    if (authorities != NULL)
+        curl_easy_setopt(curl, CURLOPT_CAINFO, authorities);
     if (!http_is_loopback(mailer->url))
         curl_easy_setopt(curl, CURLOPT_USE_SSL, (long)(password ? CURLUSESSL_ALL : CURLUSESSL_TRY));
     if (password != NULL) {
@@ -90,7 +93,7 @@ deliver(Mailer *mailer, const Letter *letter)
     curl_easy_setopt(curl, CURLOPT_MAIL_RCPT, recipients);
     curl_easy_setopt(curl, CURLOPT_UPLOAD, 1L);
     curl_easy_setopt(curl, CURLOPT_READDATA, text);
-    set_account(curl, mailer);
+    set_security(curl, mailer);
     code = curl_easy_perform(curl);
     if (code != CURLE_OK)
         log_failure(mailer, letter->address, cause[0] ? cause : curl_easy_strerror(code));

@@ -3,6 +3,8 @@
 #include "server/sign_in/accounts.h"
 #include "server/sign_in/codes.h"
 #include "server/sign_in/passes.h"
+#include "server/sign_in/provider.h"
+#include "server/sign_in/visits.h"
 
 extern const char embedded_sign_in_openapi[];
 
@@ -30,6 +32,18 @@ sign_in(Request *request)
 }
 
 static void
+leave_for_provider(Request *request)
+{
+    serve_if(request->server->accounts->provider, request, visits_serve_login);
+}
+
+static void
+return_from_provider(Request *request)
+{
+    serve_if(request->server->accounts->provider, request, visits_serve_callback);
+}
+
+static void
 refresh(Request *request)
 {
     serve_if(request->server->accounts->passes, request, passes_serve_refresh);
@@ -50,7 +64,8 @@ get_methods(Request *request)
 
     respond_json(request, HTTP_OK,
                  json_pack("{ss sb ss?}", "mode", accounts->passes ? "team" : alone, "mail",
-                           accounts->mailer != NULL, "provider", NULL));
+                           accounts->mailer != NULL, "provider",
+                           accounts->provider ? provider_name(accounts->provider) : NULL));
 }
 
 static void
@@ -64,12 +79,15 @@ get_me(Request *request)
                            "may_verify", accounts_may_verify(request)));
 }
 
-const RouteSet SIGN_IN_ROUTES = {embedded_sign_in_openapi, (const Handler[]){
-                                                               {"getSignInMethods", get_methods},
-                                                               {"sendCode", send_code},
-                                                               {"signIn", sign_in},
-                                                               {"refresh", refresh},
-                                                               {"signOut", sign_out},
-                                                               {"getMe", get_me},
-                                                               {0},
-                                                           }};
+const RouteSet SIGN_IN_ROUTES = {embedded_sign_in_openapi,
+                                 (const Handler[]){
+                                     {"getSignInMethods", get_methods},
+                                     {"sendCode", send_code},
+                                     {"signIn", sign_in},
+                                     {"leaveForProvider", leave_for_provider},
+                                     {"returnFromProvider", return_from_provider},
+                                     {"refresh", refresh},
+                                     {"signOut", sign_out},
+                                     {"getMe", get_me},
+                                     {0},
+                                 }};
