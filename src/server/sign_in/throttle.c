@@ -61,7 +61,7 @@ throttle_admit(Request *request, const Throttle *throttle, const char *whose)
     if (sum <= throttle->most)
         return TRUE;
     respond_retry_after(request, throttle->seconds);
-    return respond_problem(request, HTTP_TOO_MANY_REQUESTS, "rate_limited", "Try again later.",
+    return respond_problem(request, HTTP_TOO_MANY_REQUESTS, "limit", "Try again later.",
                            "there were too many %s", throttle->counted);
 }
 
