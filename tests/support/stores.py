@@ -46,9 +46,8 @@ class StoreDatabase:
         self.admin("\n".join(line for line in lines if "sqlite_sequence" not in line))
 
     def refuse_turns_of(self, conversation):
-        self.admin(
-            f"ALTER TABLE askdb_turns ADD CONSTRAINT refusal CHECK (conversation <> '{conversation}')"
-        )
+        check = f"CHECK (conversation <> '{conversation}')"
+        self.admin(f"ALTER TABLE askdb_turns ADD CONSTRAINT refusal {check}")
 
     @contextmanager
     def holding_writes(self):

@@ -23,7 +23,7 @@ static const char ADD[] = "redis.call('SET', KEYS[1], 0, 'PX', ARGV[2], 'NX') "
 static const char LIST[] = "local found = {} "
                            "for _, key in ipairs(redis.call('SMEMBERS', KEYS[1])) do "
                            "  local value = redis.call('GET', key) "
-                           "  if value then found[#found + 1] = {key, value} "
+                           "  if value then table.insert(found, key) table.insert(found, value) "
                            "  else redis.call('SREM', KEYS[1], key) end "
                            "end "
                            "return found";
@@ -90,12 +90,9 @@ list(void *redis, const char *group, GError **error)
         redis_run(redis, (const char *[]){"EVAL", LIST, "1", members, NULL}, error);
     json_t *values = pairs ? json_object() : NULL;
 
-    for (size_t i = 0; i < json_array_size(pairs); i++) {
-        const json_t *pair = json_array_get(pairs, i);
-
-        json_object_set(values, json_string_value(json_array_get(pair, 0)) + skipped,
-                        json_array_get(pair, 1));
-    }
+    for (size_t i = 0; i < json_array_size(pairs); i += 2)
+        json_object_set(values, json_string_value(json_array_get(pairs, i)) + skipped,
+                        json_array_get(pairs, i + 1));
     return values;
 }
 

@@ -28,17 +28,23 @@ struct Redis {
 };
 
 static json_t *
+convert_one(const redisReply *reply)
+{
+    if (reply->type == REDIS_REPLY_INTEGER)
+        return json_integer(reply->integer);
+    return reply->str ? json_stringn_nocheck(reply->str, reply->len) : json_null();
+}
+
+static json_t *
 convert(const redisReply *reply)
 {
     json_t *items;
 
-    if (reply->type == REDIS_REPLY_INTEGER)
-        return json_integer(reply->integer);
     if (reply->type != REDIS_REPLY_ARRAY)
-        return reply->str ? json_stringn_nocheck(reply->str, reply->len) : json_null();
+        return convert_one(reply);
     items = json_array();
     for (size_t i = 0; i < reply->elements; i++)
-        json_array_append_new(items, convert(reply->element[i]));
+        json_array_append_new(items, convert_one(reply->element[i]));
     return items;
 }
 
@@ -169,13 +175,16 @@ read_url(Redis *redis, const char *text, GError **error)
 {
     g_autofree char *scheme = url_scheme(text);
 
-    if (g_strcmp0(scheme, "rediss") == 0)
-        return fail(error, ERROR_CONFIG,
-                    "Use redis:// on a private network, or through a TLS tunnel such as stunnel.",
-                    "cannot use a rediss:// REDIS_URL: askdb does not speak TLS to Redis");
     redis->url = scheme ? url_parse(text, NULL) : NULL;
-    return (redis->url != NULL && read_place(redis)) ||
-           fail(error, ERROR_CONFIG, SHAPE_HINT, "cannot read REDIS_URL");
+    if (redis->url != NULL && read_place(redis))
+        return TRUE;
+    if (g_strcmp0(scheme, "rediss") == 0)
+        fail(error, ERROR_CONFIG,
+             "Use redis:// on a private network, or through a TLS tunnel such as stunnel.",
+             "cannot use a rediss:// REDIS_URL: askdb does not speak TLS to Redis");
+    else
+        fail(error, ERROR_CONFIG, SHAPE_HINT, "cannot read REDIS_URL");
+    return FALSE;
 }
 
 Redis *
