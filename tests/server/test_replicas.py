@@ -14,6 +14,7 @@ from tests.support.stores import STORE_KINDS, use_store
 from tests.support.team import team_env, two_users
 
 CONVERSATIONS = "/api/v1/conversations"
+SESSIONS = "/api/v1/database/sessions"
 
 
 @pytest.fixture
@@ -62,6 +63,27 @@ def test_turn_about_and_a_kill_loses_no_finished_answer(request, replicas, model
         assert len(other.get(f"{CONVERSATIONS}/c", token=ana).json["turns"]) == 6
     ask(other, "c", token=ben)
     assert "zebra" not in last_prompt(model)
+
+
+@pytest.mark.parametrize("shared", ["postgres", "redis"])
+def test_a_connection_is_known_to_both(request, replicas, database, shared):
+    if shared == "postgres":
+        use_store("postgres", request)
+    else:
+        request.getfixturevalue("redis")
+    one, other = replicas()
+    reply = one.post("/api/v1/database/connect", {"database_url": str(database)})
+    session = reply.json["session_id"]
+
+    def is_listed(server):
+        return session in [each["session_id"] for each in server.get(SESSIONS).json["sessions"]]
+
+    statement = {"sql": "SELECT 1", "session_id": session}
+    assert is_listed(other)
+    assert other.post("/api/v1/sql", statement).json["query"]["rows"] == [[1]]
+    assert other("DELETE", f"{SESSIONS}/{session}").status < 300
+    assert not is_listed(one)
+    assert one.post("/api/v1/sql", statement).status == 404
 
 
 def test_shared_memory_expires_and_is_deleted_with_its_conversation(redis, replicas, model):
