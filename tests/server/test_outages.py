@@ -31,7 +31,8 @@ def assert_recovers(served, conversation):
     wait_until(lambda: served.get("/health").status == 200)
     answer = ask(served, conversation).json
     assert (answer["status"], answer["warnings"]) == ("answered", [])
-    assert "SECRET" not in served.log_text
+    assert PASSWORD not in served.log_text
+    assert redis_support.PASSWORD not in served.log_text
 
 
 def test_redis_crashes(askdb, model, gate):
