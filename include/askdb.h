@@ -108,6 +108,8 @@ const char *askdb_query_warning_code(const AskdbQuery *query, size_t index);
 const char *askdb_query_warning_message(const AskdbQuery *query, size_t index);
 double askdb_query_duration_ms(const AskdbQuery *query);
 char *askdb_query_json(const AskdbQuery *query);
+/* A value's text as a field of CSV, which no spreadsheet will run as a formula. */
+char *askdb_csv_field(const char *text, bool is_number);
 /* The rows in which two runs of a statement differ, after a first column that says "added",
  * "removed", or "was" and "now". */
 AskdbQuery *askdb_query_changes(const AskdbQuery *before, const AskdbQuery *after);

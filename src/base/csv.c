@@ -52,6 +52,15 @@ append_field(GString *csv, const char *text, gboolean is_number)
 }
 
 char *
+askdb_csv_field(const char *text, bool is_number)
+{
+    GString *csv = g_string_new(NULL);
+
+    append_field(csv, text, is_number);
+    return g_string_free(csv, FALSE);
+}
+
+char *
 csv_of_result(const AskdbQuery *result)
 {
     const size_t width = askdb_query_column_count(result);

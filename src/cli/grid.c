@@ -4,41 +4,13 @@
 
 #define MAX_GROUPED_ROWS 1000
 
-static gboolean
-has_control_character(const char *text)
-{
-    for (; *text != '\0'; text = g_utf8_next_char(text)) {
-        if (g_unichar_iscntrl(g_utf8_get_char(text)) && strchr("\t\r\n", *text) == NULL)
-            return TRUE;
-    }
-    return FALSE;
-}
-
 static void
 append_csv_field(GString *text, const Cell *cell)
 {
-    g_autoptr(GString) field = g_string_new(NULL);
-    const char *first;
+    char *field = cell->text ? askdb_csv_field(cell->text, cell->is_number) : NULL;
 
-    if (cell->text == NULL)
-        return;
-    /* A spreadsheet would run it as a formula. */
-    first = cell->text + strspn(cell->text, " ");
-    if (!cell->is_number && *first != '\0' && strchr("=+-@\t\r\n", *first) != NULL)
-        g_string_append_c(field, '\'');
-    if (has_control_character(cell->text))
-        append_inert(field, cell->text, TRUE);
-    else
-        g_string_append(field, cell->text);
-    /* Quotes also tell an empty string from NULL. */
-    if (field->len > 0 && strpbrk(field->str, ",;\"\r\n\t") == NULL) {
-        g_string_append(text, field->str);
-        return;
-    }
-    g_string_append_c(text, '"');
-    for (const char *at = field->str; *at != '\0'; at++)
-        g_string_append_len(text, *at == '"' ? "\"\"" : at, *at == '"' ? 2 : 1);
-    g_string_append_c(text, '"');
+    g_string_append(text, field ? field : "");
+    askdb_free(field);
 }
 
 static void

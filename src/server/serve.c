@@ -29,12 +29,12 @@ static void
 server_clear(Server *server)
 {
     g_clear_pointer(&server->router, router_free);
-    g_clear_pointer(&server->monitor, monitor_free);
     g_clear_pointer(&server->flights, flights_free);
     g_clear_pointer(&server->limits, limits_free);
     g_clear_pointer(&server->sessions, sessions_free);
     g_clear_pointer(&server->accounts, accounts_free);
     g_clear_pointer(&server->state, state_free);
+    g_clear_pointer(&server->monitor, monitor_free);
     askdb_store_close(server->store);
     g_free(server->origin);
 }

@@ -8,9 +8,9 @@ from concurrent.futures import ThreadPoolExecutor
 from contextlib import contextmanager
 
 import pytest
+from mcp import Client, MCPError, StdioServerParameters
 from mcp.client.oauth import BearerAuth
 
-from mcp import Client, MCPError, StdioServerParameters
 from tests.server.conftest import COUNT
 from tests.support.dialogue import Dialogue
 from tests.support.model import answers_after, calls, runs, says, stream

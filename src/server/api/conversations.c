@@ -141,11 +141,12 @@ api_delete_conversation(Request *request)
     g_autoptr(AskdbQuery) heading = NULL;
     g_autoptr(AskdbError) error = NULL;
     g_autoptr(GError) cause = NULL;
+    const Admission admission = flight ? flights_admit(request, 0, &cause) : ADMISSION_BUSY;
 
-    if (flight == NULL)
+    if (admission == ADMISSION_BUSY)
         respond_problem(request, HTTP_CONFLICT, "busy", "Wait for its answer, or cancel it.",
                         "this conversation has a question in hand");
-    else if (!recent_forget(request, id, &cause))
+    else if (admission == ADMISSION_FAILED || !recent_forget(request, id, &cause))
         respond_error(request, cause);
     else
         heading = read_heading(request, store);

@@ -2,6 +2,7 @@
 #include "agent/agent.h"
 #include "server/api/handlers.h"
 #include "server/flights.h"
+#include "server/state/state.h"
 #include "server/state/recent.h"
 
 static void
@@ -112,6 +113,18 @@ api_reply(Request *request)
         ask(request, session, words ? words : number);
 }
 
+/* The question may be another replica's, which cannot be asked while Redis is away. */
+static void
+respond_not_waiting(Request *request, const char *hint, const char *message)
+{
+    g_autoptr(GError) cause = NULL;
+
+    if (state_check(request->server->state, &cause))
+        respond_problem(request, HTTP_CONFLICT, "not_waiting", hint, "%s", message);
+    else
+        respond_error(request, cause);
+}
+
 void
 api_decide(Request *request)
 {
@@ -120,7 +133,7 @@ api_decide(Request *request)
                        request_text(request, "sql")))
         respond_empty(request, HTTP_NO_CONTENT);
     else
-        respond_problem(request, HTTP_CONFLICT, "not_waiting",
+        respond_not_waiting(request,
                         "Reply to an approval event while its stream is open.",
                         "no statement waits for approval in that conversation");
 }
@@ -131,7 +144,7 @@ api_cancel(Request *request)
     if (flights_cancel(request, request_text(request, "conversation")))
         respond_empty(request, HTTP_NO_CONTENT);
     else
-        respond_problem(request, HTTP_CONFLICT, "not_waiting",
+        respond_not_waiting(request,
                         "It may have ended. Closing its connection also stops a question.",
                         "that conversation has no question in hand");
 }
