@@ -44,6 +44,7 @@ def test_redis_crashes(askdb, model, gate):
             assert_away(ask(served), "Redis")
             assert_away(ask(served, token=ana), "")
             assert_away(served.get("/health"), "shared state")
+            assert_away(served.post("/api/v1/conversations/elsewhere/cancel"), "Redis")
             gate.set()
             assert final_answer(response)["status"] == "answered"
         redis.start()
@@ -121,6 +122,10 @@ def test_the_store_goes_away_and_stalls(askdb, model, gate, postgres):
         assert_away(served.get("/api/v1/conversations"), "no answer in time")
         relay.is_silent = False
         assert_recovers(served, "c")
+
+
+def test_a_server_does_not_start_without_its_store(askdb, database):
+    askdb("serve", "--port", 0, "--store", database).assert_fails(2, "holds other tables")
 
 
 def test_the_model_goes_away(askdb, model):

@@ -108,6 +108,7 @@ def test_one_question_a_conversation_and_cancel_from_the_other(redis, replicas):
     ana, ben = two_users(one)
     with in_hand(one, "c", token=ana) as response:
         ask(other, "c", token=ana).assert_problem(409, "question in hand")
+        other("DELETE", f"{CONVERSATIONS}/c", token=ana).assert_problem(409, "question in hand")
         assert other.post(f"{CONVERSATIONS}/c/cancel", token=ben).status == 409
         assert other.post(f"{CONVERSATIONS}/c/cancel", token=ana).status == 204
         assert final_answer(response)["error"]["code"] == "cancelled"
