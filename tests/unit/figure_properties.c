@@ -1,6 +1,11 @@
+#include "base/json.h"
 #include "random_text.h"
+#include "report/chart.h"
+#include "report/digest.h"
 #include "report/figures.h"
+#include "report/statistics.h"
 #include "report/trace.h"
+#include "report/wording.h"
 
 #include <time.h>
 
@@ -119,6 +124,75 @@ test_any_text_is_judged_alike_however_it_arrives(void)
     }
 }
 
+#define PICK(generator, array) ((array)[g_rand_int_range(generator, 0, G_N_ELEMENTS(array))])
+
+static AskdbQuery *
+make_random_result(GRand *generator)
+{
+    static const char *const NAMES[] = {"n", "id", "year", "month", "rate", "day", "", "a.b", "ms"};
+    static const char *const KINDS[][6] = {
+        {"1", "25", "0", "-3", "1.25", NULL},
+        {"2025", "2024", "12", "1", "3", "2025"},
+        {"1e308", "-1e308", "NaN", "Infinity", "5e-324", "0"},
+        {"Rock", "Jazz", "", "Rock 25", "\x1b[2J", NULL},
+        {"2025-05", "2025-01-31", "2025-Q1", "May", "9999-12-99 24:00", NULL},
+    };
+    AskdbQuery *result =
+        result_new(g_rand_boolean(generator) ? "SELECT count(*) FROM t GROUP BY 1" : "SELECT");
+    const int width = g_rand_int_range(generator, 1, 5);
+    const int cells = width * g_rand_int_range(generator, 0, g_rand_boolean(generator) ? 4 : 70);
+    int kinds[4];
+
+    for (int column = 0; column < width; column++) {
+        result_add_column(result, PICK(generator, NAMES), "");
+        kinds[column] = g_rand_int_range(generator, 0, G_N_ELEMENTS(KINDS));
+    }
+    for (int i = 0; i < cells; i++) {
+        const char *text = PICK(generator, KINDS[kinds[i % width]]);
+        const AskdbValueType type = kinds[i % width] < 3 ? ASKDB_VALUE_REAL : ASKDB_VALUE_TEXT;
+
+        result_add_text(result, text ? type : ASKDB_VALUE_NULL, text, text ? strlen(text) : 0);
+    }
+    return result;
+}
+
+static void
+assert_json(char *text)
+{
+    g_autoptr(json_t) parsed =
+        json_loads(text ? text : "[]", JSON_REJECT_DUPLICATES | JSON_DECODE_INT_AS_REAL, NULL);
+
+    if (parsed == NULL)
+        g_error("not JSON: %s", text);
+    g_free(text);
+}
+
+static void
+test_any_result_gives_json(void)
+{
+    g_autoptr(GRand) generator = g_rand_new_with_seed(SEED);
+
+    for (int round = 0; round < ROUNDS; round++) {
+        g_autoptr(GPtrArray) queries =
+            g_ptr_array_new_with_free_func((GDestroyNotify)askdb_query_free);
+        AskdbQuery *result = make_random_result(generator);
+        g_autofree char *text = random_text(generator, PIECES, 25);
+        g_autofree char *worded = word_result(result, text);
+        g_autoptr(Evidence) evidence = NULL;
+        g_autoptr(Trace) trace = NULL;
+
+        g_ptr_array_add(queries, result);
+        g_free(digest_result(result, 2000));
+        assert_json(statistics_json(queries));
+        assert_json(chart_of_result(result, text, (ChartType)(round % (CHART_HISTOGRAM + 1))));
+        evidence = evidence_new(queries, "What is there?", NULL);
+        trace = trace_new(evidence);
+        trace_read(trace, text, FALSE);
+        trace_append(trace, worded);
+        assert_json(g_strconcat("[", trace->figures->str, "]", NULL));
+    }
+}
+
 int
 main(int argc, char **argv)
 {
@@ -126,5 +200,6 @@ main(int argc, char **argv)
     g_test_add_func("/figures/numbers", test_a_number_reads_back_in_each_spelling);
     g_test_add_func("/figures/dates", test_a_date_reads_back_in_each_spelling);
     g_test_add_func("/figures/any-text", test_any_text_is_judged_alike_however_it_arrives);
+    g_test_add_func("/figures/any-result", test_any_result_gives_json);
     return g_test_run();
 }
