@@ -147,8 +147,8 @@ judge_superlative(const Sentence *sentence, guint query, int word)
         names_stranger(sentence, query, word_at(sentence->words, word)->clause) &&
         is_proper_name(result_value(shape->result, 0, shape->label)->text))
         return -1;
-    if (!binding.is_firm || binding.rows->len != 1 || !is_one_ranking(sentence, query) ||
-        !ranks_by_column(sentence, shape))
+    if (binding.rows == NULL || !binding.is_firm || binding.rows->len != 1 ||
+        !is_one_ranking(sentence, query) || !ranks_by_column(sentence, shape))
         return 0;
     return can_rank(shape, binding.rows, 1, 1, cues & CUE_LOWEST ? -1 : 1) ? 1 : -1;
 }

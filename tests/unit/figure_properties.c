@@ -141,7 +141,7 @@ make_random_result(GRand *generator)
         result_new(g_rand_boolean(generator) ? "SELECT count(*) FROM t GROUP BY 1" : "SELECT");
     const int width = g_rand_int_range(generator, 1, 5);
     const int cells = width * g_rand_int_range(generator, 0, g_rand_boolean(generator) ? 4 : 70);
-    int kinds[4];
+    int kinds[4] = {0};
 
     for (int column = 0; column < width; column++) {
         result_add_column(result, PICK(generator, NAMES), "");
