@@ -43,6 +43,9 @@ CASES = {
         !In total there are 103 customers.
         !Germany has 62 customers on average.
         Germany is above the average of 62.
+        There are 87 from Germany, and 54 from France.
+        !There are 54 from Germany, and 87 from France.
+        !Germany and France have 5 each.
         Brazil is a large market.
         !It has 32 customers.
         It has 34 customers.
@@ -53,6 +56,7 @@ CASES = {
     "ranks": (
         [COUNTRIES],
         """Germany is second.
+        Germany is number 2.
         !Germany is third.
         Canada is the 5th largest.
         !France is #2 by customers.

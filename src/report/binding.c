@@ -191,8 +191,15 @@ bind_across_clauses(const Scene *scene)
     const int count = count_before(scene, word);
     const Mention *nearest = name_at(scene, count - 1);
     const Rows *ahead = bind_forward(scene, name_at(scene, count));
+    const Mention *next = name_at(scene, count);
+    const int after = scene->claim->figure.last + 1;
     const Rows *rows;
 
+    /* "$723 from Sam". */
+    if (next != NULL && next->first == after + 1 &&
+        word_is(word_at(sentence->words, after), "from") &&
+        shape_of(sentence, next->query)->columns[next->column].role == COLUMN_LABEL)
+        return (Binding){next->rows, TRUE};
     if (nearest == NULL)
         return (Binding){ahead, FALSE};
     rows = nearest->rows;

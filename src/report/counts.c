@@ -135,7 +135,11 @@ trace_to_count(const Sentence *sentence, Claim *claim, guint query)
         (shape->rows == 1 && (shape->label == NO_COLUMN || !is_before_noun)) ||
         counts_measure(sentence, claim))
         return FALSE;
-    if (is_whole && offer_count(claim, query, NO_COLUMN, NULL, shape->rows))
+    /* "Rock has 25" is about Rock, however many rows there are. */
+    if (is_whole &&
+        (is_before_noun || !bind_rows(sentence, claim, query).is_firm ||
+         word_is(word_at(sentence->words, figure->first - 1), "of all the these")) &&
+        offer_count(claim, query, NO_COLUMN, NULL, shape->rows))
         return TRUE;
     for (guint column = 0; is_whole && column < MIN(shape->width, MAX_COLUMNS_TRIED); column++) {
         if (shape->columns[column].role != COLUMN_MEASURE && figure->reading.value > 1 &&

@@ -98,6 +98,7 @@ read_claims(Sentence *sentence, size_t number)
     for (guint i = 0; i < figures->len; i++) {
         Claim claim = {g_array_index(figures, Figure, i)};
         const Word *before = word_at(sentence->words, claim.figure.first - 1);
+        const Word *next = word_at(sentence->words, claim.figure.last + 1);
 
         if (is_list_marker(sentence->words, &claim.figure, most_items) ||
             is_manner_of_speech(sentence, &claim.figure))
@@ -105,7 +106,7 @@ read_claims(Sentence *sentence, size_t number)
         if (claim.figure.kind == FIGURE_NUMBER && claim.figure.reading.value <= 10 &&
             (word_is(before, "# number rank") ||
              word_is(word_at(sentence->words, claim.figure.first - 2), "no")) &&
-            word_at(sentence->words, claim.figure.last + 1)->cues != 0)
+            (next->kind != WORD_LETTERS || next->cues != 0))
             claim.figure.kind = FIGURE_RANK;
         /* "More than 5" compares nothing. */
         for (int at = claim.figure.first - 2;

@@ -78,6 +78,17 @@ is_misplaced(const Sentence *sentence, Claim claim)
     return FALSE;
 }
 
+/* "Germany has 5." */
+static gboolean
+is_bare_amount(const Sentence *sentence, const Figure *figure)
+{
+    const Word *next = word_at(sentence->words, figure->last + 1);
+
+    return figure->kind == FIGURE_NUMBER && figure->unit == UNIT_NONE &&
+           word_is(word_at(sentence->words, figure->first - 1), "has have had with") &&
+           (next->kind == WORD_NONE || word_is(next, ". , ; each apiece"));
+}
+
 static gboolean
 trace_to_context(const Sentence *sentence, Claim *claim)
 {
@@ -88,7 +99,8 @@ trace_to_context(const Sentence *sentence, Claim *claim)
     for (guint query = 0; query < sentence->evidence->shapes->len; query++)
         is_of_row |= bind_rows(sentence, claim, query).is_firm;
     /* "Germany has 5 customers" is not true because the question asks for the top 5. */
-    if (is_of_row && claim->figure.hedge == 0 && counts_measure(sentence, claim) &&
+    if (is_of_row && claim->figure.hedge == 0 &&
+        (counts_measure(sentence, claim) || is_bare_amount(sentence, &claim->figure)) &&
         !(sentence_cues_near(sentence, &claim->figure) & (CUES_OF_CHANGE | CUE_OTHER)))
         return FALSE;
     return trace_to_text(sentence, claim, is_misplaced(sentence, *claim)) ||
