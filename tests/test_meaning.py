@@ -75,8 +75,8 @@ def test_a_question_that_names_a_reading_is_not_asked_and_sets_no_habit(askdb, s
 
 @pytest.mark.parametrize(
     "reply",
-    ["2", "2.", "the second one", "第二个", "by FIRST order", "use their first order please", "首单",
-     "How many new users in May? -- By first order"],
+    ["2", "2.", "the second one", "第二个", "by FIRST order", "use their first order please",
+     "首单", "How many new users in May? -- By first order"],
 )  # fmt: skip
 def test_a_reply_resumes_the_question(askdb, shop, reply):
     askdb("ask", "--conversation", "c", "How many new users in May?")

@@ -235,7 +235,7 @@ token_is_plain_number(Token token)
 char *
 token_name(Token token)
 {
-    const size_t tag = dollar_tag_length(token.start);
+    const size_t tag = token.kind == TOKEN_STRING ? dollar_tag_length(token.start) : 0;
     GString *name;
 
     if (token.kind != TOKEN_QUOTED_NAME && token.kind != TOKEN_STRING)
