@@ -56,6 +56,12 @@ def test_a_further_step_is_no_repair_and_a_repair_is_no_further_step(askdb, mode
     assert ask(askdb, model, "tools", INFLATED, MENDED, "Done.", env=limit)[1] == [MENDED]
 
 
+def test_the_other_side_of_a_comparison_is_no_repair(askdb, model):
+    sides = [IN_COUNTRY.format("Atlantis"), IN_COUNTRY.format("China")]
+    answer, shown = ask(askdb, model, "tools", *sides, "Done.", question="Atlantis vs China?")
+    assert (shown, answer["assumptions"]) == (sides, [])
+
+
 @BOTH_MODES
 def test_a_true_empty_result_stays_empty(askdb, model, mode):
     sql = "SELECT id FROM orders WHERE total < -5"

@@ -224,7 +224,44 @@ def test_without_a_query_only_the_catalog_is_a_source(ask):
     answer = ask([], prose)
     assert answer["answer"] == "There are 5 tables. The orders table has 6 columns."
     assert {figure["source"] for figure in answer["figures"]} == {"catalog"}
-    assert ask([], "Revenue is $5,000.")["answer"].startswith("No query was run")
+
+
+@pytest.mark.parametrize("prose", ["There are 5,000.", "Good question. There are 5,000."])
+def test_invented_figures_are_no_answer(askdb, model, prose):
+    model.script(says(prose))
+    outcome = askdb("--json", "How many orders are there?")
+    outcome.assert_fails(1, "without running a query")
+    assert (outcome.json["answer"], codes(outcome.json)) == ("", ["untraced_figure"])
+
+
+def test_a_decline_and_a_question_state_no_untraced_figure(askdb, model):
+    model.script(calls("decline", {"reason": "There is no data on 2019. Sales were $5M."}))
+    assert askdb("--json", "Sales in 2019?").json["answer"] == "There is no data on 2019."
+    model.script(says("There are 5,000 orders. Do you want the last 30 days?"))
+    answer = askdb("--json", "--mode", "direct", "How many orders?").json
+    assert answer["clarification"]["question"] == "Do you want the last 30 days?"
+
+
+def test_a_lookup_does_not_stand_in_for_the_result(askdb, model):
+    model.script(calls("get_sample_rows", {"table": "orders"}), says("There are 4 late orders."))
+    assert askdb("--json", "How many orders are late?").json["status"] == "failed"
+    lookup = calls("get_column_stats", {"table": "customers", "column": "country"})
+    model.script(lookup, runs(IN.format("France")), says("France has 87. France has 54."))
+    assert askdb("--json", "How many are in France?").json["answer"] == "France has 54."
+
+
+def test_an_earlier_figure_stays_with_its_subject(askdb, model):
+    def reply(conversation, question, *steps):
+        model.script(*steps)
+        return askdb("--conversation", conversation, "--json", question).json["answer"]
+
+    reply("a", "How many are in Germany?", runs(IN.format("Germany")), says("There are 87."))
+    assert reply("a", "And in France?", says("France has 87.")) == ""
+    true = "Germany has 87. Against 87 there, France has 54."
+    prose = says(f"France has 87. There are 87. {true}")
+    assert reply("a", "And in France?", runs(IN.format("France")), prose) == true
+    reply("b", "Where are they?", runs(COUNTRIES), says("All over."))
+    assert reply("b", "And Brazil?", says("Brazil has 54. Brazil has 34.")) == "Brazil has 34."
 
 
 def test_what_a_lookup_told_the_model_is_a_source(askdb, model):

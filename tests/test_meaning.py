@@ -55,7 +55,7 @@ def test_a_metric_is_defined_to_the_model_and_cited(askdb, shop):
     assert (answer["metrics"], answer["usage"]["model_calls"]) == (["basket"], 2)
     assert "The mean total of an order.\nSQL hint: AVG(total)" in shop.last_told(0)
     assert "Amounts are in dollars." in shop.requests[0].json["messages"][0]["content"]
-    assert "Definitions used: basket" in askdb("ask", "What is the basket?").out
+    assert answer["answer"] == "Here it is. Definitions used: basket."
 
 
 def test_code_asks_before_any_model_or_statement(askdb, shop):
@@ -118,6 +118,44 @@ def test_other_replies(askdb, shop):
     assert answers[4]["metrics"] == []
 
 
+@pytest.mark.parametrize(
+    "question",
+    ["Top 5 products", "Orders per country", "Any refunds in May?", "Now how many products?",
+     "The basket in May", "各国的客户数"],
+)  # fmt: skip
+def test_a_new_question_is_no_reply(askdb, shop, question):
+    answer = chat(askdb, "Revenue?", question)[1]
+    assert (answer["assumptions"], shop.last_told(0).endswith(question)) == ([], True)
+
+
+def test_a_reply_that_settles_nothing_is_asked_again_and_no_word_is_lost(askdb, shop):
+    replies = ("Revenue?", "yes", "I don't know", "And in June?", "net, and only for Peru")
+    answers = [askdb("ask", "--json", "--conversation", "c", reply).json for reply in replies]
+    assert statuses(answers) == ["clarify"] * 4 + ["answered"]
+    assert "And in June?; net, and only for Peru" in shop.last_told(0)
+    assert answers[-1]["answer"].endswith('"revenue" is read as: Net.')
+
+
+@pytest.mark.parametrize("mode", ["tools", "direct"])
+def test_the_model_s_question_is_resumed_in_another_process(askdb, model, mode):
+    model.script(calls("ask_clarification", {"question": "Months?", "options": ["3", "6", "12"]}))
+    askdb("ask", "--conversation", "c", "Recent customers")
+    model.script(runs(SQL) if mode == "tools" else says(SQL), says("Here it is."))
+    assert askdb("ask", "--mode", mode, "--conversation", "c", "3").status == 0
+    assert model.last_told(1).endswith("3")
+
+
+def test_a_whole_question_inherits_no_filter_and_no_metric(askdb, shop):
+    shop.script(answers_after(SQL + " WHERE id > 7", "Here it is."))
+    whole = ["List the products and sort them by name", "By country, how many customers are there?",
+             "Which customers live in the same city?", "按国家统计客户的数量", "一共有多少商品呢？"]  # fmt: skip
+    partial = ["By country", "How many of those are in Peru?", "Show them by month", "按月统计"]
+    lines = [line for question in whole + partial for line in ("What is the basket?", question)]
+    inherits = [False] * len(whole) + [True] * len(partial)
+    assert [answer["metrics"] != [] for answer in chat(askdb, *lines)[1::2]] == inherits
+    assert ["Active filter" in shop.last_told(i) for i in range(2, 2 * len(lines), 4)] == inherits
+
+
 def test_two_metrics_are_asked_about_in_turn(askdb, shop):
     answers = chat(askdb, "Revenue from new users?", "in my own way", "2")
     assert statuses(answers) == ["clarify", "clarify", "answered"]
@@ -127,7 +165,8 @@ def test_two_metrics_are_asked_about_in_turn(askdb, shop):
 def test_a_verified_question_needs_no_model(askdb, shop):
     answers = chat(askdb, "how many  ORDERS are there in each status", "And for the web?")
     assert (answers[0]["verified"], answers[0]["usage"]["model_calls"]) == (True, 0)
-    assert answers[0]["queries"][0]["rows"]
+    assert (answers[0]["queries"][0]["warnings"], len(answers[0]["statistics"])) == ([], 1)
+    assert answers[0]["chart"]["usermeta"]
     assert not answers[1]["verified"]
     assert "GROUP BY status" in json.dumps(shop.requests[0].json["messages"][2])
 

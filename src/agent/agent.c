@@ -26,7 +26,7 @@ run_clear(Run *run)
     message_free(run->system);
     g_ptr_array_unref(run->turn);
     g_ptr_array_unref(run->definitions);
-    g_ptr_array_unref(run->recalled);
+    g_string_free(run->remarks, TRUE);
     g_clear_pointer(&run->served, g_hash_table_unref);
     g_clear_error(&run->setback);
     g_clear_error(&run->refused_write);
@@ -168,7 +168,7 @@ agent_ask(const Askdb *askdb, AskdbConversation *conversation, const char *quest
         .favoured = g_ptr_array_new(),
         .turn = message_list_new(),
         .definitions = g_ptr_array_new_with_free_func(g_free),
-        .recalled = g_ptr_array_new_with_free_func(g_free),
+        .remarks = g_string_new(NULL),
     };
 
     if (!is_valid || !find_answer(&run, &cause))

@@ -135,7 +135,7 @@ describe_column(const Run *run, const AskdbQuery *rows)
     g_string_printf(text,
                     rows->truncation || count == STATS_ROWS
                         ? "In the first %zu rows only, which may differ from the rest: "
-                        : "In all %zu rows: ",
+                        : WHOLE_COLUMN_LEAD "%zu rows: ",
                     count);
     g_string_append_printf(text, "%zu NULL, %u distinct", nulls, tallies->len);
     if (tallies->len > 0) {

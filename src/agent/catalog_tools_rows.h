@@ -4,6 +4,9 @@
 
 #include "agent/run.h"
 
+/* Starts a column's figures when they are of every row. */
+#define WHOLE_COLUMN_LEAD "In all "
+
 char *run_sample_rows(Run *run, const Table *table, char **edit, GError **error);
 char *run_column_stats(Run *run, const Table *table, const Column *column, char **edit,
                        GError **error);

@@ -39,10 +39,9 @@ ask_to_mend(Run *run, const char *observation)
 static gboolean
 try_sql(Run *run, const char *sql, GError **error)
 {
-    g_autofree char *observation = NULL;
     const size_t earlier_successes = run->successes;
+    g_autofree char *observation = run_serve_sql(run, sql, error);
 
-    observation = run_serve_sql(run, sql, error);
     if (observation == NULL)
         return FALSE;
     if (run->seen_doubts > 0)
@@ -86,7 +85,7 @@ take_words(Run *run, const char *text, Finish finish, GError **error)
         g_autofree char *reason =
             g_strstrip(g_strdup(text + (is_marked ? strlen(DECLINE_MARK) : 0)));
 
-        run_decline(run, *reason != '\0' ? reason : "This database cannot answer that.");
+        run_decline(run, reason);
         return TRUE;
     }
     /* "How can I help?" after a greeting is no clarifying question. */

@@ -7,7 +7,6 @@
 #include "catalog/words.h"
 #include "checks/checks.h"
 #include "report/sufficiency.h"
-#include "report/wording.h"
 #include "sql/lexer.h"
 
 /* The share of a statement's names that its repair keeps. */
@@ -49,6 +48,37 @@ lacking_in(const Run *run, const char *sql, const char *other, gboolean wants_st
     return lacking;
 }
 
+static ReportType
+report_type(const Run *run)
+{
+    return report_type_of(run->question, run->answer->declared_report, run->answer->queries);
+}
+
+static gboolean
+question_names_any(const Run *run, const GPtrArray *values)
+{
+    g_autofree char *question = words_fold(run->question);
+
+    for (guint i = 0; i < values->len; i++) {
+        g_autofree char *value = words_fold(values->pdata[i]);
+
+        if (strlen(value) > 1 && strstr(question, value) != NULL)
+            return TRUE;
+    }
+    return FALSE;
+}
+
+/* The same statement for another value of the question is the other side of a comparison. */
+static gboolean
+is_other_side(const Run *run, const AskdbQuery *doubted, const AskdbQuery *result)
+{
+    g_autoptr(GPtrArray) lost = lacking_in(run, doubted->sql, result->sql, TRUE, NULL);
+    g_autoptr(GPtrArray) gained = lacking_in(run, result->sql, doubted->sql, TRUE, NULL);
+
+    return run->tools != NULL && report_type(run) == REPORT_COMPARISON &&
+           question_names_any(run, lost) && question_names_any(run, gained);
+}
+
 /* The doubted result that @result is meant to replace, or NULL if it is a further step. */
 static AskdbQuery *
 find_replaced(const Run *run, const AskdbQuery *result)
@@ -62,7 +92,7 @@ find_replaced(const Run *run, const AskdbQuery *result)
         g_autoptr(GPtrArray) lost = lacking_in(run, doubted->sql, result->sql, FALSE, &names);
         const double likeness = 1 - (double)lost->len / MAX(names, 1);
 
-        if (likeness >= best_likeness) {
+        if (likeness >= best_likeness && !is_other_side(run, doubted, result)) {
             best = doubted;
             best_likeness = likeness;
         }
@@ -136,12 +166,6 @@ doubt_faults(Run *run, AskdbQuery *result, GString *advice)
     if (first != NULL)
         doubt(run, result, first);
     return first != NULL;
-}
-
-static ReportType
-report_type(const Run *run)
-{
-    return report_type_of(run->question, run->answer->declared_report, run->answer->queries);
 }
 
 /* The other side of a comparison can come from one more query, so its first side stays. */

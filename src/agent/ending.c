@@ -1,6 +1,7 @@
 /* ending.c: the ways in which a run ends, and what the user is told for each. */
 #include "agent/intent.h"
 #include "agent/prose.h"
+#include "agent/suggestions.h"
 #include "base/text.h"
 #include "report/chart.h"
 #include "report/statistics.h"
@@ -9,8 +10,7 @@
 
 #define MAX_OPTIONS 20
 #define WRITE_DECLINED "askdb only reads data, so it cannot make that change. Nothing was changed."
-#define NO_FIGURE "No query was run, so there is no figure to give. Ask again to have it looked up."
-#define NO_FIGURE_IN_CHINESE "没有运行查询，因此无法给出数字。请重新提问。"
+#define CANNOT_ANSWER "This database cannot answer that."
 
 gboolean
 run_withholds_results(const Run *run)
@@ -52,6 +52,62 @@ add_sentence(GString *text, const char *sentence)
 }
 
 static void
+check_words(const Run *run, Trace *trace, const char *words)
+{
+    trace_read(trace, words, FALSE);
+    if (trace->withheld > 0)
+        warnings_add(run->answer->warnings, "untraced_figure",
+                     "Left out %zu sentence%s of the model's, with a figure or a name that the "
+                     "results do not support.",
+                     trace->withheld, text_plural(trace->withheld));
+}
+
+/* A decline, or the lead-in to a question, can state a figure too. */
+static char *
+keep_traced(Run *run, const char *words, gboolean is_asking)
+{
+    g_autoptr(Trace) trace = NULL;
+
+    run_prepare_speaker(run, PACE_SENTENCES);
+    trace = trace_new(run->speaker.evidence);
+    trace->spares_asking = is_asking;
+    check_words(run, trace, words);
+    return g_strdup(trace->withheld > 0 ? trace->kept->str : words);
+}
+
+/* The model made up the figures that were asked for. What is left of that is no answer. */
+static gboolean
+is_invented(const Run *run, const Trace *trace)
+{
+    if (run->answer->queries->len > 0 || trace->withheld == 0 || trace->is_informative)
+        return FALSE;
+    return trace->kept->len == 0 ||
+           (!question_is_about_schema(run->question) &&
+            (run->is_follow_up || run->metrics->len > 0 || question_wants_data(run->question) ||
+             question_names_schema(run->schema, run->question)));
+}
+
+static void
+state_grounds(const Run *run, GString *text)
+{
+    const GPtrArray *queries = run->answer->queries;
+    g_autofree char *citation = queries->len > 0 ? run_word_citation(run) : NULL;
+
+    for (guint i = 0; i < queries->len; i++) {
+        g_autofree char *cut = askdb_query_truncation(queries->pdata[i])
+                                   ? word_cut(queries->pdata[i], run->question)
+                                   : NULL;
+
+        if (cut != NULL)
+            add_sentence(text, cut);
+    }
+    for (guint i = 0; i < run->answer->assumptions->len; i++)
+        add_sentence(text, run->answer->assumptions->pdata[i]);
+    if (citation != NULL)
+        add_sentence(text, citation);
+}
+
+static void
 word_answer(const Run *run, Trace *trace, const char *prose)
 {
     const GPtrArray *queries = run->answer->queries;
@@ -60,12 +116,7 @@ word_answer(const Run *run, Trace *trace, const char *prose)
 
     /* Over an empty result, prose is where models invent. */
     if (prose != NULL && (last == NULL || run_has_values(run)))
-        trace_read(trace, prose, FALSE);
-    if (trace->withheld > 0)
-        warnings_add(run->answer->warnings, "untraced_figure",
-                     "Left out %zu sentence%s of the model's, with a figure or a name that the "
-                     "results do not support.",
-                     trace->withheld, text_plural(trace->withheld));
+        check_words(run, trace, prose);
     if (trace->kept->len > 0 && (trace->withheld == 0 || trace->is_informative)) {
         if (last != NULL && result_has_no_values(last))
             add_sentence(trace->kept, is_chinese ? "最后一次查询的结果为空。"
@@ -74,8 +125,6 @@ word_answer(const Run *run, Trace *trace, const char *prose)
         g_autofree char *worded = word_result(last, run->question);
 
         trace_append(trace, worded);
-    } else if (trace->withheld > 0) {
-        add_sentence(trace->kept, is_chinese ? NO_FIGURE_IN_CHINESE : NO_FIGURE);
     }
 }
 
@@ -96,7 +145,6 @@ analyse(const Run *run, const Trace *trace)
 void
 run_answer(Run *run, const char *prose)
 {
-    const GPtrArray *queries = run->answer->queries;
     g_autoptr(Trace) trace = NULL;
 
     if (run_must_decline(run)) {
@@ -108,16 +156,15 @@ run_answer(Run *run, const char *prose)
         run_prepare_speaker(run, PACE_SENTENCES);
     trace = trace_new(run->speaker.evidence);
     word_answer(run, trace, prose);
-    for (guint i = 0; i < queries->len; i++) {
-        g_autofree char *cut = askdb_query_truncation(queries->pdata[i])
-                                   ? word_cut(queries->pdata[i], run->question)
-                                   : NULL;
+    if (is_invented(run, trace)) {
+        GError *cause = NULL;
 
-        if (cut != NULL)
-            add_sentence(trace->kept, cut);
+        fail(&cause, ERROR_PROVIDER, "Ask again, or use another model.",
+             "the model gave figures without running a query");
+        run_fail(run, cause);
+        return;
     }
-    for (guint i = 0; i < run->answer->assumptions->len; i++)
-        add_sentence(trace->kept, run->answer->assumptions->pdata[i]);
+    state_grounds(run, trace->kept);
     analyse(run, trace);
     if (run->refused_write != NULL)
         warnings_add(run->answer->warnings, "write_refused",
@@ -130,8 +177,12 @@ run_answer(Run *run, const char *prose)
 void
 run_clarify(Run *run, const char *question, const json_t *options)
 {
+    const gboolean is_checked =
+        run->asked_metric == NULL && text_contains_any(question, (const char *[]){"?", "？", NULL});
+    g_autofree char *kept = is_checked ? keep_traced(run, question, TRUE) : NULL;
+
     end_with(run, ASKDB_STATUS_CLARIFY, "");
-    g_string_assign(run->answer->text, question);
+    g_string_assign(run->answer->text, kept ? kept : question);
     for (size_t i = 0; i < MIN(json_array_size(options), MAX_OPTIONS); i++) {
         const json_t *option = json_array_get(options, i);
         const char *label =
@@ -146,12 +197,14 @@ void
 run_decline(Run *run, const char *reason)
 {
     /* After a refused write, a model may well say that it is done. */
+    g_autofree char *kept =
+        reason && !run->refused_write ? keep_traced(run, reason, FALSE) : g_strdup(WRITE_DECLINED);
+
     if (run->refused_write != NULL) {
-        reason = WRITE_DECLINED;
         g_clear_error(&run->answer->error.cause);
         run->answer->error.cause = g_error_copy(run->refused_write);
     }
-    end_with(run, ASKDB_STATUS_DECLINED, reason ? reason : WRITE_DECLINED);
+    end_with(run, ASKDB_STATUS_DECLINED, *kept != '\0' ? kept : CANNOT_ANSWER);
 }
 
 void

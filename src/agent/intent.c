@@ -3,6 +3,9 @@
 #include "base/text.h"
 #include "catalog/words.h"
 
+/* Longer Chinese that starts with 按 ("by") has a subject of its own. */
+#define MAX_FRAGMENT_CHARACTERS 8
+
 static const char *const COURTESIES[] = {"please", "can",  "could", "would", "will", "you",
                                          "i",      "we",   "want",  "need",  "to",   "now",
                                          "just",   "then", "and",   "also",  "ok",   NULL};
@@ -63,23 +66,85 @@ has_phrase(const char *text, const char *phrases)
     return FALSE;
 }
 
+static gboolean
+asks_for_something(const char *question)
+{
+    return has_phrase(question, "how many|how much|which|what|who|list|多少|哪|什么|谁|列出");
+}
+
+/* In "List the customers and sort them", the question has said who they are. */
+static gboolean
+points_back(const char *question)
+{
+    static const char *const PRONOUNS[] = {"those", "these", "them", NULL};
+    g_autofree char *spaced = spaced_words(question);
+    g_auto(GStrv) words = g_strsplit(spaced + 1, " ", -1);
+
+    for (guint i = 0; words[i] != NULL && !(i > 0 && g_str_equal(words[i], "and")); i++) {
+        if (g_strv_contains(PRONOUNS, words[i]))
+            return i == 0 || !g_str_equal(words[i - 1], "than");
+    }
+    return FALSE;
+}
+
+/* A whole question that is taken for a follow-up inherits filters that it never had, while the
+ * model reads a missed follow-up from the history. So an opening such as "by" is not enough. */
 gboolean
 question_follows_on(const char *question)
 {
-    return has_phrase(question,
-                      "^and|^but|^now|^also|^then|^only|^just|^by|^per|^for each|^without|^except|"
-                      "^excluding|^exclude|^including|^include|^sort|^split|^break|what about|"
-                      "how about|the same|^same|instead|those|these|them|of that|that by|that for|"
-                      "that down|it by|it down|呢|^那|^再|^只|^按|^换|^改|这些|那些|它们|他们|其中|"
-                      "上面|刚才|同样");
+    if (points_back(question) ||
+        has_phrase(question,
+                   "^and|^but|what about|how about|^the same|^same|the same for|do the same|"
+                   "of that|that by|that for|that down|it by|it down|^那|^再|^换|^改|这些|那些|"
+                   "^它们|^他们|^其中|上面|刚才|^同样"))
+        return TRUE;
+    if (asks_for_something(question))
+        return FALSE;
+    return has_phrase(
+               question,
+               "^now|^also|^then|^only|^just|^by|^per|^for each|^without|^except|"
+               "^excluding|^exclude|^including|^include|^sort|^split|^break|instead|^只|呢") ||
+           (has_phrase(question, "^按") && g_utf8_strlen(question, -1) <= MAX_FRAGMENT_CHARACTERS);
 }
 
 gboolean
 question_stands_alone(const char *question)
 {
-    return has_phrase(question,
-                      "^how|^what|^which|^who|^when|^where|^why|^list|^show|^give|^find|"
-                      "^tell|^compare|^are there|^is there|多少|哪|什么|谁|列出|查询|显示");
+    return has_phrase(
+        question,
+        "^how|^what|^which|^who|^when|^where|^why|^list|^show|^give|^find|"
+        "^tell|^compare|^are there|^is there|how many|how much|多少|哪|什么|谁|列出|查询|显示");
+}
+
+gboolean
+question_is_terse_request(const char *question)
+{
+    return strchr(question, '?') != NULL || strstr(question, "？") != NULL ||
+           has_phrase(question,
+                      "^top|^total|^average|^number of|^count the|^count of|^sum of|^can you|"
+                      "^could you|per|for each|by month|by year|never mind|^cancel|^forget|"
+                      "^hello|^hi|排名|每个|各|算了|你好");
+}
+
+gboolean
+reply_narrows_question(const char *reply)
+{
+    return has_phrase(reply,
+                      "^and|^but|^also|what about|how about|^only in|^only for|^just in|^just for|"
+                      "of those|of these|of them|^那|呢");
+}
+
+gboolean
+reply_is_undecided(const char *reply)
+{
+    static const char *const ASSENTS[] = {"",    "yes", "no",   "ok", "okay", "sure", "either",
+                                          "any", "好",  "好的", "是", "是的", "对",   NULL};
+    g_autofree char *words = g_strstrip(spaced_words(reply));
+
+    return g_strv_contains(ASSENTS, words) ||
+           has_phrase(reply,
+                      "don t know|do not know|not sure|no idea|whatever|whichever|you choose|"
+                      "you decide|up to you|不知道|不确定|不清楚|随便|都行|都可以");
 }
 
 gboolean

@@ -19,3 +19,9 @@ gboolean question_is_about_schema(const char *question);
 gboolean question_is_chinese(const char *question);
 /* The place that a reply such as "2", "the second one" or "第二个" names, from 1; otherwise 0. */
 guint reply_number(const char *reply);
+/* A question without a question's opening: "Top 5 products", "Orders per country". */
+gboolean question_is_terse_request(const char *question);
+/* It adds to the question, as "And in June?" does, and settles nothing. */
+gboolean reply_narrows_question(const char *reply);
+/* "Yes", "I don't know". */
+gboolean reply_is_undecided(const char *reply);

@@ -6,9 +6,6 @@
 #include "agent/run.h"
 #include "base/text.h"
 
-/* How other tools' clients join a question and the reply to its clarification. */
-#define REPLY_JOINT " -- "
-
 static const Reading *
 find_reading(const Metric *metric, const char *label)
 {
@@ -21,7 +18,7 @@ find_reading(const Metric *metric, const char *label)
     return NULL;
 }
 
-static json_t *
+json_t *
 labels_named_in(const Metric *metric, const char *text)
 {
     const Reading *exact = find_reading(metric, text);
@@ -59,71 +56,6 @@ ask_which_reading(Run *run, const Metric *metric)
     run->asked_metric = metric->name;
     g_ptr_array_add(run->answer->metrics, g_strdup(metric->name));
     run_clarify(run, question, options);
-}
-
-static void
-keep_choice(const Run *run, const Metric *metric, const char *label)
-{
-    g_autoptr(GError) cause = NULL;
-
-    if (!conversation_keep_reading(run->conversation, run->askdb->database, metric->name, label,
-                                   &cause))
-        warnings_add(run->answer->warnings, "not_stored", "This choice was not stored: %s. %s",
-                     cause->message, error_hint(cause));
-}
-
-/* Words that name none of the readings are the user's own reading, for this question only. */
-static gboolean
-take_reading(Run *run, const Metric *metric, const char *reply, gboolean is_certain)
-{
-    g_autoptr(json_t) labels = labels_named_in(metric, reply);
-
-    if (!is_certain && question_stands_alone(reply) && !question_follows_on(reply))
-        return FALSE;
-    if (json_array_size(labels) == 1)
-        keep_choice(run, metric, json_string_value(json_array_get(labels, 0)));
-    if (json_array_size(labels) == 0 && reply_number(reply) == 0)
-        json_array_append_new(labels, json_string(reply));
-    /* After a number that is no option, the question is put again. */
-    if (json_array_size(labels) > 0)
-        json_object_set(run->meanings, metric->name, labels);
-    return TRUE;
-}
-
-static void
-resume(Run *run, const json_t *last, char *question)
-{
-    g_free(run->question);
-    run->question = question;
-    run->is_follow_up = json_is_true(json_object_get(last, "is_follow_up"));
-    json_object_update_missing(run->meanings, json_object_get(last, "meanings"));
-}
-
-void
-run_take_reply(Run *run)
-{
-    const json_t *last = conversation_last_memory(run->conversation);
-    const char *asked = member_string(last, "asked_metric");
-    const Metric *metric = asked ? knowledge_find_metric(run->knowledge, asked) : NULL;
-    const char *subject = member_string(last, "question");
-    g_autofree char *prefix = g_strconcat(subject ? subject : "", REPLY_JOINT, NULL);
-    const gboolean is_joined = g_str_has_prefix(run->question, prefix);
-    const char *typed = run->question + (is_joined ? strlen(prefix) : 0);
-    const char *option = json_string_value(
-        json_array_get(json_object_get(last, "options"), reply_number(typed) - 1));
-    const gboolean is_certain = is_joined || option != NULL;
-    g_autofree char *reply = g_strdup(option ? option : typed);
-
-    run->is_follow_up = last != NULL && question_follows_on(run->question);
-    if (g_strcmp0(member_string(last, "status"), "clarify") != 0)
-        return;
-    if (metric != NULL) {
-        if (take_reading(run, metric, reply, is_certain))
-            resume(run, last, g_strdup(subject));
-    } else if (is_certain || !question_stands_alone(reply)) {
-        resume(run, last, g_strconcat(prefix, reply, NULL));
-        run->reply = g_steal_pointer(&reply);
-    }
 }
 
 static void
@@ -243,4 +175,22 @@ run_settle_meaning(Run *run, GError **error)
         cite(run, metric, json_object_get(run->meanings, metric->name));
     }
     return TRUE;
+}
+
+char *
+run_word_citation(const Run *run)
+{
+    const gboolean is_chinese = question_is_chinese(run->question);
+    g_autoptr(GString) names = g_string_new(NULL);
+
+    for (guint i = 0; run->metrics != NULL && i < run->metrics->len; i++) {
+        const Metric *metric = run->metrics->pdata[i];
+        g_autofree char *name = name_for_people(run, metric);
+
+        if (metric->readings->len == 0)
+            g_string_append_printf(names, "%s%s", names->len > 0 ? ", " : "", name);
+    }
+    if (names->len == 0)
+        return NULL;
+    return g_strdup_printf(is_chinese ? "所用指标定义：%s。" : "Definitions used: %s.", names->str);
 }

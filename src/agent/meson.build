@@ -16,6 +16,7 @@ library_sources += files(
   'prose.c',
   'recall.c',
   'remember.c',
+  'reply.c',
   'schema_choice.c',
   'speaker.c',
   'statement.c',

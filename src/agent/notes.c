@@ -6,7 +6,6 @@
 #include "sql/tokens.h"
 
 #define MAX_EXAMPLES 3
-#define RECALLED_TURNS 5
 
 static void
 favour(Run *run, const Table *table)
@@ -98,23 +97,6 @@ note_filters(Run *run, const char *sql)
     }
 }
 
-/* The model may repeat a figure that it was shown, or gave, before. */
-static void
-recall_figures(Run *run)
-{
-    const GPtrArray *turns = run->conversation->turns;
-
-    for (guint i = turns->len - MIN(turns->len, RECALLED_TURNS); i < turns->len; i++) {
-        for (const char *const *key = (const char *[]){"question", "text", "digest", NULL}; *key;
-             key++) {
-            const char *text = member_string(((const Turn *)turns->pdata[i])->memory, *key);
-
-            if (text != NULL)
-                g_ptr_array_add(run->recalled, g_strdup(text));
-        }
-    }
-}
-
 static const char *
 last_sql(const AskdbConversation *conversation)
 {
@@ -140,7 +122,9 @@ run_write_notes(Run *run)
         favour_tables_of(run, earlier_sql);
     if (earlier_sql != NULL && run->is_follow_up)
         note_filters(run, earlier_sql);
-    recall_figures(run);
+    if (run->remarks->len > 0)
+        g_string_append_printf(run->notes, "Asked what was meant, the user added: %s\n",
+                               run->remarks->str);
     if (run->notes->len > 0)
         g_string_append_c(run->notes, '\n');
 }

@@ -37,13 +37,16 @@ fill_system_prompt(const Run *run, const char *template, const char *layout, con
     const time_t now = time(NULL);
     struct tm local;
     char today[64];
+    g_autofree char *max_queries =
+        g_strdup_printf("%zu", config_count(run->askdb->config, SETTING_MAX_QUERIES));
 
     (void)strftime(today, sizeof today, "%Y-%m-%d (%Z)", localtime_r(&now, &local));
     return text_fill(
         template,
         (const char *[]){"dialect", run->dialect->name, "version", run->schema->version, "idioms",
                          run->dialect->idioms, "schema", layout, "rules", rules, "today", today,
-                         "sight", run->sight < SIGHT_RESULTS ? embedded_unseen_results : "", NULL});
+                         "max_queries", max_queries, "sight",
+                         run->sight < SIGHT_RESULTS ? embedded_unseen_results : "", NULL});
 }
 
 static char *

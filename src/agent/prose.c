@@ -1,16 +1,41 @@
 #include "agent/prose.h"
 
+#include "agent/catalog_tools_rows.h"
+#include "agent/intent.h"
 #include "agent/prompts.h"
 #include "sql/extract.h"
 
-static SourceKind
-source_of_tool(const char *name)
-{
-    static const char *const LOOKUPS[] = {TOOL_SEARCH_SCHEMA,      TOOL_EXPLORE_SCHEMA,
-                                          TOOL_CHECK_TABLE_EXISTS, TOOL_GET_SAMPLE_ROWS,
-                                          TOOL_GET_COLUMN_STATS,   NULL};
+#define RECALLED_TURNS 5
 
-    return g_strv_contains(LOOKUPS, name) ? SOURCE_CATALOG : SOURCE_TOOL;
+/* Sample values show what a table is like, and answer no question about its rows. */
+static SourceKind
+source_of_reply(const Run *run, const Message *reply)
+{
+    if (reply->role != ROLE_TOOL || reply->is_failure ||
+        g_str_equal(reply->called_name, TOOL_EXECUTE_SQL))
+        return SOURCE_NONE;
+    if (!toolbox_is_lookup(run->askdb->toolbox, reply->called_name))
+        return SOURCE_TOOL;
+    return g_str_has_prefix(reply->text->str, WHOLE_COLUMN_LEAD) ||
+                   question_is_about_schema(run->question)
+               ? SOURCE_CATALOG
+               : SOURCE_NONE;
+}
+
+/* The model may repeat a figure that it was shown, or gave, before. */
+static void
+add_earlier_turns(Evidence *evidence, const GPtrArray *turns)
+{
+    for (guint i = turns->len - MIN(turns->len, RECALLED_TURNS); i < turns->len; i++) {
+        const json_t *memory = ((const Turn *)turns->pdata[i])->memory;
+        const char *question = member_string(memory, "question");
+
+        for (const char *const *key = (const char *[]){"question", "text", "digest", NULL}; *key;
+             key++) {
+            if (question != NULL && member_string(memory, *key) != NULL)
+                evidence_add_earlier(evidence, question, member_string(memory, *key));
+        }
+    }
 }
 
 static Evidence *
@@ -24,17 +49,15 @@ gather_evidence(const Run *run)
     /* "And in Germany?" takes its year from the question before. */
     if (member_string(memory, "question") != NULL)
         evidence_add_text(evidence, SOURCE_QUESTION, member_string(memory, "question"));
-    /* A follow-up may be answered from the rows that the model was shown before. */
-    if (run->answer->queries->len == 0 && member_string(memory, "digest") != NULL)
-        evidence_add_text(evidence, SOURCE_EARLIER_ANSWER, member_string(memory, "digest"));
-    for (guint i = 0; i < run->recalled->len; i++)
-        evidence_add_text(evidence, SOURCE_EARLIER_ANSWER, run->recalled->pdata[i]);
+    if (run->remarks->len > 0)
+        evidence_add_text(evidence, SOURCE_QUESTION, run->remarks->str);
+    add_earlier_turns(evidence, run->conversation->turns);
     for (guint i = 0; i < run->turn->len; i++) {
         const Message *message = run->turn->pdata[i];
+        const SourceKind source = source_of_reply(run, message);
 
-        if (message->role == ROLE_TOOL && !message->is_failure &&
-            !g_str_equal(message->called_name, TOOL_EXECUTE_SQL))
-            evidence_add_text(evidence, source_of_tool(message->called_name), message->text->str);
+        if (source != SOURCE_NONE)
+            evidence_add_text(evidence, source, message->text->str);
     }
     return evidence;
 }

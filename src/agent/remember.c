@@ -70,11 +70,12 @@ write_memory(const Run *run)
         json_array_append_new(statements, json_string(askdb_query_sql(answer->queries->pdata[i])));
     for (guint i = 0; i < answer->options->len; i++)
         json_array_append_new(options, json_string(answer->options->pdata[i]));
-    return json_pack("{ss ss ss ss* so ss* sO so ss* sb}", "rules", run->askdb->rules, "question",
-                     run->question, "status", answer_status_name(answer), "text",
+    return json_pack("{ss ss ss ss* so ss* sO so ss* sb ss*}", "rules", run->askdb->rules,
+                     "question", run->question, "status", answer_status_name(answer), "text",
                      is_withheld ? NULL : answer->text->str, "sql", statements, "digest", digest,
                      "meanings", run->meanings, "options", options, "asked_metric",
-                     run->asked_metric, "is_follow_up", run->is_follow_up);
+                     run->asked_metric, "is_follow_up", run->is_follow_up, "remarks",
+                     run->remarks->len > 0 ? run->remarks->str : NULL);
 }
 
 void

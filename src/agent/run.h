@@ -27,8 +27,9 @@ typedef struct {
     const Dialect *dialect;
     AskdbConversation *conversation;
     Knowledge *knowledge;
-    char *question; /* after a clarification, the one that it resumes */
-    char *reply;    /* to the model's own clarifying question, or NULL */
+    char *question;   /* after a clarification, the one that it resumes */
+    char *reply;      /* to the model's own clarifying question, or NULL */
+    GString *remarks; /* replies in words to askdb's own, which may say more than a reading */
     gboolean is_follow_up;
     AskdbAnswer *answer;
     Speaker speaker;
@@ -48,9 +49,7 @@ typedef struct {
     Message *system;
     GPtrArray *turn; /* this question's messages */
 
-    /* Texts whose figures the answer may repeat. */
-    GPtrArray *definitions; /* cited ones, and standing rules */
-    GPtrArray *recalled;    /* earlier answers */
+    GPtrArray *definitions; /* cited ones, and standing rules: their figures may be repeated */
 
     GPtrArray *doubted;  /* results that may yet be replaced, and have not been shown */
     guint seen_doubts;   /* how many of them the model has been told of */
@@ -67,9 +66,14 @@ typedef struct {
     gboolean is_over;
 } Run;
 
-/* meaning.c */
-/* If the question is the reply to a clarifying one, resumes what was asked first. */
+/* reply.c: if the question is the reply to a clarifying one, resumes what was asked first. */
 void run_take_reply(Run *run);
+
+/* meaning.c */
+/* The labels of the readings of @metric that @text names. */
+json_t *labels_named_in(const Metric *metric, const char *text);
+/* Names the metrics that no assumption does. NULL if there are none. */
+char *run_word_citation(const Run *run);
 /* Cites the question's metrics in the notes, or ends the run by asking which reading is meant. */
 gboolean run_settle_meaning(Run *run, GError **error);
 

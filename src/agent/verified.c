@@ -44,7 +44,8 @@ save_last(const Askdb *askdb, const json_t *memory, const char *question, GError
     else if (statements > 1)
         fail(error, ERROR_CONFIG, "Write one statement for it under verified_queries.",
              "the last answer rests on %zu queries", statements);
-    else if (text_is_blank(question) && json_is_true(json_object_get(memory, "is_follow_up")))
+    else if (text_is_blank(question) && (json_is_true(json_object_get(memory, "is_follow_up")) ||
+                                         member_string(memory, "remarks") != NULL))
         fail(error, ERROR_CONFIG, "Give the whole question with it.",
              "the last question depends on the one before it");
     else

@@ -107,10 +107,6 @@ show_grounds(const View *view, const AskdbAnswer *answer)
 
     if (askdb_answer_is_verified(answer))
         g_string_append(text, "\nThis is a verified query.");
-    for (size_t i = 0;
-         askdb_answer_query_count(answer) > 0 && askdb_answer_metric(answer, i) != NULL; i++)
-        g_string_append_printf(
-            text, "%s%s", i > 0 ? ", " : "\nDefinitions used: ", askdb_answer_metric(answer, i));
     for (size_t i = 0; askdb_answer_suggestion(answer, i) != NULL; i++)
         g_string_append_printf(text, "%s\n  %s",
                                i > 0 ? "" : "\nYou could ask:", askdb_answer_suggestion(answer, i));

@@ -1,18 +1,22 @@
 /* evidence.c: all that an answer's figures may come from, indexed once for all its sentences. */
+#include "base/text.h"
 #include "report/sentence.h"
 
 #define MAX_NAME_BYTES 200
 #define MIN_PART_BYTES 3
+#define MAX_SUBJECT_CHARACTERS 300
 
 typedef struct {
     SourceKind kind;
     char *text;
+    char *subject; /* or NULL */
 } Text;
 
 static void
 text_clear(void *text)
 {
     g_free(((Text *)text)->text);
+    g_free(((Text *)text)->subject);
 }
 
 guint64
@@ -128,6 +132,7 @@ evidence_new(const GPtrArray *queries, const char *question, const Schema *schem
     evidence->constants = g_ptr_array_new_with_free_func((GDestroyNotify)g_array_unref);
     evidence->unread = g_array_new(FALSE, FALSE, sizeof(Text));
     evidence->quotes = g_array_new(FALSE, FALSE, sizeof(Quote));
+    evidence->subjects = g_ptr_array_new_with_free_func((GDestroyNotify)g_array_unref);
     g_array_set_clear_func(evidence->unread, text_clear);
     learn_words(evidence, evidence->question);
     evidence_add_text(evidence, SOURCE_QUESTION, question);
@@ -153,6 +158,21 @@ evidence_add_text(Evidence *evidence, SourceKind kind, const char *text)
 }
 
 void
+evidence_add_earlier(Evidence *evidence, const char *question, const char *text)
+{
+    g_autofree char *valid = g_utf8_make_valid(text, -1);
+    g_autofree char *asked = text_clip(question, MAX_SUBJECT_CHARACTERS);
+    g_auto(GStrv) lines = g_strsplit(valid, "\n", -1);
+
+    for (char **line = lines; *line != NULL; line++) {
+        const Text copy = {SOURCE_EARLIER_ANSWER, g_strdup(*line),
+                           g_strconcat(*line, " ", asked, NULL)};
+
+        g_array_append_val(evidence->unread, copy);
+    }
+}
+
+void
 evidence_free(Evidence *evidence)
 {
     g_ptr_array_unref(evidence->shapes);
@@ -163,6 +183,7 @@ evidence_free(Evidence *evidence)
     g_ptr_array_unref(evidence->constants);
     g_array_unref(evidence->unread);
     g_array_unref(evidence->quotes);
+    g_ptr_array_unref(evidence->subjects);
     g_free(evidence);
 }
 
@@ -197,13 +218,16 @@ read_text(Evidence *evidence, const Text *text)
 {
     g_autoptr(GArray) words = words_of_prose(text->text);
     g_autoptr(GArray) figures = NULL;
+    Words *subject = text->subject ? words_of_prose(text->subject) : NULL;
 
+    if (subject != NULL)
+        g_ptr_array_add(evidence->subjects, subject);
     /* In SQL a comma never parts thousands. */
     for (guint i = 0; text->kind == SOURCE_SQL && i < words->len; i++)
         g_array_index(words, Word, i).is_spaced |= word_is(word_at(words, (int)i), ",");
     figures = figures_read(text->text, words, text->kind != SOURCE_SQL && evidence->is_european);
     for (guint i = 0; i < figures->len; i++) {
-        const Quote quote = {text->kind, g_array_index(figures, Figure, i)};
+        const Quote quote = {text->kind, g_array_index(figures, Figure, i), subject};
 
         if (text->kind != SOURCE_SQL || !is_sql_plumbing(words, &quote.figure))
             g_array_append_val(evidence->quotes, quote);

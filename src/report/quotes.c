@@ -86,18 +86,74 @@ is_the_answer(const Sentence *sentence, const Claim *claim)
     return FALSE;
 }
 
+static gboolean
+has_figure_of_rows(const Sentence *sentence)
+{
+    for (guint i = 0; i < sentence->claims->len; i++) {
+        const Claim *claim = claim_at(sentence, i);
+
+        if (!claim->is_name && (claim->source == SOURCE_CELL || claim->source == SOURCE_STATISTIC ||
+                                claim->source == SOURCE_DERIVATION))
+            return TRUE;
+    }
+    return FALSE;
+}
+
+/* An earlier figure stays with what it was said of: after "And in France?", Germany's is not
+ * France's. Beside new rows, a sentence must show that it looks back. */
+static gboolean
+keeps_subject(const Sentence *sentence, const Claim *claim, const Quote *quote)
+{
+    const Evidence *evidence = sentence->evidence;
+    gboolean looks_back = evidence->shapes->len == 0 || (sentence->cues & CUE_OTHER);
+
+    for (int i = 0; i < (int)sentence->words->len; i++) {
+        const Word *word = word_at(sentence->words, i);
+        const gboolean is_name = word->kind == WORD_DIGITS
+                                     ? strlen(word->key) == 4
+                                     : word->is_capitalised && word->cues == 0;
+
+        if (!is_name || (i >= claim->figure.first && i <= claim->figure.last))
+            continue;
+        if (words_hold(quote->subject, word))
+            looks_back |= !evidence_knows(evidence, word);
+        else if (words_hold(evidence->question, word))
+            return FALSE;
+    }
+    return looks_back;
+}
+
+/* What the model saw elsewhere may stand beside the rows' figures, but not in their place. */
+static gboolean
+may_quote(const Sentence *sentence, const Claim *claim, const Quote *quote, gboolean is_misplaced)
+{
+    switch (quote->kind) {
+    case SOURCE_QUESTION:
+    case SOURCE_SQL:
+        return !is_the_answer(sentence, claim);
+    case SOURCE_DEFINITION:
+        return !is_misplaced && !is_the_answer(sentence, claim);
+    case SOURCE_EARLIER_ANSWER:
+        return !is_misplaced &&
+               (has_figure_of_rows(sentence) || keeps_subject(sentence, claim, quote));
+    case SOURCE_CATALOG:
+        return !is_misplaced &&
+               (has_figure_of_rows(sentence) || sentence->evidence->shapes->len == 0);
+    default:
+        return !is_misplaced;
+    }
+}
+
 gboolean
 trace_to_text(const Sentence *sentence, Claim *claim, gboolean is_misplaced)
 {
     const GArray *quotes = evidence_quotes(sentence->evidence);
-    const gboolean is_answer = is_the_answer(sentence, claim);
 
     for (guint i = 0; i < quotes->len; i++) {
         const Quote *quote = &g_array_index(quotes, Quote, i);
-        const gboolean is_asking = quote->kind == SOURCE_QUESTION || quote->kind == SOURCE_SQL;
 
-        if ((is_asking ? is_answer : is_misplaced) ||
-            !figure_repeats(&claim->figure, &quote->figure))
+        if (!figure_repeats(&claim->figure, &quote->figure) ||
+            !may_quote(sentence, claim, quote, is_misplaced))
             continue;
         return claim_settle(claim, quote->kind, (Term){claim->figure.reading.value, NO_QUERY});
     }

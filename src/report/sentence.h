@@ -17,6 +17,7 @@ typedef struct {
 typedef struct {
     SourceKind kind;
     Figure figure;
+    const Words *subject; /* of an earlier answer: its line there, and its question */
 } Quote;
 
 typedef struct {
@@ -36,6 +37,7 @@ struct Evidence {
     GPtrArray *constants; /* of Words: those in each statement's quotes, and its years */
     GArray *unread;       /* texts, until a figure needs them */
     GArray *quotes;
+    GPtrArray *subjects; /* owns those of the quotes */
 };
 
 /* A number that a figure is made from. */

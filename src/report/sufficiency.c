@@ -15,7 +15,7 @@ static const struct {
 } SIGNS[] = {
     {REPORT_ALERT, "anomal|unusual|outlier|abnormal|alert|spike|suspicious|at risk|running low|"
                    "threshold|异常|预警|告警"},
-    {REPORT_TREND, "trend|over time|evolve|evolution|趋势|走势"},
+    {REPORT_TREND, "trend |trends |trended |over time |evolve|evolution|趋势|走势"},
     {REPORT_COMPARISON, "compare|comparison|versus |vs |difference between|对比|比较|相比"},
     {REPORT_RANKING, "top |bottom |rank|排名|排行"},
     {REPORT_TREND,

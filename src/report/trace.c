@@ -27,6 +27,8 @@ read_sentence(Trace *trace, const char *text, size_t length)
     Sentence *sentence = sentence_new(trace->evidence, text, length, ++trace->sentences);
 
     sentence->previous = trace->previous;
+    trace->keeps_all |= trace->spares_asking && (strchr(sentence->text, '?') != NULL ||
+                                                 strstr(sentence->text, "？") != NULL);
     if (!sentence_check(sentence) && !trace->keeps_all) {
         trace->withheld++;
         trace->is_after_withheld = TRUE;

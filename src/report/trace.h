@@ -27,6 +27,8 @@ typedef struct Evidence Evidence;
 Evidence *evidence_new(const GPtrArray *queries, const char *question, const Schema *schema);
 /* A text whose figures may be repeated. It is copied. */
 void evidence_add_text(Evidence *evidence, SourceKind kind, const char *text);
+/* What was said or shown for an earlier @question of the conversation. Both are copied. */
+void evidence_add_earlier(Evidence *evidence, const char *question, const char *text);
 void evidence_free(Evidence *evidence);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(Evidence, evidence_free)
 
@@ -38,6 +40,7 @@ typedef struct {
     size_t withheld;         /* sentences */
     gboolean is_informative; /* what is kept has a figure, or names a row */
     gboolean keeps_all;      /* the text is askdb's own */
+    gboolean spares_asking;  /* nothing is withheld from its first question on */
 
     size_t read; /* bytes of the text */
     size_t sentences;

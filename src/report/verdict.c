@@ -107,7 +107,7 @@ trace_to_context(const Sentence *sentence, Claim *claim)
            trace_to_calendar(sentence, claim);
 }
 
-/* Arithmetic may use the figures that the steps before it have traced. */
+/* Arithmetic and quotes may lean on the figures that the steps before it have traced. */
 gboolean
 sentence_check(const Sentence *sentence)
 {
@@ -127,7 +127,8 @@ sentence_check(const Sentence *sentence)
             is_traced &=
                 claim->source != SOURCE_NONE ||
                 (claim->figure.kind == FIGURE_NUMBER && trace_by_arithmetic(sentence, claim)) ||
-                (claim->figure.kind != FIGURE_RANK && trace_to_catalog(sentence, claim));
+                (claim->figure.kind != FIGURE_RANK && trace_to_catalog(sentence, claim)) ||
+                trace_to_context(sentence, claim);
         }
     }
     return is_traced && !misranks(sentence);
