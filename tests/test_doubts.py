@@ -47,6 +47,23 @@ def test_a_warning_that_stands_reaches_the_user(askdb, model, mode, reaction):
     answer, shown = ask(askdb, model, mode, INFLATED, reaction, "Done.")
     assert (answer["status"], shown) == ("answered", [INFLATED])
     assert codes(answer["queries"][0]) == ["fan_out"]
+    assert answer["answer"].endswith("This may be wrong: see the query's warning.")
+
+
+@pytest.mark.parametrize(
+    "repair",
+    ["SELECT SUM(total) FROM orders", "SELECT sum(quantity * unit_price) FROM order_items"],
+)
+def test_a_rewritten_repair_takes_the_doubted_figure_away(askdb, model, repair):
+    inflated = askdb("sql", "--json", INFLATED).json["query"]["rows"][0][0]
+    answer, shown = ask(askdb, model, "tools", INFLATED, repair, f"It is {inflated:.2f}.")
+    assert (shown, codes(answer)) == ([repair], ["untraced_figure"])
+
+
+def test_a_word_that_only_sounds_like_a_comparison_leaves_no_gap(askdb, model):
+    sql = "SELECT count(*) FROM products WHERE price > 100"
+    answer, _ = ask(askdb, model, "direct", sql, "好。", question="比较贵的商品有多少？")
+    assert (codes(answer), answer["usage"]["model_calls"]) == ([], 2)
 
 
 def test_a_further_step_is_no_repair_and_a_repair_is_no_further_step(askdb, model):

@@ -226,10 +226,12 @@ def test_without_a_query_only_the_catalog_is_a_source(ask):
     assert {figure["source"] for figure in answer["figures"]} == {"catalog"}
 
 
-@pytest.mark.parametrize("prose", ["There are 5,000.", "Good question. There are 5,000."])
+@pytest.mark.parametrize(
+    "prose", ["There are 5,000.", "Good question. There are 5,000.", "There are 20 products."]
+)
 def test_invented_figures_are_no_answer(askdb, model, prose):
     model.script(says(prose))
-    outcome = askdb("--json", "How many orders are there?")
+    outcome = askdb("--json", "How many products are late?")
     outcome.assert_fails(1, "without running a query")
     assert (outcome.json["answer"], codes(outcome.json)) == ("", ["untraced_figure"])
 

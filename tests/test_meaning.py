@@ -58,6 +58,12 @@ def test_a_metric_is_defined_to_the_model_and_cited(askdb, shop):
     assert answer["answer"] == "Here it is. Definitions used: basket."
 
 
+def test_a_definition_s_figure_is_no_count(askdb, shop):
+    (askdb.folder / "metrics.yaml").write_text(METRICS.replace("The mean total of", "7 items in"))
+    shop.script(answers_after(SQL, "There are 7 baskets. Each has 7 items."))
+    assert askdb("ask", "--json", "Baskets?").json["answer"].startswith("Each has 7 items.")
+
+
 def test_code_asks_before_any_model_or_statement(askdb, shop):
     outcome = askdb("ask", "--json", "How many new users?")
     assert outcome.status == 4
@@ -129,9 +135,16 @@ def test_a_new_question_is_no_reply(askdb, shop, question):
 
 
 def test_a_reply_that_settles_nothing_is_asked_again_and_no_word_is_lost(askdb, shop):
-    replies = ("Revenue?", "yes", "I don't know", "And in June?", "net, and only for Peru")
+    replies = (
+        "Revenue?",
+        "yes",
+        "not net",
+        "What's the difference?",
+        "And in June?",
+        "net, and only for Peru",
+    )
     answers = [askdb("ask", "--json", "--conversation", "c", reply).json for reply in replies]
-    assert statuses(answers) == ["clarify"] * 4 + ["answered"]
+    assert statuses(answers) == ["clarify"] * 5 + ["answered"]
     assert "And in June?; net, and only for Peru" in shop.last_told(0)
     assert answers[-1]["answer"].endswith('"revenue" is read as: Net.')
 

@@ -233,6 +233,13 @@ def test_a_spent_budget_fails_and_keeps_what_was_found(askdb, model, template, e
     assert (len(model.requests), len(outcome.json["queries"])) == (requests, kept)
 
 
+def test_a_fourth_query_in_one_reply_leaves_the_rows_so_far(askdb, model):
+    model.script(runs(*(f"SELECT {n} AS n" for n in range(4))))
+    outcome = askdb("--format", "csv", "Go on")
+    assert (outcome.status, outcome.out.split()) == (1, ["n", "2"])
+    assert "at most 3" in model.requests[0].json["messages"][0]["content"]
+
+
 def test_text_alone_ends_the_turn_and_says_that_nothing_was_run(askdb, model):
     model.script(says("Hello! Ask me to select something from the shop."))
     answer = askdb("--json", "Hello there").json

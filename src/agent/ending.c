@@ -5,7 +5,6 @@
 #include "base/text.h"
 #include "report/chart.h"
 #include "report/statistics.h"
-#include "report/sufficiency.h"
 #include "report/wording.h"
 
 #define MAX_OPTIONS 20
@@ -101,6 +100,10 @@ state_grounds(const Run *run, GString *text)
         if (cut != NULL)
             add_sentence(text, cut);
     }
+    if (run_has_standing_doubt(run))
+        add_sentence(text, is_worded_in_chinese(run->question)
+                               ? "结果可能有误，请查看查询的警告。"
+                               : "This may be wrong: see the query's warning.");
     for (guint i = 0; i < run->answer->assumptions->len; i++)
         add_sentence(text, run->answer->assumptions->pdata[i]);
     if (citation != NULL)
@@ -136,8 +139,7 @@ analyse(const Run *run, const Trace *trace)
     answer->figures = g_strconcat("[", trace->figures->str, "]", NULL);
     if (answer->queries->len == 0)
         return;
-    answer->report =
-        report_type_name(report_type_of(run->question, answer->declared_report, answer->queries));
+    answer->report = report_type_name(run_report_type(run));
     answer->statistics = statistics_json(answer->queries);
     answer->chart = chart_of_queries(answer->queries, run->question);
 }

@@ -141,8 +141,12 @@ reply_is_undecided(const char *reply)
                                           "any", "好",  "好的", "是", "是的", "对",   NULL};
     g_autofree char *words = g_strstrip(spaced_words(reply));
 
+    if (has_phrase(reply, "between"))
+        return FALSE;
     return g_strv_contains(ASSENTS, words) ||
            has_phrase(reply,
+                      "^not|^不是|^不要|^what s the difference|^what is the difference|what do you "
+                      "mean|什么区别|什么意思|"
                       "don t know|do not know|not sure|no idea|whatever|whichever|you choose|"
                       "you decide|up to you|不知道|不确定|不清楚|随便|都行|都可以");
 }

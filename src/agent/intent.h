@@ -23,5 +23,5 @@ guint reply_number(const char *reply);
 gboolean question_is_terse_request(const char *question);
 /* It adds to the question, as "And in June?" does, and settles nothing. */
 gboolean reply_narrows_question(const char *reply);
-/* "Yes", "I don't know". */
+/* "Yes", "I don't know", "not that one", "what is the difference?" */
 gboolean reply_is_undecided(const char *reply);

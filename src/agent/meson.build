@@ -16,6 +16,7 @@ library_sources += files(
   'prose.c',
   'recall.c',
   'remember.c',
+  'repairs.c',
   'reply.c',
   'schema_choice.c',
   'speaker.c',

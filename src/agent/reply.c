@@ -24,10 +24,11 @@ take_reading(Run *run, const Metric *metric, const char *reply, gboolean is_opti
 {
     g_autoptr(json_t) labels = labels_named_in(metric, reply);
 
+    if (!is_option &&
+        (reply_is_undecided(reply) || (json_array_size(labels) == 0 && reply_number(reply) > 0)))
+        return;
     if (json_array_size(labels) == 1)
         keep_choice(run, metric, json_string_value(json_array_get(labels, 0)));
-    if (json_array_size(labels) == 0 && (reply_number(reply) > 0 || reply_is_undecided(reply)))
-        return;
     if (json_array_size(labels) == 0 && !reply_narrows_question(reply))
         json_array_append_new(labels, json_string(reply));
     else if (!is_option)
@@ -46,6 +47,8 @@ is_new_question(const Run *run, const Metric *asked, const char *text)
         return TRUE;
     if (asked == NULL)
         return question_stands_alone(text);
+    if (reply_is_undecided(text) && metrics->len == 0)
+        return FALSE;
     if (metrics->len > (guint)g_ptr_array_find(metrics, asked, NULL) &&
         json_array_size(labels) == 0)
         return TRUE;

@@ -9,6 +9,7 @@
 #include "agent/speaker.h"
 #include "knowledge/knowledge.h"
 #include "llm/model.h"
+#include "report/sufficiency.h"
 
 #define MAX_QUOTED_CHARACTERS 2000
 /* Stands for an answer in a history that may hold no results. */
@@ -115,7 +116,15 @@ char *run_execute_sql(Run *run, const json_t *arguments, char **edit, GError **e
 /* The result and its warnings, as far as the model may see them. */
 char *run_describe_result(Run *run, const AskdbQuery *result);
 
+/* repairs.c */
+/* The doubted result that @result is meant to replace, or NULL if it is a further step. */
+AskdbQuery *run_find_replaced(const Run *run, const AskdbQuery *result);
+/* A value that no row holds may be respelt, which the user is told, but not dropped. */
+gboolean run_keeps_filters(const Run *run, const AskdbQuery *doubted, const AskdbQuery *repair);
+
 /* doubts.c */
+ReportType run_report_type(const Run *run);
+gboolean run_has_standing_doubt(const Run *run);
 /* Takes @result into the answer, or frees it. @advice gets what the model should do about it. */
 gboolean run_take_result(Run *run, AskdbQuery *result, GString *advice, GError **error);
 /* The first @count doubted results stay, and are shown. */

@@ -137,7 +137,8 @@ show_end(View *view, const AskdbAnswer *answer)
     if (view->invocation->format == FORMAT_JSON)
         write_json_line(askdb_answer_json(answer));
     if (view->invocation->format == FORMAT_CSV &&
-        askdb_answer_status(answer) == ASKDB_STATUS_ANSWERED)
+        (askdb_answer_status(answer) == ASKDB_STATUS_ANSWERED ||
+         (has_failed && g_str_equal(askdb_error_code(askdb_answer_error(answer)), "budget"))))
         show_last_query(view, answer);
     if (!is_for_programs(view)) {
         show_words(view, answer);

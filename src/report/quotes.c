@@ -123,6 +123,17 @@ keeps_subject(const Sentence *sentence, const Claim *claim, const Quote *quote)
     return looks_back;
 }
 
+/* "2 repeat customers" is not true because they are defined by two orders. */
+static gboolean
+counts_subject(const Sentence *sentence, const Claim *claim)
+{
+    const Word *noun = word_at(sentence->words, claim->figure.last + 1);
+
+    return claim->figure.kind == FIGURE_NUMBER && claim->figure.unit == UNIT_NONE &&
+           claim->figure.hedge == 0 && noun->kind == WORD_LETTERS && noun->cues == 0 &&
+           words_hold(sentence->evidence->question, noun);
+}
+
 /* What the model saw elsewhere may stand beside the rows' figures, but not in their place. */
 static gboolean
 may_quote(const Sentence *sentence, const Claim *claim, const Quote *quote, gboolean is_misplaced)
@@ -132,7 +143,8 @@ may_quote(const Sentence *sentence, const Claim *claim, const Quote *quote, gboo
     case SOURCE_SQL:
         return !is_the_answer(sentence, claim);
     case SOURCE_DEFINITION:
-        return !is_misplaced && !is_the_answer(sentence, claim);
+        return !is_misplaced && !is_the_answer(sentence, claim) &&
+               (has_figure_of_rows(sentence) || !counts_subject(sentence, claim));
     case SOURCE_EARLIER_ANSWER:
         return !is_misplaced &&
                (has_figure_of_rows(sentence) || keeps_subject(sentence, claim, quote));
@@ -167,14 +179,25 @@ comment_holds(const char *comment, const Figure *figure)
 }
 
 static gboolean
+asks_for_amount(const Words *question)
+{
+    for (int i = 0; i < (int)question->len; i++) {
+        if (word_is(word_at(question, i), "many much count number 多 几"))
+            return TRUE;
+    }
+    return FALSE;
+}
+
+static gboolean
 table_holds(const Sentence *sentence, const Figure *figure, const Table *table)
 {
     const Word *noun = word_at(sentence->words, figure->last + 1);
     /* "20 products are sold out" is not true because the table has 20 rows. */
-    const gboolean is_of_size = sentence->evidence->shapes->len == 0 ||
-                                word_is(noun, "rows records") ||
-                                word_is(word_at(sentence->words, figure->first - 1), "of all") ||
-                                word_is(word_at(sentence->words, figure->first - 2), "of");
+    const gboolean is_of_size =
+        (sentence->evidence->shapes->len == 0 && !asks_for_amount(sentence->evidence->question)) ||
+        word_is(noun, "rows records") ||
+        word_is(word_at(sentence->words, figure->first - 1), "of all") ||
+        word_is(word_at(sentence->words, figure->first - 2), "of");
 
     if (word_is(noun, "columns fields"))
         return figure_matches(figure, table->columns->len);

@@ -170,6 +170,10 @@ find_comparison_gap(const char *question, const AskdbQuery *result)
         text_contains_any(result->sql, (const char *[]){"case", "filter", "(select", " - ", ")-",
                                                         "/", "with ", "over", "if(", NULL}))
         return NULL;
+    /* With nothing to join two sides, 比较 means "rather". */
+    if (strstr(question, "比较") != NULL &&
+        !text_contains_any(question, (const char *[]){"和", "与", "跟", "及", "、", "各", NULL}))
+        return NULL;
     if (year != 0)
         return g_strdup_printf("The comparison lacks a side: no query covers %d.", year);
     return is_one_number(result) || shape->label != NO_COLUMN
