@@ -161,7 +161,8 @@ def test_the_model_s_question_is_resumed_in_another_process(askdb, model, mode):
 def test_a_whole_question_inherits_no_filter_and_no_metric(askdb, shop):
     shop.script(answers_after(SQL + " WHERE id > 7", "Here it is."))
     whole = ["List the products and sort them by name", "By country, how many customers are there?",
-             "Which customers live in the same city?", "按国家统计客户的数量", "一共有多少商品呢？"]  # fmt: skip
+             "Which customers live in the same city?", "按国家统计客户的数量",
+             "一共有多少商品呢？"]  # fmt: skip
     partial = ["By country", "How many of those are in Peru?", "Show them by month", "按月统计"]
     lines = [line for question in whole + partial for line in ("What is the basket?", question)]
     inherits = [False] * len(whole) + [True] * len(partial)
