@@ -4,7 +4,8 @@ PREFIX ?= /usr/local
 QUESTION ?= Which 5 countries have the most customers?
 C_FILES = $(shell find include src tools examples tests bench -name '*.[ch]')
 PYTEST = .venv/bin/pytest -q -rs
-SANITIZED = -Dtests=true -Dwerror=true -Db_lundef=false
+# Less optimisation and debugging detail halve the time that these take to compile.
+SANITIZED = -Dtests=true -Dwerror=true -Db_lundef=false -Doptimization=1 -Ddebug=false -Dc_args=-g1
 
 .PHONY: all demo install test test-engines test-sanitized lint format bench clean
 .NOTPARALLEL:

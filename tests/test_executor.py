@@ -5,6 +5,7 @@ from pathlib import Path
 
 import pytest
 
+from tests.support.model import answers_after
 from tests.support.program import ENDLESS, finish, make_database, wait_until
 
 
@@ -149,3 +150,10 @@ def test_hints_quote_names(askdb, tmp_path):
     path = make_database(tmp_path / "q.db", 'CREATE TABLE "Order Lines" ("Unit Price", "group")')
     outcome = askdb("sql", "--db", path, "SELECT unit_price FROM [Order Lines]")
     assert 'Did you mean "Order Lines"."Unit Price"?' in outcome.err
+
+
+def test_a_whole_number_past_64_bits_is_read_back(askdb, model, postgres):
+    model.script(answers_after("SELECT 100000000000000000000 AS n", "It is large."))
+    live = askdb("ask", "--json", "--db", postgres.create("CREATE TABLE t (n int)").url, "N?").json
+    assert askdb("replay", "--json").json["queries"][0]["rows"] == live["queries"][0]["rows"]
+    assert live["queries"][0]["rows"] == [[10**20]]

@@ -155,11 +155,16 @@ survives_double(const Value *value)
 
 /* JSON takes no leading zeros, which MySQL's ZEROFILL adds. */
 static void
-append_digits(GString *json, const char *text)
+append_digits(GString *json, const Value *value)
 {
+    const char *text = value->text;
+
     while (text[0] == '0' && g_ascii_isdigit(text[1]))
         text++;
     g_string_append(json, text);
+    /* Many readers, Jansson among them, refuse an integer that 64 bits do not hold. */
+    if (fabs(value->number) >= 0x1p63 && strpbrk(text, ".eE") == NULL && value->number != -0x1p63)
+        g_string_append(json, ".0");
 }
 
 void
@@ -169,7 +174,7 @@ value_append_json(GString *json, const Value *value)
     if (value->type == ASKDB_VALUE_REAL && isfinite(value->number))
         emit_double(json, value->number);
     else if (value_is_number(value) && survives_double(value))
-        append_digits(json, value->text);
+        append_digits(json, value);
     else if (value->type == ASKDB_VALUE_BOOLEAN)
         g_string_append(json, value->number != 0 ? "true" : "false");
     else
