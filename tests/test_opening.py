@@ -60,7 +60,7 @@ def test_unusable_files(askdb, model, make, cause):
     path = askdb.folder / "given.db"
     make(path)
     before = {p: p.is_file() and p.read_bytes() for p in askdb.folder.iterdir()}
-    outcome = askdb("ask", "--db", path, "--json", "How many?")
+    outcome = askdb("ask", "--db", path, "--json", "--store", "off", "How many?")
     outcome.assert_fails(2, cause)
     assert (outcome.json["status"], outcome.json["question"]) == ("failed", "How many?")
     assert outcome.json["error"]["code"] == "config"
