@@ -1,6 +1,6 @@
 /* askdb.c: the public handle, and what is done with it. */
 #include "agent/agent.h"
-#include "record/trace.h"
+#include "record/recorder.h"
 #include "store/location.h"
 
 const char *
@@ -71,15 +71,16 @@ askdb_ask(Askdb *askdb, AskdbConversation *conversation, const char *question,
 {
     g_autoptr(AskdbConversation) own = conversation ? NULL : askdb_conversation_new(NULL);
     const Caller caller = {on_event, user_data, cancel};
-    g_autoptr(Trace) trace = NULL;
+    g_autoptr(Recorder) recorder = NULL;
 
     if (own != NULL || !is_traced(askdb->config, conversation))
         return agent_ask(askdb, own ? own : conversation, question, &caller);
-    trace = trace_begin(
+    recorder = recorder_new(
         askdb->config,
         &(TraceSubject){conversation->store->owner, conversation->id, askdb->database, question},
         &caller);
-    return agent_ask(askdb, conversation, question, &(Caller){trace_record, trace, cancel});
+    return agent_ask(askdb, conversation, question,
+                     &(Caller){recorder_take_event, recorder, cancel});
 }
 
 AskdbAnswer *

@@ -45,6 +45,13 @@ failure_private_clear(FailurePrivate *parts)
 GQuark failure_quark(void);
 G_DEFINE_EXTENDED_ERROR(Failure, failure) /* NOLINT(performance-no-int-to-ptr) */
 
+/* GLib's macro registers the domain at its first use, which two threads could make at once. */
+__attribute__((constructor)) static void
+register_failures(void)
+{
+    failure_quark();
+}
+
 gboolean
 fail(GError **error, ErrorCode code, const char *hint, const char *format, ...)
 {

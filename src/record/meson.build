@@ -1,7 +1,7 @@
 library_sources += files(
   'changes.c',
   'foreign_trace.c',
+  'recorder.c',
   'replay.c',
-  'trace.c',
   'trace_files.c',
 )

@@ -3,7 +3,7 @@
 #include "base/file.h"
 #include "base/restore.h"
 #include "record/foreign_trace.h"
-#include "record/trace.h"
+#include "record/recorder.h"
 #include "record/trace_files.h"
 
 #include <errno.h>

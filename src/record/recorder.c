@@ -1,4 +1,4 @@
-#include "record/trace.h"
+#include "record/recorder.h"
 
 #include "base/json.h"
 #include "base/text.h"
@@ -13,7 +13,7 @@
 #define PRUNE_INTERVAL 200
 #define MAX_QUESTION_CHARACTERS 20000
 
-struct Trace {
+struct Recorder {
     const Caller *caller;
     char *folder;
     char *path;
@@ -23,41 +23,41 @@ struct Trace {
 };
 
 static void
-give_up(Trace *trace)
+give_up(Recorder *recorder)
 {
-    g_autofree char *shown = g_filename_display_name(trace->folder);
+    g_autofree char *shown = g_filename_display_name(recorder->folder);
     g_autofree char *notice =
         g_strdup_printf("Could not write a trace in \"%s\": %s. Set trace_dir, or use --no-trace.",
                         shown, g_strerror(errno));
 
-    if (trace->fd >= 0)
-        close(trace->fd);
-    trace->fd = -1;
-    event_send_text(trace->caller, ASKDB_EVENT_NOTICE, notice);
+    if (recorder->fd >= 0)
+        close(recorder->fd);
+    recorder->fd = -1;
+    event_send_text(recorder->caller, ASKDB_EVENT_NOTICE, notice);
 }
 
 static void
-flush(Trace *trace)
+flush(Recorder *recorder)
 {
-    for (size_t done = 0; trace->fd >= 0 && done < trace->unwritten->len;) {
+    for (size_t done = 0; recorder->fd >= 0 && done < recorder->unwritten->len;) {
         const ssize_t count =
-            write(trace->fd, trace->unwritten->str + done, trace->unwritten->len - done);
+            write(recorder->fd, recorder->unwritten->str + done, recorder->unwritten->len - done);
 
         if (count < 0 && errno != EINTR)
-            give_up(trace);
+            give_up(recorder);
         done += (size_t)MAX(count, 0);
     }
-    g_string_truncate(trace->unwritten, 0);
+    g_string_truncate(recorder->unwritten, 0);
 }
 
 static int
-create(const Trace *trace)
+create(const Recorder *recorder)
 {
     const int flags = O_WRONLY | O_CREAT | O_EXCL | O_CLOEXEC;
-    const int fd = open(trace->path, flags, 0600);
+    const int fd = open(recorder->path, flags, 0600);
 
-    return fd < 0 && errno == ENOENT && g_mkdir_with_parents(trace->folder, 0700) == 0
-               ? open(trace->path, flags, 0600)
+    return fd < 0 && errno == ENOENT && g_mkdir_with_parents(recorder->folder, 0700) == 0
+               ? open(recorder->path, flags, 0600)
                : fd;
 }
 
@@ -78,59 +78,59 @@ append_heading(GString *line, const TraceSubject *subject, GDateTime *now)
     g_string_append(line, "}\n");
 }
 
-Trace *
-trace_begin(const AskdbConfig *config, const TraceSubject *subject, const Caller *caller)
+Recorder *
+recorder_new(const AskdbConfig *config, const TraceSubject *subject, const Caller *caller)
 {
     static atomic_uint count;
     g_autoptr(GDateTime) now = g_date_time_new_now_utc();
     g_autofree char *name = trace_name(now, subject->owner, subject->conversation);
-    Trace *trace = g_new(Trace, 1);
+    Recorder *recorder = g_new(Recorder, 1);
 
-    *trace =
-        (Trace){caller, trace_folder(config), .start = g_get_monotonic_time(), g_string_new(NULL)};
-    trace->path = g_build_filename(trace->folder, name, NULL);
-    trace->fd = create(trace);
-    if (trace->fd < 0)
-        give_up(trace);
+    *recorder = (Recorder){caller, trace_folder(config), .start = g_get_monotonic_time(),
+                           g_string_new(NULL)};
+    recorder->path = g_build_filename(recorder->folder, name, NULL);
+    recorder->fd = create(recorder);
+    if (recorder->fd < 0)
+        give_up(recorder);
     else if (count++ % PRUNE_INTERVAL == 0)
-        traces_prune(config, trace->folder);
-    append_heading(trace->unwritten, subject, now);
-    return trace;
+        traces_prune(config, recorder->folder);
+    append_heading(recorder->unwritten, subject, now);
+    return recorder;
 }
 
 static void
-append_event(Trace *trace, const AskdbEvent *event)
+append_event(Recorder *recorder, const AskdbEvent *event)
 {
     g_autofree char *json = askdb_event_json(event);
 
-    g_string_append_len(trace->unwritten, json, (gssize)strlen(json) - 1);
-    emit_integer_member(trace->unwritten, "elapsed_ms",
-                        (g_get_monotonic_time() - trace->start) / G_TIME_SPAN_MILLISECOND);
-    g_string_append(trace->unwritten, "}\n");
+    g_string_append_len(recorder->unwritten, json, (gssize)strlen(json) - 1);
+    emit_integer_member(recorder->unwritten, "elapsed_ms",
+                        (g_get_monotonic_time() - recorder->start) / G_TIME_SPAN_MILLISECOND);
+    g_string_append(recorder->unwritten, "}\n");
 }
 
 void
-trace_record(const AskdbEvent *event, void *data)
+recorder_take_event(const AskdbEvent *event, void *data)
 {
-    Trace *trace = data;
+    Recorder *recorder = data;
 
     /* The last event holds the whole answer. */
     if (event->kind != ASKDB_EVENT_PROGRESS && event->kind != ASKDB_EVENT_ANSWER_TEXT &&
         event->kind != ASKDB_EVENT_ANSWER_RESET)
-        append_event(trace, event);
+        append_event(recorder, event);
     /* Progress comes before each wait, which is where a run gets killed. */
     if (event->kind == ASKDB_EVENT_PROGRESS || event->kind == ASKDB_EVENT_END)
-        flush(trace);
-    event_send(trace->caller, event);
+        flush(recorder);
+    event_send(recorder->caller, event);
 }
 
 void
-trace_end(Trace *trace)
+recorder_free(Recorder *recorder)
 {
-    if (trace->fd >= 0)
-        close(trace->fd);
-    g_string_free(trace->unwritten, TRUE);
-    g_free(trace->folder);
-    g_free(trace->path);
-    g_free(trace);
+    if (recorder->fd >= 0)
+        close(recorder->fd);
+    g_string_free(recorder->unwritten, TRUE);
+    g_free(recorder->folder);
+    g_free(recorder->path);
+    g_free(recorder);
 }
