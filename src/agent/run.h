@@ -9,6 +9,7 @@
 #include "agent/speaker.h"
 #include "knowledge/knowledge.h"
 #include "llm/model.h"
+#include "report/sufficiency.h"
 
 #define MAX_QUOTED_CHARACTERS 2000
 /* Stands for an answer in a history that may hold no results. */
@@ -27,8 +28,9 @@ typedef struct {
     const Dialect *dialect;
     AskdbConversation *conversation;
     Knowledge *knowledge;
-    char *question; /* after a clarification, the one that it resumes */
-    char *reply;    /* to the model's own clarifying question, or NULL */
+    char *question;   /* after a clarification, the one that it resumes */
+    char *reply;      /* to the model's own clarifying question, or NULL */
+    GString *remarks; /* replies in words to askdb's own, which may say more than a reading */
     gboolean is_follow_up;
     AskdbAnswer *answer;
     Speaker speaker;
@@ -48,9 +50,7 @@ typedef struct {
     Message *system;
     GPtrArray *turn; /* this question's messages */
 
-    /* Texts whose figures the answer may repeat. */
-    GPtrArray *definitions; /* cited ones, and standing rules */
-    GPtrArray *recalled;    /* earlier answers */
+    GPtrArray *definitions; /* cited ones, and standing rules: their figures may be repeated */
 
     GPtrArray *doubted;  /* results that may yet be replaced, and have not been shown */
     guint seen_doubts;   /* how many of them the model has been told of */
@@ -67,9 +67,14 @@ typedef struct {
     gboolean is_over;
 } Run;
 
-/* meaning.c */
-/* If the question is the reply to a clarifying one, resumes what was asked first. */
+/* reply.c: if the question is the reply to a clarifying one, resumes what was asked first. */
 void run_take_reply(Run *run);
+
+/* meaning.c */
+/* The labels of the readings of @metric that @text names. */
+json_t *labels_named_in(const Metric *metric, const char *text);
+/* Names the metrics that no assumption does. NULL if there are none. */
+char *run_word_citation(const Run *run);
 /* Cites the question's metrics in the notes, or ends the run by asking which reading is meant. */
 gboolean run_settle_meaning(Run *run, GError **error);
 
@@ -113,7 +118,15 @@ void run_report_statement(const Run *run, const char *sql, GError *failure);
 /* The result and its warnings, as far as the model may see them. */
 char *run_describe_result(Run *run, const AskdbQuery *result);
 
+/* repairs.c */
+/* The doubted result that @result is meant to replace, or NULL if it is a further step. */
+AskdbQuery *run_find_replaced(const Run *run, const AskdbQuery *result);
+/* A value that no row holds may be respelt, which the user is told, but not dropped. */
+gboolean run_keeps_filters(const Run *run, const AskdbQuery *doubted, const AskdbQuery *repair);
+
 /* doubts.c */
+ReportType run_report_type(const Run *run);
+gboolean run_has_standing_doubt(const Run *run);
 /* Takes @result into the answer, or frees it. @advice gets what the model should do about it. */
 gboolean run_take_result(Run *run, AskdbQuery *result, GString *advice, GError **error);
 /* The first @count doubted results stay, and are shown. */

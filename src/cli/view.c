@@ -107,10 +107,6 @@ show_grounds(const View *view, const AskdbAnswer *answer)
 
     if (askdb_answer_is_verified(answer))
         g_string_append(text, "\nThis is a verified query.");
-    for (size_t i = 0;
-         askdb_answer_query_count(answer) > 0 && askdb_answer_metric(answer, i) != NULL; i++)
-        g_string_append_printf(
-            text, "%s%s", i > 0 ? ", " : "\nDefinitions used: ", askdb_answer_metric(answer, i));
     for (size_t i = 0; askdb_answer_suggestion(answer, i) != NULL; i++)
         g_string_append_printf(text, "%s\n  %s",
                                i > 0 ? "" : "\nYou could ask:", askdb_answer_suggestion(answer, i));
@@ -141,7 +137,8 @@ show_end(View *view, const AskdbAnswer *answer)
     if (view->invocation->format == FORMAT_JSON)
         write_json_line(askdb_answer_json(answer));
     if (view->invocation->format == FORMAT_CSV &&
-        askdb_answer_status(answer) == ASKDB_STATUS_ANSWERED)
+        (askdb_answer_status(answer) == ASKDB_STATUS_ANSWERED ||
+         (has_failed && g_str_equal(askdb_error_code(askdb_answer_error(answer)), "budget"))))
         show_last_query(view, answer);
     if (!is_for_programs(view)) {
         show_words(view, answer);

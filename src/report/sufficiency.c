@@ -15,7 +15,7 @@ static const struct {
 } SIGNS[] = {
     {REPORT_ALERT, "anomal|unusual|outlier|abnormal|alert|spike|suspicious|at risk|running low|"
                    "threshold|异常|预警|告警"},
-    {REPORT_TREND, "trend|over time|evolve|evolution|趋势|走势"},
+    {REPORT_TREND, "trend |trends |trended |over time |evolve|evolution|趋势|走势"},
     {REPORT_COMPARISON, "compare|comparison|versus |vs |difference between|对比|比较|相比"},
     {REPORT_RANKING, "top |bottom |rank|排名|排行"},
     {REPORT_TREND,
@@ -169,6 +169,10 @@ find_comparison_gap(const char *question, const AskdbQuery *result)
         shape_find(shape, COLUMN_MEASURE, measure + 1) != NO_COLUMN ||
         text_contains_any(result->sql, (const char *[]){"case", "filter", "(select", " - ", ")-",
                                                         "/", "with ", "over", "if(", NULL}))
+        return NULL;
+    /* With nothing to join two sides, 比较 means "rather". */
+    if (strstr(question, "比较") != NULL &&
+        !text_contains_any(question, (const char *[]){"和", "与", "跟", "及", "、", "各", NULL}))
         return NULL;
     if (year != 0)
         return g_strdup_printf("The comparison lacks a side: no query covers %d.", year);
