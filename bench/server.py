@@ -87,7 +87,9 @@ async def measure_burst(chinook: Path, model: LightModel) -> None:
 
 def statement_milliseconds(chinook: Path) -> float:
     """Prepared and run by the same SQLite library, with nothing of askdb's."""
-    with closing(sqlite3.connect(f"{chinook.as_uri()}?mode=ro", uri=True, cached_statements=0)) as db:
+    with closing(
+        sqlite3.connect(f"{chinook.as_uri()}?mode=ro", uri=True, cached_statements=0)
+    ) as db:
         start = time.process_time()
         for _ in range(PER_ROUND // 4):
             db.execute(SQL).fetchall()
@@ -110,7 +112,9 @@ async def measure_cost(chinook: Path, model: LightModel) -> None:
             whole, rate = await time_questions(usual)
             unprobed, _ = await time_questions(bare)
             rounds.append((whole, rate, unprobed, statement_milliseconds(chinook)))
-    whole, rate, unprobed, statement = (sorted(each)[ROUNDS // 2] for each in zip(*rounds, strict=True))
+    whole, rate, unprobed, statement = (
+        sorted(each)[ROUNDS // 2] for each in zip(*rounds, strict=True)
+    )
     print(f"{CLIENTS} at once: {rate:.0f} questions a second, {whole:.2f} ms of processor each")
     print(f"  statement {statement:.2f} ms, probes {whole - unprobed:.2f} ms")
     print(f"  the rest {unprobed - statement:.2f} ms (aim 1)")

@@ -10,8 +10,8 @@ typedef struct {
     gint64 number; /* in the store, or 0 */
     /* Stored, so its members stay as they are: "rules" (a stamp of the database and its policy),
      * "question", "status", "text", "sql" (an array), "digest", "meanings" (labels by metric),
-     * "options", "asked_metric", "remarks", "is_follow_up" and "at" (microseconds since 1970, which rise
-     * with each turn; format 1 lacks it). */
+     * "options", "asked_metric", "remarks", "is_follow_up" and "at" (microseconds since 1970, which
+     * rise with each turn; format 1 lacks it). */
     json_t *memory;
     /* What the model was told and said, so that a follow-up extends a prompt that the provider has
      * cached. NULL for a turn of another process, until it is needed. */

@@ -68,7 +68,8 @@ wait_briefly(pthread_cond_t *condition, pthread_mutex_t *lock, int milliseconds)
 {
     const gint64 end = g_get_real_time() + milliseconds * G_TIME_SPAN_MILLISECOND;
 
-    pthread_cond_timedwait(condition, lock, &(struct timespec){end / G_USEC_PER_SEC, end % G_USEC_PER_SEC * 1000});
+    pthread_cond_timedwait(condition, lock,
+                           &(struct timespec){end / G_USEC_PER_SEC, end % G_USEC_PER_SEC * 1000});
 }
 
 gint64

@@ -224,12 +224,14 @@ drive(Http *http, Transfer *transfer)
     gint64 next_report = 0;
     gboolean is_running = TRUE;
 
-    while (is_running && !exchange->is_complete && !askdb_cancel_is_requested(http->caller->cancel)) {
+    while (is_running && !exchange->is_complete &&
+           !askdb_cancel_is_requested(http->caller->cancel)) {
         is_running = reactor_receive(job, bytes, CANCEL_POLL_MS);
         if (bytes->len > 0 && !take_body(transfer, bytes))
             break;
         if (exchange->progress != NULL && g_get_monotonic_time() >= next_report) {
-            event_send_progress(http->caller, exchange->progress, transfer->sent, exchange->upload_size);
+            event_send_progress(http->caller, exchange->progress, transfer->sent,
+                                exchange->upload_size);
             next_report = deadline_after(PROGRESS_INTERVAL_SECONDS);
         }
     }

@@ -65,10 +65,13 @@ take_bytes(const char *bytes, size_t size G_GNUC_UNUSED, size_t length, void *da
 }
 
 static int
-watch_socket(CURL *curl G_GNUC_UNUSED, curl_socket_t socket, int wanted, void *data, void *own G_GNUC_UNUSED)
+watch_socket(CURL *curl G_GNUC_UNUSED, curl_socket_t socket, int wanted, void *data,
+             void *own G_GNUC_UNUSED)
 {
     const Loop *loop = data;
-    struct epoll_event event = {(wanted & CURL_POLL_IN ? EPOLLIN : 0) | (wanted & CURL_POLL_OUT ? EPOLLOUT : 0), {.fd = socket}};
+    struct epoll_event event = {(wanted & CURL_POLL_IN ? EPOLLIN : 0) |
+                                    (wanted & CURL_POLL_OUT ? EPOLLOUT : 0),
+                                {.fd = socket}};
 
     if (wanted == CURL_POLL_REMOVE)
         epoll_ctl(loop->epoll, EPOLL_CTL_DEL, socket, NULL);
@@ -145,9 +148,11 @@ collect_finished(Loop *loop)
 static gboolean
 take_round(Loop *loop, int own_bell)
 {
-    const gint64 left = loop->timer > 0 ? loop->timer - g_get_monotonic_time() : IDLE_SECONDS * G_TIME_SPAN_SECOND;
+    const gint64 left =
+        loop->timer > 0 ? loop->timer - g_get_monotonic_time() : IDLE_SECONDS * G_TIME_SPAN_SECOND;
     struct epoll_event events[EVENTS_A_ROUND];
-    const int count = epoll_wait(loop->epoll, events, EVENTS_A_ROUND, (int)((MAX(left, 0) + 999) / 1000));
+    const int count =
+        epoll_wait(loop->epoll, events, EVENTS_A_ROUND, (int)((MAX(left, 0) + 999) / 1000));
     eventfd_t rings;
     int running;
 
@@ -193,7 +198,8 @@ live(void *data G_GNUC_UNUSED)
     pthread_mutex_lock(&lock);
     own_bell = bell;
     pthread_mutex_unlock(&lock);
-    epoll_ctl(loop.epoll, EPOLL_CTL_ADD, own_bell, &(struct epoll_event){EPOLLIN, {.fd = own_bell}});
+    epoll_ctl(loop.epoll, EPOLL_CTL_ADD, own_bell,
+              &(struct epoll_event){EPOLLIN, {.fd = own_bell}});
     curl_multi_setopt(loop.multi, CURLMOPT_SOCKETFUNCTION, watch_socket);
     curl_multi_setopt(loop.multi, CURLMOPT_SOCKETDATA, &loop);
     curl_multi_setopt(loop.multi, CURLMOPT_TIMERFUNCTION, set_timer);

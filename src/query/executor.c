@@ -27,7 +27,9 @@ executor_open(const AskdbConfig *config, const AskdbCancel *cancel, GError **err
 {
     const char *url = config_text(config, SETTING_DB);
     g_autoptr(Knowledge) knowledge = url ? knowledge_load(config, error) : NULL;
-    Pool *pool = knowledge ? pool_open(url, config_count(config, SETTING_MAX_CONNECTIONS), config_number(config, SETTING_TIMEOUT), cancel, error) : NULL;
+    Pool *pool = knowledge ? pool_open(url, config_count(config, SETTING_MAX_CONNECTIONS),
+                                       config_number(config, SETTING_TIMEOUT), cancel, error)
+                           : NULL;
     Executor *executor;
 
     if (url == NULL)

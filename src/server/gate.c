@@ -69,7 +69,8 @@ gate_check_source(Request *request)
                                "The operator can add it to cors_origins.",
                                "pages of that Origin may not call this server");
     respond_header(request, "Access-Control-Allow-Origin", origin);
-    respond_header(request, "Access-Control-Expose-Headers", "Retry-After, X-Request-Id, X-Askdb-Truncated");
+    respond_header(request, "Access-Control-Expose-Headers",
+                   "Retry-After, X-Request-Id, X-Askdb-Truncated");
     respond_header(request, "Vary", "Origin");
     return TRUE;
 }

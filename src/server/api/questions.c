@@ -2,8 +2,8 @@
 #include "agent/agent.h"
 #include "server/api/handlers.h"
 #include "server/flights.h"
-#include "server/state/state.h"
 #include "server/state/recent.h"
+#include "server/state/state.h"
 
 static void
 send_start(const char *conversation, void *request)
@@ -133,9 +133,8 @@ api_decide(Request *request)
                        request_text(request, "sql")))
         respond_empty(request, HTTP_NO_CONTENT);
     else
-        respond_not_waiting(request,
-                        "Reply to an approval event while its stream is open.",
-                        "no statement waits for approval in that conversation");
+        respond_not_waiting(request, "Reply to an approval event while its stream is open.",
+                            "no statement waits for approval in that conversation");
 }
 
 void
@@ -145,6 +144,6 @@ api_cancel(Request *request)
         respond_empty(request, HTTP_NO_CONTENT);
     else
         respond_not_waiting(request,
-                        "It may have ended. Closing its connection also stops a question.",
-                        "that conversation has no question in hand");
+                            "It may have ended. Closing its connection also stops a question.",
+                            "that conversation has no question in hand");
 }
