@@ -73,7 +73,7 @@ askdb_ask(Askdb *askdb, AskdbConversation *conversation, const char *question,
     const Caller caller = {on_event, user_data, cancel};
     g_autoptr(Recorder) recorder = NULL;
 
-    if (own != NULL || !is_traced(askdb->config, conversation))
+    if (conversation == NULL || !is_traced(askdb->config, conversation))
         return agent_ask(askdb, own ? own : conversation, question, &caller);
     recorder = recorder_new(
         askdb->config,

@@ -56,14 +56,16 @@ static const char *const SQL_PIECES[] = {
 static const char *const LAYOUTS[] = {
     "",
     "# keep",
-    ("\xef\xbb\xbf# keep 新\r\nrules: [keep]\r\nverified_queries:\r\n- question: Old 新\r\n  sql: x "
+    ("\xef\xbb\xbf# keep 新\r\nrules: [keep]\r\nverified_queries:\r\n- question: Old 新\r\n  sql: "
+     "x "
      "# keep\r\n"),
     "verified_queries: # keep\n# keep\nrules: [keep]\n",
     "verified_queries: []  # keep\nrules: [keep]",
     "verified_queries: null\n",
     "---\n  rules: [keep]\n",
     "rules: [keep]\n...\n",
-    ("Verified-Queries:\n    -   sql: >-  # keep\n          x\n\n        question: old 新?\n\n    # "
+    ("Verified-Queries:\n    -   sql: >-  # keep\n          x\n\n        question: old 新?\n\n    "
+     "# "
      "keep\nrules: [keep]\n"),
     "verified_queries:\n  - question: keep\n    sql: |\n      keep\n      # keep\n\n\n# keep\n",
     "verified_queries:\n  - {question: Old 新, sql: x} # keep\n",

@@ -34,7 +34,9 @@ check_password(const char *written, const char *password)
         g_strconcat("jdbc:MySQL+x://ana:", written, "@[::1]:7,b/d%20b?o=p@q%26", NULL);
     g_autoptr(Url) url = url_parse(text, NULL);
 
-    g_assert_cmpstr(url ? url->password : text, ==, *password ? password : NULL);
+    if (url == NULL)
+        g_error("could not parse %s", text);
+    g_assert_cmpstr(url->password, ==, *password ? password : NULL);
     g_assert_cmpstr(url->scheme, ==, "mysql");
     g_assert_cmpstr(url->user, ==, "ana");
     g_assert_cmpstr(url->host, ==, "::1,b");

@@ -162,7 +162,7 @@ count(Planner *planner, double rows, const char *reason)
 }
 
 /* Goes through the steps under @parent, whose loops nest in order. Gives the rows they yield. */
-static double
+static double /* NOLINTNEXTLINE(misc-no-recursion): SQLite limits a plan's depth. */
 visit(Planner *planner, int parent, double runs, const char *reason)
 {
     double rows = 1;
