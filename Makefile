@@ -58,7 +58,7 @@ test-sanitized: .venv/ready $(VEGA)
 	@test -f build-asan/build.ninja || \
 	    meson setup build-asan $(SANITIZED) -Db_sanitize=address,undefined >/dev/null
 	@test -f build-tsan/build.ninja || \
-	    meson setup build-tsan $(SANITIZED) -Db_sanitize=thread >/dev/null
+	    meson setup build-tsan $(SANITIZED) -Db_sanitize=thread -Doptimization=0 >/dev/null
 	ninja -C build-asan
 	$(PYTEST) -n 3 --build=build-asan -m 'not plain_build' --junitxml=build-asan/results.xml
 	ninja -C build-tsan
