@@ -275,6 +275,8 @@ http_send(Http *http, Exchange *exchange, GError **error)
 
     exchange->reply_headers = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, g_free);
     exchange->body = g_string_new(NULL);
+    if (!cancel_check(http->caller->cancel, error))
+        return FALSE;
     configure(&transfer, headers);
     code = drive(http, &transfer);
     if (transfer.error != NULL)

@@ -88,9 +88,8 @@ find_complaint(const json_t *value, const json_t *schema)
 }
 
 /* As deep as the schema, which is ours, and no deeper. */
-static gboolean
-check_value(const Check *check, const json_t *value, const json_t *given,
-            const char *field) /* NOLINT(misc-no-recursion) */
+static gboolean /* NOLINTNEXTLINE(misc-no-recursion) */
+check_value(const Check *check, const json_t *value, const json_t *given, const char *field)
 {
     const json_t *schema = resolve(check, given);
     const json_t *required = json_is_object(value) ? json_object_get(schema, "required") : NULL;
