@@ -41,7 +41,7 @@ class LightModel:
                 if self.delay:
                     await asyncio.sleep(self.delay)
                 writer.write(self.replies[has_rows])
-        except (asyncio.IncompleteReadError, ConnectionError):
+        except (asyncio.IncompleteReadError, asyncio.CancelledError, ConnectionError):
             writer.close()
 
     @asynccontextmanager

@@ -14,6 +14,7 @@
 /* Shorter codes are words too, as "IT" and "IN" are, so they must be written as they are stored. */
 #define MIN_LETTERS_IN_ANY_CASE 3
 #define MAX_ENDING_LETTERS 3
+#define ASCII_LETTERS 128
 
 typedef struct {
     ValueMatch match;
@@ -26,6 +27,8 @@ typedef struct {
     Mentions mentions;
     GHashTable *name_verdicts; /* from a Mention to whether it names a table or a column */
     GArray *hits;
+    /* For each first letter, a bit for each second and third letter of the mentions with it. */
+    guint64 followers[ASCII_LETTERS];
 } Search;
 
 static gboolean
@@ -190,12 +193,50 @@ is_near(const Mention *mention, const Spelling *value, gboolean is_category)
            may_have_typo(mention, value, is_category);
 }
 
+static guint64
+bit_of(gunichar letter)
+{
+    return (guint64)1 << letter % 64;
+}
+
+static void
+note_beginnings(Search *search)
+{
+    for (guint length = 2; length <= MAX_VALUE_CHARACTERS; length++) {
+        for (guint i = 0; i < search->mentions.by_length[length]->len; i++) {
+            const gunichar *letters =
+                g_array_index(search->mentions.by_length[length], Mention, i).letters;
+
+            search->followers[letters[0] % ASCII_LETTERS] |=
+                bit_of(letters[1]) | bit_of(letters[length > 2 ? 2 : 1]);
+        }
+    }
+}
+
+/* Within one typo, the second or third letter is still among a mention's second and third. That
+ * rules out most values before they are spelt. */
+static gboolean
+may_be_mentioned(const Search *search, const char *value)
+{
+    guchar letters[3];
+    size_t count = 0;
+
+    for (; count < sizeof letters; value++) {
+        if (*value == '\0' || (guchar)*value >= ASCII_LETTERS)
+            return TRUE;
+        if (g_ascii_isalnum(*value))
+            letters[count++] = (guchar)g_ascii_tolower(*value);
+    }
+    return (search->followers[letters[0]] & (bit_of(letters[1]) | bit_of(letters[2]))) != 0;
+}
+
 static void
 look_up(const Search *search, ValueMatch match, gboolean is_category)
 {
     Spelling value;
 
-    if (!spelling_read(&value, match.value, strlen(match.value)))
+    if (!may_be_mentioned(search, match.value) ||
+        !spelling_read(&value, match.value, strlen(match.value)))
         return;
     for (guint length = MAX(value.length, 2) - 1;
          length <= MIN(value.length + MAX_ENDING_LETTERS, MAX_VALUE_CHARACTERS); length++) {
@@ -272,6 +313,7 @@ values_match(const Schema *schema, const char *question)
     Search search = {schema, .name_verdicts = name_verdicts, .hits = hits};
 
     mentions_read(&search.mentions, question);
+    note_beginnings(&search);
     for (guint i = 0; i < schema->tables->len; i++) {
         const Table *table = schema->tables->pdata[i];
 

@@ -84,6 +84,15 @@ plan_retry(const ModelRequest *request, const Exchange *exchange, GError **cause
     return retry_plan(exchange, cause, retries);
 }
 
+/* The tree is several times the size of its text, so it is not kept during the wait. */
+static char *
+write_body(const Model *model, const ModelRequest *request)
+{
+    g_autoptr(json_t) body = model->protocol->write_request(model, request);
+
+    return dump_json(body);
+}
+
 Reply *
 model_call(Model *model, Http *http, const ModelRequest *request, GError **error)
 {
@@ -92,8 +101,7 @@ model_call(Model *model, Http *http, const ModelRequest *request, GError **error
     for (int retries = 0;;) {
         g_autofree char *url = model_url(model, model->protocol->path);
         g_autofree char *context = history_check(model->protocol, request);
-        g_autoptr(json_t) body = model->protocol->write_request(model, request);
-        g_autofree char *json = dump_json(body);
+        g_autofree char *json = write_body(model, request);
         g_auto(Exchange) exchange = {url, .headers = (const char *const *)model->headers,
                                      .json = json, .timeout_seconds = model->timeout_seconds};
         g_autoptr(Reply) reply = reply_new(caller, request->watcher, request->watcher_data);
