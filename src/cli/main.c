@@ -73,6 +73,9 @@ main(int count G_GNUC_UNUSED, char **arguments)
 
     status = run(arguments);
     signals_pass_on();
+    /* A connection attempt may still be running in a library that exit() would take apart. */
+    if (status == EXIT_INTERRUPTED && output_problem() == 0)
+        _exit(EXIT_INTERRUPTED);
     if (output_problem() == 0)
         return (int)status;
     message = g_strconcat("could not write the output: ", g_strerror(output_problem()), NULL);
