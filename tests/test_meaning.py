@@ -258,3 +258,14 @@ def test_a_large_schema_is_cut_to_the_tables_that_matter(askdb, model, tmp_path)
         assert len(system) < 16_000
         assert all(name in system for name in ("surname", "city", "xref"))
         assert "more tables: filler_0" in system
+
+
+@pytest.mark.parametrize(("reply", "has_hint"), [("1", True), ("2", False)])
+def test_the_hint_goes_only_with_the_reading_that_it_is_for(askdb, shop, reply, has_hint):
+    (askdb.folder / "metrics.yaml").write_text(
+        "metrics:\n- name: newcomers\n  definition: Customers who signed up in the period.\n"
+        "  caution: Marketing counts by the first order instead.\n  sql_hint: COUNT(signed_up_on)\n"
+    )
+    chat(askdb, "How many newcomers?", reply)
+    assert ("COUNT(signed_up_on)" in shop.last_told(0)) == has_hint
+    assert ("NOT chosen" in shop.last_told(0)) != has_hint

@@ -67,12 +67,28 @@ note(Run *run, const char *lead, const char *text)
     g_ptr_array_add(run->definitions, g_strdup(text));
 }
 
+/* Whether the definition is itself one of the readings, and not among those chosen. */
+static gboolean
+is_definition_set_aside(const Metric *metric, const json_t *labels)
+{
+    const Reading *own = json_array_size(labels) > 0 ? metric->readings->pdata[0] : NULL;
+
+    for (size_t i = 0; i < json_array_size(labels); i++) {
+        if (find_reading(metric, json_string_value(json_array_get(labels, i))) == own)
+            return FALSE;
+    }
+    return own != NULL && g_str_equal(own->definition, metric->definition);
+}
+
 static void
 cite(Run *run, const Metric *metric, const json_t *labels)
 {
+    const gboolean is_set_aside = is_definition_set_aside(metric, labels);
+
     g_string_append_printf(run->notes, "Definition of %s", metric->name);
-    note(run, ": ", metric->definition);
-    note(run, "\nSQL hint: ", metric->sql_hint);
+    note(run, is_set_aside ? ", which the user has NOT chosen: " : ": ", metric->definition);
+    /* A small model copies a hint, whatever it is told about it. */
+    note(run, "\nSQL hint: ", is_set_aside ? NULL : metric->sql_hint);
     for (size_t i = 0; i < json_array_size(labels); i++) {
         const char *label = json_string_value(json_array_get(labels, i));
         const Reading *reading = find_reading(metric, label);
