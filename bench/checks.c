@@ -4,9 +4,9 @@
  * probes, and how many probes they take before and after the database is profiled.
  * Usage: checks_bench DATABASE MAX_ROWS */
 #include "checks/checks.h"
+#include "clock.h"
 
 #include <stdio.h>
-#include <time.h>
 
 #define ROUNDS 15
 
@@ -29,15 +29,6 @@ __wrap_executor_probe(Executor *executor, const char *sql, size_t max_rows, doub
     return rows;
 }
 /* NOLINTEND(bugprone-reserved-identifier,cert-dcl37-c,cert-dcl51-cpp) */
-
-static double
-processor_microseconds(void)
-{
-    struct timespec now;
-
-    clock_gettime(CLOCK_THREAD_CPUTIME_ID, &now);
-    return (double)now.tv_sec * 1e6 + (double)now.tv_nsec / 1e3;
-}
 
 static double
 time_checks(Executor *executor, AskdbConfig *config, AskdbQuery *result, const char *seconds,

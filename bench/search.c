@@ -8,10 +8,10 @@
 #include "base/file.h"
 #include "base/json.h"
 #include "catalog/vectors.h"
+#include "clock.h"
 
 #include <glib/gstdio.h>
 #include <malloc.h>
-#include <time.h>
 
 #define DIMENSIONS 384 /* MiniLM's */
 #define LIMIT 15
@@ -38,15 +38,6 @@ embedder_embed(G_GNUC_UNUSED Embedder *embedder, G_GNUC_UNUSED const char *const
     for (guint i = 0; i < count * DIMENSIONS; i++)
         g_array_append_vals(numbers, &(float){(float)g_random_double_range(-1, 1)}, 1);
     return numbers;
-}
-
-static double
-milliseconds(void)
-{
-    struct timespec now;
-
-    clock_gettime(CLOCK_THREAD_CPUTIME_ID, &now);
-    return (double)now.tv_sec * 1e3 + (double)now.tv_nsec / 1e6;
 }
 
 static double
@@ -118,11 +109,11 @@ measure_index(const Schema *schema)
     Cost cost = {G_MAXDOUBLE};
 
     for (int i = 0; i < BUILDS; i++) {
-        const Cost before = {milliseconds(), megabytes()};
+        const Cost before = {processor_microseconds() / 1e3, megabytes()};
         Search *search = search_new(schema);
         Vectors *vectors = vectors_new(schema, NULL, DIMENSIONS, &(Caller){0}, NULL);
 
-        cost = (Cost){MIN(cost.milliseconds, milliseconds() - before.milliseconds),
+        cost = (Cost){MIN(cost.milliseconds, processor_microseconds() / 1e3 - before.milliseconds),
                       MAX(cost.megabytes, megabytes() - before.megabytes)};
         vectors_free(vectors);
         search_free(search);
@@ -146,11 +137,11 @@ measure_searches(const Search *search, const Vectors *vectors, const json_t *que
     for (size_t i = 0; i < QUESTIONS; i++) {
         const char *text = member_string(json_array_get(questions, i), "question");
         g_autoptr(GArray) asked = embedder_embed(NULL, &text, 1, NULL);
-        const double start = milliseconds();
+        const double start = processor_microseconds() / 1e3;
         g_autofree float *cosines = vectors ? vectors_compare(vectors, (float *)asked->data) : NULL;
 
         g_ptr_array_unref(search_rank(search, &(Evidence){text, NULL, cosines}, LIMIT));
-        times[i] = milliseconds() - start;
+        times[i] = processor_microseconds() / 1e3 - start;
     }
     qsort(times, QUESTIONS, sizeof *times, compare_times);
     g_print("  a search %s: median %.2f ms, 95th percentile %.2f ms\n",

@@ -1,5 +1,6 @@
 /* speed.c: what the statistics, the chart and the tracing of one answer cost, by size of result.
  * Times are the process's CPU time, the best of several rounds. */
+#include "../clock.h"
 #include "report/chart.h"
 #include "report/digest.h"
 #include "report/statistics.h"
@@ -8,7 +9,6 @@
 
 #include <math.h>
 #include <stdio.h>
-#include <time.h>
 
 #define ROUNDS 7
 #define DIGEST_BYTES 6000
@@ -62,15 +62,6 @@ make_result(guint rows, gboolean is_series)
     return result;
 }
 
-static double
-now(void)
-{
-    struct timespec time;
-
-    clock_gettime(CLOCK_PROCESS_CPUTIME_ID, &time);
-    return (double)time.tv_sec * 1e6 + (double)time.tv_nsec / 1e3;
-}
-
 static void
 run_statistics(const GPtrArray *queries, const Case *test)
 {
@@ -107,11 +98,11 @@ measure(void (*step)(const GPtrArray *, const Case *), const GPtrArray *queries,
     double best = INFINITY;
 
     for (int round = 0; round < ROUNDS; round++) {
-        const double start = now();
+        const double start = processor_microseconds();
 
         for (size_t i = 0; i < repeats; i++)
             step(queries, test);
-        best = fmin(best, (now() - start) / (double)repeats);
+        best = fmin(best, (processor_microseconds() - start) / (double)repeats);
     }
     return best;
 }

@@ -16,11 +16,10 @@ export_result(AskdbQuery *result, GError **cause, AskdbError **error)
 static bool
 fail_unknown_conversation(const char *id, AskdbError **error)
 {
-    g_autofree char *valid = g_utf8_make_valid(id, -1);
     g_autoptr(GError) cause = NULL;
 
     fail(&cause, ERROR_CONFIG, "\"askdb history\" lists them.", "there is no conversation \"%s\"",
-         valid);
+         id);
     return error_export(cause, error);
 }
 
