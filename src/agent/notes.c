@@ -15,10 +15,8 @@ favour(Run *run, const Table *table)
 }
 
 static void
-favour_tables_of(Run *run, const char *sql)
+favour_tables_of(Run *run, const Tokens *tokens)
 {
-    g_autoptr(Tokens) tokens = tokens_read(run->dialect, sql, NULL);
-
     for (guint i = 0; tokens != NULL && i < tokens->count; i++) {
         const Token *at = tokens->first + i;
         g_autofree char *name = NULL;
@@ -59,12 +57,14 @@ note_examples(Run *run)
     for (guint i = 0; i < examples->len; i++) {
         const VerifiedQuery *example = examples->pdata[i];
         g_autofree char *sql = g_strchomp(g_strdup(example->sql));
+        g_autoptr(Tokens) tokens = NULL;
 
         if (!executor_check(run->askdb->executor, sql, run->caller->cancel, NULL))
             continue;
         g_string_append_printf(run->notes, "A verified query for another question, \"%s\":\n%s\n",
                                example->question, sql);
-        favour_tables_of(run, sql);
+        tokens = tokens_read(run->dialect, sql, NULL);
+        favour_tables_of(run, tokens);
     }
 }
 
@@ -76,10 +76,8 @@ ends_condition(Token token)
 }
 
 static void
-note_filters(Run *run, const char *sql)
+note_filters(Run *run, const Tokens *tokens)
 {
-    g_autoptr(Tokens) tokens = tokens_read(run->dialect, sql, NULL);
-
     for (guint i = 0; tokens != NULL && i < tokens->count; i++) {
         const Token *first = tokens->first + i + 1;
         const Token *end = first;
@@ -111,6 +109,7 @@ void
 run_write_notes(Run *run)
 {
     const char *earlier_sql = last_sql(run->conversation);
+    g_autoptr(Tokens) earlier = earlier_sql ? tokens_read(run->dialect, earlier_sql, NULL) : NULL;
 
     for (guint i = 0; i < run->metrics->len; i++) {
         for (char **name = ((const Metric *)run->metrics->pdata[i])->tables; name && *name; name++)
@@ -118,10 +117,9 @@ run_write_notes(Run *run)
     }
     note_values(run);
     note_examples(run);
-    if (earlier_sql != NULL)
-        favour_tables_of(run, earlier_sql);
-    if (earlier_sql != NULL && run->is_follow_up)
-        note_filters(run, earlier_sql);
+    favour_tables_of(run, earlier);
+    if (run->is_follow_up)
+        note_filters(run, earlier);
     if (run->remarks->len > 0)
         g_string_append_printf(run->notes, "Asked what was meant, the user added: %s\n",
                                run->remarks->str);
