@@ -3,6 +3,7 @@ foreach name : [
   'engine_driver',
   'figure_properties',
   'guard_properties',
+  'json_properties',
   'metrics_properties',
   'sql_properties',
   'stream_properties',

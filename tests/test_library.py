@@ -23,7 +23,7 @@ def run_test_program(askdb, path, *arguments):
     assert re.search(r"^ok 1 ", outcome.out, re.MULTILINE)
 
 
-@pytest.mark.parametrize("name", ["sql", "stream", "dotenv", "guard", "metrics"])
+@pytest.mark.parametrize("name", ["sql", "stream", "dotenv", "json", "guard", "metrics"])
 def test_parser_properties(askdb, build, name):
     run_test_program(askdb, build / f"tests/{name}_properties")
 

@@ -1,9 +1,17 @@
 #include "base/json.h"
 
+#include <math.h>
+
+/* Within these, "%.15g" writes no exponent. */
+#define MIN_PLAIN_NUMBER 1e-4
+#define MAX_PLAIN_NUMBER 1e15
+
 void
 emit_separator(GString *json)
 {
-    if (json->len > 0 && strchr("[{:", json->str[json->len - 1]) == NULL)
+    const char *last = json->len > 0 ? &json->str[json->len - 1] : "[";
+
+    if (*last != '[' && *last != '{' && *last != ':')
         g_string_append_c(json, ',');
 }
 
@@ -15,38 +23,92 @@ emit_key(GString *json, const char *key)
     g_string_append_c(json, ':');
 }
 
+static gboolean
+is_control_pair(const guchar *at)
+{
+    return at[0] == 0xc2 && at[1] >= 0x80 && at[1] < 0xa0;
+}
+
+/* A NUL follows the @length bytes, and may be among them. */
+static void
+emit_text(GString *json, const char *text, size_t length)
+{
+    const guchar *end = (const guchar *)text + length;
+
+    g_string_append_c(json, '"');
+    for (const guchar *at = (const guchar *)text; at < end; at++) {
+        const guchar *plain = at;
+
+        while (*at >= 0x20 && *at != '"' && *at != '\\' && *at != 0x7f && !is_control_pair(at))
+            at++;
+        g_string_append_len(json, (const char *)plain, at - plain);
+        if (at == end)
+            break;
+        if (*at == '"' || *at == '\\' || *at == '\n')
+            g_string_append_c(g_string_append_c(json, '\\'), (char)(*at == '\n' ? 'n' : *at));
+        else
+            g_string_append_printf(json, "\\u%04x", *at == 0xc2 ? *++at : *at);
+    }
+    g_string_append_c(json, '"');
+}
+
 void
 emit_string(GString *json, const char *text)
 {
-    if (text == NULL) {
+    if (text == NULL)
         g_string_append(json, "null");
-        return;
+    else
+        emit_text(json, text, strlen(text));
+}
+
+/* With a point before the last @decimals digits. */
+static void
+emit_scaled(GString *json, gint64 number, int decimals)
+{
+    char digits[32];
+    char *at = digits + sizeof digits;
+    guint64 rest = number < 0 ? -(guint64)number : (guint64)number;
+
+    for (int place = 0; rest > 0 || place <= decimals; place++, rest /= 10) {
+        if (place == decimals && place > 0)
+            *--at = '.';
+        *--at = (char)('0' + rest % 10);
     }
-    g_string_append_c(json, '"');
-    for (const guchar *at = (const guchar *)text; *at != '\0'; at++) {
-        if (*at == '"' || *at == '\\')
-            g_string_append_c(g_string_append_c(json, '\\'), (char)*at);
-        else if (*at == '\n')
-            g_string_append(json, "\\n");
-        else if (*at < 0x20 || *at == 0x7f)
-            g_string_append_printf(json, "\\u%04x", *at);
-        else if (at[0] == 0xc2 && at[1] >= 0x80 && at[1] < 0xa0)
-            g_string_append_printf(json, "\\u%04x", *++at);
-        else
-            g_string_append_c(json, (char)*at);
+    if (number < 0)
+        *--at = '-';
+    g_string_append_len(json, at, digits + sizeof digits - at);
+}
+
+/* Both operands of the division are exact, so it rounds just as reading the digits would. */
+static gboolean
+emit_if_short(GString *json, double number)
+{
+    double scale = 1;
+
+    for (int decimals = 0; fabs(number) * scale < MAX_PLAIN_NUMBER; decimals++) {
+        const gint64 whole = (gint64)(number * scale + copysign(0.5, number));
+
+        if ((double)whole / scale == number) {
+            emit_scaled(json, decimals > 0 ? whole : whole * 10, MAX(decimals, 1));
+            return TRUE;
+        }
+        scale *= 10;
     }
-    g_string_append_c(json, '"');
+    return FALSE;
 }
 
 void
 emit_double(GString *json, double number)
 {
     static const char *const FORMATS[] = {"%.15g", "%.16g", "%.17g"};
+    const gboolean is_plain = fabs(number) >= MIN_PLAIN_NUMBER && fabs(number) < MAX_PLAIN_NUMBER;
     char digits[G_ASCII_DTOSTR_BUF_SIZE];
 
-    for (size_t i = 0; i < G_N_ELEMENTS(FORMATS); i++) {
+    if (is_plain && emit_if_short(json, number))
+        return;
+    for (size_t i = is_plain ? 1 : 0; i < G_N_ELEMENTS(FORMATS); i++) {
         g_ascii_formatd(digits, sizeof digits, FORMATS[i], number);
-        if (g_ascii_strtod(digits, NULL) == number)
+        if (i + 1 == G_N_ELEMENTS(FORMATS) || g_ascii_strtod(digits, NULL) == number)
             break;
     }
     g_string_append(json, digits);
@@ -65,7 +127,7 @@ void
 emit_integer_member(GString *json, const char *key, gint64 number)
 {
     emit_key(json, key);
-    g_string_append_printf(json, "%" G_GINT64_FORMAT, number);
+    emit_scaled(json, number, 0);
 }
 
 const char *
@@ -88,11 +150,41 @@ member_integer(const json_t *object, const char *key)
     return json_integer_value(json_object_get(object, key));
 }
 
-static int
-append_bytes(const char *bytes, size_t size, void *text)
+/* Jansson's own writer takes several times as long, and every call to a model passes here. */
+static void /* NOLINTNEXTLINE(misc-no-recursion): Jansson limits the depth of what it reads. */
+emit_value(GString *json, json_t *value)
 {
-    g_string_append_len(text, bytes, (gssize)size);
-    return 0;
+    emit_separator(json);
+    switch (json_typeof(value)) {
+    case JSON_OBJECT:
+        g_string_append_c(json, '{');
+        for (void *at = json_object_iter(value); at != NULL;
+             at = json_object_iter_next(value, at)) {
+            emit_key(json, json_object_iter_key(at));
+            emit_value(json, json_object_iter_value(at));
+        }
+        g_string_append_c(json, '}');
+        break;
+    case JSON_ARRAY:
+        g_string_append_c(json, '[');
+        for (size_t i = 0; i < json_array_size(value); i++)
+            emit_value(json, json_array_get(value, i));
+        g_string_append_c(json, ']');
+        break;
+    case JSON_STRING:
+        emit_text(json, json_string_value(value), json_string_length(value));
+        break;
+    case JSON_INTEGER:
+        emit_scaled(json, json_integer_value(value), 0);
+        break;
+    case JSON_REAL:
+        emit_double(json, json_real_value(value));
+        break;
+    default:
+        g_string_append(json, json_is_null(value)   ? "null"
+                              : json_is_true(value) ? "true"
+                                                    : "false");
+    }
 }
 
 char *
@@ -100,6 +192,7 @@ dump_json(const json_t *value)
 {
     GString *text = g_string_new(NULL);
 
-    json_dump_callback(value, append_bytes, text, JSON_COMPACT | JSON_ENCODE_ANY);
+    if (value != NULL)
+        emit_value(text, (json_t *)value);
     return g_string_free(text, FALSE);
 }

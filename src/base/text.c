@@ -38,7 +38,7 @@ text_clip(const char *text, size_t max_characters)
 
     for (size_t count = 0; *end != '\0' && count < max_characters; count++)
         end = g_utf8_next_char(end);
-    return g_strdup_printf("%.*s%s", (int)(end - text), text, *end != '\0' ? "…" : "");
+    return *end == '\0' ? g_strdup(text) : g_strdup_printf("%.*s…", (int)(end - text), text);
 }
 
 char *
@@ -60,9 +60,13 @@ text_fill(const char *template, const char *const *pairs)
 
     for (const char *at = template; *at != '\0'; at++) {
         const char *const *pair = pairs;
+        const size_t plain = strcspn(at, "{");
 
-        while (*pair != NULL &&
-               !(*at == '{' && g_str_has_prefix(at + 1, *pair) && at[1 + strlen(*pair)] == '}'))
+        g_string_append_len(text, at, (gssize)plain);
+        at += plain;
+        if (*at == '\0')
+            break;
+        while (*pair != NULL && !(g_str_has_prefix(at + 1, *pair) && at[1 + strlen(*pair)] == '}'))
             pair += 2;
         if (*pair != NULL) {
             g_string_append(text, pair[1]);
