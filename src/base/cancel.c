@@ -63,13 +63,18 @@ cancel_sleep(const AskdbCancel *cancel, double seconds, GError **error)
     return FALSE;
 }
 
+gboolean
+wait_until(pthread_cond_t *condition, pthread_mutex_t *lock, gint64 deadline)
+{
+    const struct timespec end = {deadline / G_USEC_PER_SEC, deadline % G_USEC_PER_SEC * 1000};
+
+    return pthread_cond_clockwait(condition, lock, CLOCK_MONOTONIC, &end) == 0;
+}
+
 void
 wait_briefly(pthread_cond_t *condition, pthread_mutex_t *lock, int milliseconds)
 {
-    const gint64 end = g_get_real_time() + milliseconds * G_TIME_SPAN_MILLISECOND;
-
-    pthread_cond_timedwait(condition, lock,
-                           &(struct timespec){end / G_USEC_PER_SEC, end % G_USEC_PER_SEC * 1000});
+    wait_until(condition, lock, deadline_after(milliseconds / 1000.0));
 }
 
 gint64

@@ -12,7 +12,8 @@
 /* TRUE while work may go on; otherwise sets ERROR_CANCELLED. */
 gboolean cancel_check(const AskdbCancel *cancel, GError **error);
 gboolean cancel_sleep(const AskdbCancel *cancel, double seconds, GError **error);
-/* Waits for @condition, but no longer than that. */
+/* Both wait for @condition, but no longer than that. FALSE means that @deadline has come. */
+gboolean wait_until(pthread_cond_t *condition, pthread_mutex_t *lock, gint64 deadline);
 void wait_briefly(pthread_cond_t *condition, pthread_mutex_t *lock, int milliseconds);
 
 /* A moment on the monotonic clock. */

@@ -1,6 +1,6 @@
 #include "server/workers.h"
 
-#include <pthread.h>
+#include "base/cancel.h"
 
 #define IDLE_SECONDS 5
 /* As much as a process's first thread has, since the parser recurses. Only used pages cost memory.
@@ -27,14 +27,12 @@ static gboolean
 wait_for_work(Worker *worker)
 {
     Workers *workers = worker->workers;
-    struct timespec deadline;
+    const gint64 deadline = deadline_after(IDLE_SECONDS);
 
-    clock_gettime(CLOCK_REALTIME, &deadline);
-    deadline.tv_sec += IDLE_SECONDS;
     worker->work = NULL;
     g_queue_push_head_link(&workers->idle, &worker->link);
     while (worker->work == NULL && workers->most > 0 &&
-           pthread_cond_timedwait(&worker->has_work, &workers->lock, &deadline) == 0)
+           wait_until(&worker->has_work, &workers->lock, deadline))
         continue;
     if (worker->work == NULL)
         g_queue_unlink(&workers->idle, &worker->link);

@@ -1,6 +1,6 @@
 #include "store/connections.h"
 
-#include <pthread.h>
+#include "base/cancel.h"
 
 #define WAIT_SECONDS 10
 
@@ -37,12 +37,10 @@ connections_free(Connections *connections)
 static gboolean
 wait_for_room(Connections *connections)
 {
-    struct timespec deadline;
+    const gint64 deadline = deadline_after(WAIT_SECONDS);
 
-    clock_gettime(CLOCK_REALTIME, &deadline);
-    deadline.tv_sec += WAIT_SECONDS;
     while (connections->lent >= connections->kind.most &&
-           pthread_cond_timedwait(&connections->has_room, &connections->lock, &deadline) == 0)
+           wait_until(&connections->has_room, &connections->lock, deadline))
         continue;
     return connections->lent < connections->kind.most;
 }

@@ -12,22 +12,25 @@ struct Watchdog {
     pthread_cond_t changed;
     gint64 deadline; /* 0 while disarmed */
     const AskdbCancel *cancel;
+    gint64 wake;        /* when the thread looks again unasked; G_MAXINT64 for never */
+    gboolean was_armed; /* since it last looked */
     gboolean is_closing;
 };
 
-static void
-watch_statement(Watchdog *watchdog)
+/* While statements keep coming, it keeps looking, which spares each the cost of waking it. */
+static gint64
+look(Watchdog *watchdog)
 {
     const gint64 now = g_get_monotonic_time();
-    gint64 wake = now + CANCEL_POLL_MS * G_TIME_SPAN_MILLISECOND;
+    const gint64 next = now + CANCEL_POLL_MS * G_TIME_SPAN_MILLISECOND;
 
+    if (watchdog->deadline == 0)
+        return watchdog->was_armed ? next : G_MAXINT64;
+    if (now < watchdog->deadline && !askdb_cancel_is_requested(watchdog->cancel))
+        return MIN(next, watchdog->deadline);
     /* Repeated until disarmed, since SQLite forgets an interrupt that finds it idle. */
-    if (now >= watchdog->deadline || askdb_cancel_is_requested(watchdog->cancel))
-        sqlite3_interrupt(watchdog->db);
-    else
-        wake = MIN(wake, watchdog->deadline);
-    pthread_cond_timedwait(&watchdog->changed, &watchdog->lock,
-                           &(struct timespec){wake / G_USEC_PER_SEC, wake % G_USEC_PER_SEC * 1000});
+    sqlite3_interrupt(watchdog->db);
+    return next;
 }
 
 static void *
@@ -37,10 +40,12 @@ watch(void *data)
 
     pthread_mutex_lock(&watchdog->lock);
     while (!watchdog->is_closing) {
-        if (watchdog->deadline != 0)
-            watch_statement(watchdog);
-        else
+        watchdog->wake = look(watchdog);
+        watchdog->was_armed = FALSE;
+        if (watchdog->wake == G_MAXINT64)
             pthread_cond_wait(&watchdog->changed, &watchdog->lock);
+        else
+            wait_until(&watchdog->changed, &watchdog->lock, watchdog->wake);
     }
     pthread_mutex_unlock(&watchdog->lock);
     return NULL;
@@ -58,15 +63,11 @@ Watchdog *
 watchdog_new(sqlite3 *db, GError **error)
 {
     Watchdog *watchdog = g_new0(Watchdog, 1);
-    pthread_condattr_t attributes;
     int problem;
 
     watchdog->db = db;
     pthread_mutex_init(&watchdog->lock, NULL);
-    pthread_condattr_init(&attributes);
-    pthread_condattr_setclock(&attributes, CLOCK_MONOTONIC);
-    pthread_cond_init(&watchdog->changed, &attributes);
-    pthread_condattr_destroy(&attributes);
+    pthread_cond_init(&watchdog->changed, NULL);
     problem = pthread_create(&watchdog->thread, NULL, watch, watchdog);
     if (problem == 0)
         return watchdog;
@@ -93,8 +94,10 @@ watchdog_arm(Watchdog *watchdog, gint64 deadline, const AskdbCancel *cancel)
     pthread_mutex_lock(&watchdog->lock);
     watchdog->deadline = deadline;
     watchdog->cancel = cancel;
+    watchdog->was_armed = TRUE;
+    if (deadline < watchdog->wake)
+        pthread_cond_signal(&watchdog->changed);
     pthread_mutex_unlock(&watchdog->lock);
-    pthread_cond_signal(&watchdog->changed);
 }
 
 void
