@@ -14,6 +14,7 @@
 
 #include <errno.h>
 #include <netdb.h>
+#include <sqlite3.h>
 #include <unistd.h>
 
 #define WATCH_MICROSECONDS 100000
@@ -151,5 +152,7 @@ server_run(const AskdbConfig *config, const AskdbCancel *stop, AskdbError **erro
 {
     g_autoptr(GError) cause = NULL;
 
+    /* To count its memory, SQLite would take one lock of the whole process at each allocation. */
+    sqlite3_config(SQLITE_CONFIG_MEMSTATUS, 0);
     return run(config, stop, &cause) || error_export(cause, error);
 }

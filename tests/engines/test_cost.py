@@ -1,6 +1,8 @@
 """The cost gate's default, on the two engines whose plans askdb walks in the most detail."""
 
 import re
+import sqlite3
+from contextlib import closing
 from functools import cache
 
 import pytest
@@ -88,6 +90,20 @@ def stopped(engine, statements):
 def test_accidents_are_stopped_and_reports_are_not(driver, server, is_analysed, accidents):
     outcomes = stopped(driver(firm(server, is_analysed).url), accidents + REPORTS)
     assert outcomes == dict.fromkeys(accidents, "cost")
+
+
+@pytest.mark.parametrize("journal", ["DELETE", "WAL"])
+def test_a_table_that_has_grown_counts_in_full(driver, tmp_path, journal):
+    join = "SELECT count(*) FROM t a, t b"
+    with closing(sqlite3.connect(tmp_path / "growing.db", isolation_level=None)) as writer:
+        writer.executescript(
+            f"PRAGMA journal_mode = {journal}; CREATE TABLE t (i); INSERT INTO t VALUES (1)"
+        )
+        engine = driver(str(tmp_path / "growing.db"))
+        assert stopped(engine, [join]) == {}
+        for _ in range(15):
+            writer.execute("INSERT INTO t SELECT i FROM t")
+        assert stopped(engine, [join]) == {join: "cost"}
 
 
 def test_a_parallel_plan_counts_every_worker(driver, postgres):

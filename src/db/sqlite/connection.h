@@ -15,6 +15,12 @@ typedef struct {
     const AskdbCancel *cancel; /* of the work in hand */
     gboolean is_reading;       /* the statement in hand has shown itself to be a read */
     char *denied;              /* what the authorizer last refused, such as "call f()" */
+
+    /* What every statement asks first is compiled once. */
+    sqlite3_stmt *schema_version;
+    sqlite3_stmt *views;
+    GHashTable *sizes; /* estimates of rows by table, while the file stays at sizes_version */
+    unsigned sizes_version;
 } SqliteConnection;
 
 extern const Dialect SQLITE_DIALECT;
@@ -43,7 +49,8 @@ Schema *sqlite_read_schema(Connection *handle, const SchemaScope *scope, const A
 
 /* sizes.c: from ANALYZE's figures, or else the span of the keys; -1 when neither tells. */
 gint64 sqlite_estimate_rows(SqliteConnection *connection, const char *table);
-/* The same, counting up to a bound if need be or if it @counts_rows; -1 for what is no table. */
+/* The same, counting up to a bound if need be or if it @counts_rows; -1 for what is no table. It
+ * is as of the connection's last read. */
 gint64 sqlite_size_for_plan(SqliteConnection *connection, const char *name, gboolean counts_rows);
 
 /* plan.c: the worst case of a statement that compiles, and whether it is sure to come about. */

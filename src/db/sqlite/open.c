@@ -136,6 +136,7 @@ sqlite_open(const char *url, const AskdbCancel *cancel, GError **error)
     SqliteConnection *connection = g_new0(SqliteConnection, 1);
 
     connection->cancel = cancel;
+    connection->sizes = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, g_free);
     if (start(connection, url, error))
         return connection;
     sqlite_close(connection);
@@ -148,6 +149,9 @@ sqlite_close(Connection *handle)
     SqliteConnection *connection = handle;
 
     g_clear_pointer(&connection->watchdog, watchdog_free);
+    sqlite3_finalize(connection->schema_version);
+    sqlite3_finalize(connection->views);
+    g_hash_table_unref(connection->sizes);
     sqlite3_close(connection->db);
     g_free(connection->name);
     g_free(connection->denied);

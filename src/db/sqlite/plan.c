@@ -66,22 +66,24 @@ read_aliases(Planner *planner, const char *sql)
 static void
 read_aliases_of_views(Planner *planner)
 {
-    g_autoptr(sqlite3_stmt) views = NULL;
+    SqliteConnection *connection = planner->connection;
     g_autoptr(GHashTable) seen = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
     guint seen_before;
 
-    sqlite3_prepare_v2(planner->connection->db,
-                       "SELECT lower(name), sql FROM sqlite_master WHERE type = 'view'", -1, &views,
-                       NULL);
+    if (connection->views == NULL)
+        sqlite3_prepare_v2(connection->db,
+                           "SELECT lower(name), sql FROM sqlite_master WHERE type = 'view'", -1,
+                           &connection->views, NULL);
     do {
         seen_before = g_hash_table_size(seen);
-        while (views != NULL && sqlite3_step(views) == SQLITE_ROW) {
-            const char *name = (const char *)sqlite3_column_text(views, 0);
+        while (connection->views != NULL && sqlite3_step(connection->views) == SQLITE_ROW) {
+            const char *name = (const char *)sqlite3_column_text(connection->views, 0);
 
             if (g_hash_table_contains(planner->sources, name) &&
                 g_hash_table_add(seen, g_strdup(name)))
-                read_aliases(planner, (const char *)sqlite3_column_text(views, 1));
+                read_aliases(planner, (const char *)sqlite3_column_text(connection->views, 1));
         }
+        sqlite3_reset(connection->views);
     } while (g_hash_table_size(seen) > seen_before);
 }
 

@@ -43,6 +43,26 @@ sqlite_estimate_rows(SqliteConnection *connection, const char *table)
                : -1;
 }
 
+static gint64
+recall_estimate(SqliteConnection *connection, const char *table)
+{
+    unsigned version = 0;
+    const gint64 *known;
+    gint64 rows;
+
+    sqlite3_file_control(connection->db, "main", SQLITE_FCNTL_DATA_VERSION, &version);
+    if (version != connection->sizes_version)
+        g_hash_table_remove_all(connection->sizes);
+    connection->sizes_version = version;
+    known = g_hash_table_lookup(connection->sizes, table);
+    if (known != NULL)
+        return *known;
+    rows = sqlite_estimate_rows(connection, table);
+    if (rows >= 0)
+        g_hash_table_insert(connection->sizes, g_strdup(table), g_memdup2(&rows, sizeof rows));
+    return rows;
+}
+
 gint64
 sqlite_size_for_plan(SqliteConnection *connection, const char *name, gboolean counts_rows)
 {
@@ -52,7 +72,7 @@ sqlite_size_for_plan(SqliteConnection *connection, const char *name, gboolean co
     if (sqlite3_table_column_metadata(connection->db, "main", name, NULL, NULL, NULL, NULL, NULL,
                                       NULL) != SQLITE_OK)
         return -1;
-    estimate = sqlite_estimate_rows(connection, name);
+    estimate = recall_estimate(connection, name);
     if (estimate >= 0 && !counts_rows)
         return estimate;
     counted = read_number(connection, "SELECT count(*) FROM (SELECT 1 FROM \"%w\" LIMIT %d)", name,

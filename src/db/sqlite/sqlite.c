@@ -167,10 +167,21 @@ static char *
 fingerprint(Connection *handle, const SchemaScope *scope G_GNUC_UNUSED, const AskdbCancel *cancel,
             GError **error)
 {
-    g_autoptr(AskdbQuery) version =
-        query(handle, "PRAGMA schema_version", &CATALOG_LIMITS, cancel, error);
+    SqliteConnection *connection = handle;
+    char *version = NULL;
 
-    return version ? g_strdup(askdb_query_value_text(version, 0, 0)) : NULL;
+    connection->cancel = cancel;
+    if (connection->schema_version == NULL)
+        connection->schema_version =
+            sqlite_prepare_guarded(connection, "PRAGMA schema_version", error);
+    if (connection->schema_version == NULL)
+        return NULL;
+    if (sqlite3_step(connection->schema_version) == SQLITE_ROW)
+        version = g_strdup((const char *)sqlite3_column_text(connection->schema_version, 0));
+    else
+        sqlite_fail(connection, error);
+    sqlite3_reset(connection->schema_version);
+    return version;
 }
 
 const Engine SQLITE_ENGINE = {
