@@ -198,6 +198,7 @@ profile_take(const GPtrArray *columns, const AskdbQuery *rows, gboolean is_whole
         g_ptr_array_set_size(column->samples, 0);
         g_free(profile->date_shape);
         g_free(profile->values);
+        g_free(profile->beginnings);
         *profile = (Profile){(guint)askdb_query_row_count(rows)};
         count_kinds(&source);
         if (!column->can_sample)

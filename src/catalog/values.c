@@ -1,5 +1,6 @@
-/* Each value is compared with the question's mentions of about its length. That needs no index,
- * so there is none to build when a process starts. */
+/* A value's first letters rule most out, and the rest are compared with the question's mentions of
+ * about their length. Those letters are noted during the first search, so a process that asks one
+ * question builds no index. */
 #include "catalog/values.h"
 
 #include "catalog/values_mentions.h"
@@ -14,7 +15,6 @@
 /* Shorter codes are words too, as "IT" and "IN" are, so they must be written as they are stored. */
 #define MIN_LETTERS_IN_ANY_CASE 3
 #define MAX_ENDING_LETTERS 3
-#define ASCII_LETTERS 128
 
 typedef struct {
     ValueMatch match;
@@ -27,8 +27,7 @@ typedef struct {
     Mentions mentions;
     GHashTable *name_verdicts; /* from a Mention to whether it names a table or a column */
     GArray *hits;
-    /* For each first letter, a bit for each second and third letter of the mentions with it. */
-    guint64 followers[ASCII_LETTERS];
+    Sieve sieve;
 } Search;
 
 static gboolean
@@ -163,13 +162,9 @@ is_named_in_question(const Search *search, const char *name)
     const size_t length = MIN((size_t)g_utf8_strlen(name, -1) + 1, MAX_VALUE_CHARACTERS);
 
     /* A plural and some underscores may lie between the two lengths. */
-    for (size_t near = length > 4 ? length - 4 : 1; near <= length; near++) {
-        const GArray *mentions = search->mentions.by_length[near];
-
-        for (guint i = 0; i < mentions->len; i++) {
-            if (spells_name(&g_array_index(mentions, Mention, i), name))
-                return TRUE;
-        }
+    FOR_EACH_MENTION (mention, &search->mentions, length > 4 ? length - 4 : 1, length) {
+        if (spells_name(mention, name))
+            return TRUE;
     }
     return FALSE;
 }
@@ -193,69 +188,25 @@ is_near(const Mention *mention, const Spelling *value, gboolean is_category)
            may_have_typo(mention, value, is_category);
 }
 
-static guint64
-bit_of(gunichar letter)
-{
-    return (guint64)1 << letter % 64;
-}
-
-static void
-note_beginnings(Search *search)
-{
-    for (guint length = 2; length <= MAX_VALUE_CHARACTERS; length++) {
-        for (guint i = 0; i < search->mentions.by_length[length]->len; i++) {
-            const gunichar *letters =
-                g_array_index(search->mentions.by_length[length], Mention, i).letters;
-
-            search->followers[letters[0] % ASCII_LETTERS] |=
-                bit_of(letters[1]) | bit_of(letters[length > 2 ? 2 : 1]);
-        }
-    }
-}
-
-/* Within one typo, the second or third letter is still among a mention's second and third. That
- * rules out most values before they are spelt. */
-static gboolean
-may_be_mentioned(const Search *search, const char *value)
-{
-    guchar letters[3];
-    size_t count = 0;
-
-    for (; count < sizeof letters; value++) {
-        if (*value == '\0' || (guchar)*value >= ASCII_LETTERS)
-            return TRUE;
-        if (g_ascii_isalnum(*value))
-            letters[count++] = (guchar)g_ascii_tolower(*value);
-    }
-    return (search->followers[letters[0]] & (bit_of(letters[1]) | bit_of(letters[2]))) != 0;
-}
-
 static void
 look_up(const Search *search, ValueMatch match, gboolean is_category)
 {
     Spelling value;
 
-    if (!may_be_mentioned(search, match.value) ||
-        !spelling_read(&value, match.value, strlen(match.value)))
+    if (!spelling_read(&value, match.value, strlen(match.value)))
         return;
-    for (guint length = MAX(value.length, 2) - 1;
-         length <= MIN(value.length + MAX_ENDING_LETTERS, MAX_VALUE_CHARACTERS); length++) {
-        const GArray *mentions = search->mentions.by_length[length];
-
-        for (guint i = 0; i < mentions->len; i++) {
-            const Mention *mention = &g_array_index(mentions, Mention, i);
-
-            /* People seldom get the first letter wrong, and other words often differ only there. */
-            if (mention->letters[0] != value.letters[0])
-                continue;
-            match.is_exact =
-                length == value.length && are_same(mention->letters, value.letters, length);
-            if ((match.is_exact || is_near(mention, &value, is_category)) &&
-                is_meant(search, mention, &match, is_category))
-                g_array_append_vals(
-                    search->hits,
-                    &(Hit){match, mention, score(search, mention, &match, is_category)}, 1);
-        }
+    FOR_EACH_MENTION (mention, &search->mentions, MAX(value.length, 2) - 1,
+                      MIN(value.length + MAX_ENDING_LETTERS, MAX_VALUE_CHARACTERS)) {
+        /* People seldom get the first letter wrong, and other words often differ only there. */
+        if (mention->letters[0] != value.letters[0])
+            continue;
+        match.is_exact = mention->length == value.length &&
+                         are_same(mention->letters, value.letters, value.length);
+        if ((match.is_exact || is_near(mention, &value, is_category)) &&
+            is_meant(search, mention, &match, is_category))
+            g_array_append_vals(search->hits,
+                                &(Hit){match, mention, score(search, mention, &match, is_category)},
+                                1);
     }
 }
 
@@ -263,12 +214,15 @@ static void
 search_column(const Search *search, const Table *table, const Column *column)
 {
     const gboolean is_category = profile_is_category(&column->profile);
+    const Beginning *beginnings = profile_beginnings(&column->profile);
     const char *value = column->profile.values;
 
     for (guint i = 0; i < column->enum_values->len; i++)
         look_up(search, (ValueMatch){table, column, column->enum_values->pdata[i]}, TRUE);
-    for (guint i = 0; i < column->profile.value_count; i++, value += strlen(value) + 1)
-        look_up(search, (ValueMatch){table, column, value}, is_category);
+    for (guint i = 0; i < column->profile.value_count; value += beginnings[i++].bytes) {
+        if (sieve_passes(&search->sieve, &beginnings[i]))
+            look_up(search, (ValueMatch){table, column, value}, is_category);
+    }
 }
 
 static int
@@ -313,7 +267,7 @@ values_match(const Schema *schema, const char *question)
     Search search = {schema, .name_verdicts = name_verdicts, .hits = hits};
 
     mentions_read(&search.mentions, question);
-    note_beginnings(&search);
+    sieve_fill(&search.sieve, &search.mentions);
     for (guint i = 0; i < schema->tables->len; i++) {
         const Table *table = schema->tables->pdata[i];
 

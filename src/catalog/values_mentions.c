@@ -157,7 +157,26 @@ add_mentions_from(Mentions *mentions, const char *question, const Word *first, c
         mention.rare_letters += last->is_common ? 0 : last->end - last->start;
         mention.text_bytes = (size_t)(last->text_end - first->text);
         mention.is_quoted = follows_quote && is_quote(last->text_end);
-        g_array_append_val(mentions->by_length[mention.length], mention);
+        g_array_append_val(mentions->all, mention);
+    }
+}
+
+static int
+compare_lengths(const void *first, const void *second)
+{
+    return (int)((const Mention *)first)->length - (int)((const Mention *)second)->length;
+}
+
+static void
+sort_by_length(Mentions *mentions)
+{
+    GArray *all = mentions->all;
+
+    g_array_sort(all, compare_lengths);
+    for (guint length = 0, i = 0; length < G_N_ELEMENTS(mentions->from_length); length++) {
+        while (i < all->len && g_array_index(all, Mention, i).length < length)
+            i++;
+        mentions->from_length[length] = &g_array_index(all, Mention, i);
     }
 }
 
@@ -167,18 +186,70 @@ mentions_read(Mentions *mentions, const char *question)
     g_autoptr(GArray) words = NULL;
 
     mentions->letters = g_array_sized_new(FALSE, FALSE, sizeof(gunichar), 1);
-    for (size_t i = 0; i < G_N_ELEMENTS(mentions->by_length); i++)
-        mentions->by_length[i] = g_array_new(FALSE, FALSE, sizeof(Mention));
+    mentions->all = g_array_sized_new(FALSE, FALSE, sizeof(Mention), 1);
     words = read_words(mentions->letters, question);
     for (guint i = 0; i < words->len; i++)
         add_mentions_from(mentions, question, &g_array_index(words, Word, i),
                           &g_array_index(words, Word, words->len));
+    sort_by_length(mentions);
 }
 
 void
 mentions_clear(Mentions *mentions)
 {
     g_array_unref(mentions->letters);
-    for (size_t i = 0; i < G_N_ELEMENTS(mentions->by_length); i++)
-        g_array_unref(mentions->by_length[i]);
+    g_array_unref(mentions->all);
+}
+
+static Beginning
+read_beginning(const char *value)
+{
+    const size_t bytes = strlen(value);
+    Spelling spelling;
+    const gunichar *letters = spelling.letters;
+
+    /* Most values need neither folding nor reading to their end. */
+    spelling.length = 0;
+    for (const char *at = value; spelling.length < 3 && *at != '\0'; at++) {
+        if ((guchar)*at >= 0x80) {
+            spelling_read(&spelling, value, bytes);
+            break;
+        }
+        if (g_ascii_isalnum(*at))
+            add_letter(&spelling, (gunichar)*at | 0x20);
+    }
+    if (spelling.length < 3)
+        return (Beginning){(guint32)bytes + 1, .is_short = TRUE};
+    return (Beginning){(guint32)bytes + 1, letters[0] % FIRST_LETTERS, letters[1] % LATER_LETTERS,
+                       letters[2] % LATER_LETTERS};
+}
+
+const Beginning *
+profile_beginnings(const Profile *profile)
+{
+    Beginning *known = profile->beginnings;
+    const char *value = profile->values;
+    Beginning *read;
+
+    if (known != NULL || profile->value_count == 0)
+        return known;
+    read = g_new(Beginning, profile->value_count);
+    for (guint i = 0; i < profile->value_count; value += read[i++].bytes)
+        read[i] = read_beginning(value);
+    if (atomic_compare_exchange_strong(&((Profile *)profile)->beginnings, &known, read))
+        return read;
+    g_free(read);
+    return known;
+}
+
+void
+sieve_fill(Sieve *sieve, const Mentions *mentions)
+{
+    FOR_EACH_MENTION (mention, mentions, 2, MAX_VALUE_CHARACTERS) {
+        const gunichar *letters = mention->letters;
+
+        sieve->followers[letters[0] % FIRST_LETTERS] |=
+            (guint64)1 << letters[1] % LATER_LETTERS |
+            (guint64)1 << letters[mention->length > 2 ? 2 : 1] % LATER_LETTERS;
+    }
 }

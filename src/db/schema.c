@@ -13,6 +13,7 @@ column_free(void *item)
     g_ptr_array_unref(column->samples);
     g_free(column->profile.date_shape);
     g_free(column->profile.values);
+    g_free(column->profile.beginnings);
     g_free(column);
 }
 

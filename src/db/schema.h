@@ -19,6 +19,8 @@ typedef struct {
     char *values;     /* distinct short texts, each ended by a NUL; or NULL */
     guint value_count;
     gboolean is_complete; /* the whole table was read, and it held no other value */
+    /* Of each value, once catalog/values.c has searched them. Any thread may set it, once. */
+    _Atomic(struct Beginning *) beginnings;
 } Profile;
 
 /* How far a table has been profiled. */
