@@ -34,14 +34,19 @@ report_type_name(ReportType type)
 static gboolean
 has_sign(const char *question, size_t sign)
 {
-    g_auto(GStrv) phrases = g_strsplit(SIGNS[sign].phrases, "|", -1);
     g_autofree char *text = g_strdelimit(g_strconcat(question, " ", NULL), ".,?", ' ');
 
-    for (char **phrase = phrases; *phrase != NULL; phrase++) {
-        for (const char *at = text; (at = strcasestr(at, *phrase)) != NULL; at++) {
-            if (at == text || !g_ascii_isalpha(*at) || !g_ascii_isalpha(at[-1]))
+    for (char *at = text; *at != '\0'; at++)
+        *at = g_ascii_tolower(*at);
+    for (const char *phrase = SIGNS[sign].phrases; *phrase != '\0'; phrase += *phrase == '|') {
+        const size_t length = strcspn(phrase, "|");
+
+        for (const char *at = text; (at = strchr(at, *phrase)) != NULL; at++) {
+            if ((at == text || !g_ascii_isalpha(*at) || !g_ascii_isalpha(at[-1])) &&
+                strncmp(at, phrase, length) == 0)
                 return TRUE;
         }
+        phrase += length;
     }
     return FALSE;
 }
@@ -98,16 +103,20 @@ find_ranking_gap(const char *question, const AskdbQuery *result)
 {
     const guint wanted = rows_asked_for(question);
     const size_t rows = askdb_query_row_count(result);
-    g_autoptr(GArray) words = words_of_prose(result->sql);
-    const int last = (int)words->len - 1 - word_is(word_at(words, (int)words->len - 1), ";");
+    g_autoptr(GArray) words = NULL;
+    int last;
 
+    if (rows >= wanted)
+        return NULL;
+    words = words_of_prose(result->sql);
+    last = (int)words->len - 1 - word_is(word_at(words, (int)words->len - 1), ";");
     /* "Which of the top 5 …" rightly ends in one row. */
     for (int i = 0; i < last; i++) {
         if (word_at(words, i)->kind == WORD_DIGITS &&
             g_ascii_strtoull(word_at(words, i)->key, NULL, 10) == wanted)
             return NULL;
     }
-    if (rows >= wanted || !word_is(word_at(words, last - 1), "limit") ||
+    if (!word_is(word_at(words, last - 1), "limit") ||
         g_ascii_strtoull(word_at(words, last)->key, NULL, 10) != rows)
         return NULL;
     return g_strdup_printf("The question asks for %u rows, and the query's LIMIT allows only %zu.",
