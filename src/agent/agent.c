@@ -18,6 +18,7 @@ run_clear(Run *run)
     g_ptr_array_unref(run->favoured);
     g_ptr_array_unref(run->doubted);
     g_ptr_array_unref(run->replaced);
+    g_hash_table_unref(run->corrections);
     g_free(run->digest);
     schema_unref(run->schema);
     speaker_clear(&run->speaker);
@@ -165,6 +166,7 @@ agent_ask(const Askdb *askdb, AskdbConversation *conversation, const char *quest
         .notes = g_string_new(NULL),
         .doubted = g_ptr_array_new(),
         .replaced = g_ptr_array_new_with_free_func((GDestroyNotify)askdb_query_free),
+        .corrections = g_hash_table_new_full(NULL, NULL, NULL, g_free),
         .favoured = g_ptr_array_new(),
         .turn = message_list_new(),
         .definitions = g_ptr_array_new_with_free_func(g_free),

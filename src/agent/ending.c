@@ -166,6 +166,7 @@ run_answer(Run *run, const char *prose)
         run_fail(run, cause);
         return;
     }
+    run_state_corrections(run);
     state_grounds(run, trace->kept);
     analyse(run, trace);
     if (run->refused_write != NULL)

@@ -11,6 +11,7 @@ library_sources += files(
   'ending.c',
   'intent.c',
   'meaning.c',
+  'mending.c',
   'notes.c',
   'prompt.c',
   'prose.c',

@@ -9,6 +9,7 @@
 #include "agent/speaker.h"
 #include "knowledge/knowledge.h"
 #include "llm/model.h"
+#include "mend/mend.h"
 #include "report/sufficiency.h"
 
 #define MAX_QUOTED_CHARACTERS 2000
@@ -52,11 +53,12 @@ typedef struct {
 
     GPtrArray *definitions; /* cited ones, and standing rules: their figures may be repeated */
 
-    GPtrArray *doubted;  /* results that may yet be replaced, and have not been shown */
-    guint seen_doubts;   /* how many of them the model has been told of */
-    GPtrArray *replaced; /* owns those that were */
-    char *digest;        /* of the last result */
-    GHashTable *served;  /* calls so far, to notice a repeat */
+    GPtrArray *doubted;      /* results that may yet be replaced, and have not been shown */
+    guint seen_doubts;       /* how many of them the model has been told of */
+    GPtrArray *replaced;     /* owns those that were */
+    GHashTable *corrections; /* a sentence for each result whose SQL askdb mended */
+    char *digest;            /* of the last result */
+    GHashTable *served;      /* calls so far, to notice a repeat */
     GError *setback;
     size_t setback_count;
     GError *refused_write;
@@ -117,6 +119,13 @@ char *run_execute_sql(Run *run, const json_t *arguments, char **edit, GError **e
 void run_report_statement(const Run *run, const char *sql, GError *failure);
 /* The result and its warnings, as far as the model may see them. */
 char *run_describe_result(Run *run, const AskdbQuery *result);
+
+/* mending.c */
+/* askdb's own correction of @sql, or NULL. */
+Mending *run_mend(const Run *run, const char *sql, const GError *failure);
+void run_note_mending(Run *run, const AskdbQuery *result, const Mending *mending);
+/* Makes the corrections of the answer's queries its assumptions. */
+void run_state_corrections(const Run *run);
 
 /* repairs.c */
 /* The doubted result that @result is meant to replace, or NULL if it is a further step. */

@@ -58,26 +58,59 @@ execute(Run *run, const char *sql, const json_t *arguments, GError **error)
     return result;
 }
 
-char *
-run_execute_sql(Run *run, const json_t *arguments, char **edit, GError **error)
+/* @edit gets what the user ran instead, if anything. */
+static AskdbQuery *
+execute_approved(Run *run, const char *proposed, const json_t *arguments, char **edit,
+                 GError **error)
 {
-    const char *proposed = member_string(arguments, "sql");
-    /* A repair takes the place of a result, so the budget of results does not stop it. */
-    g_autofree char *sql = run->seen_doubts > 0 || budget_allow_query(&run->budget, error)
-                               ? run_get_approval(run, proposed, error)
-                               : NULL;
-    g_autoptr(GString) advice = g_string_new(NULL);
-    g_autofree char *description = NULL;
-    AskdbQuery *result;
+    g_autofree char *sql = run_get_approval(run, proposed, error);
 
     if (sql == NULL)
         return NULL;
     *edit = g_str_equal(sql, proposed) ? NULL : text_clip(sql, MAX_QUOTED_CHARACTERS);
-    result = execute(run, sql, arguments, error);
+    return execute(run, sql, arguments, error);
+}
+
+/* If the correction is wrong too, the model hears of its own mistake. */
+static AskdbQuery *
+execute_mended(Run *run, const Mending *mending, const json_t *arguments, char **edit,
+               GError **error)
+{
+    g_autoptr(GError) cause = NULL;
+    AskdbQuery *result = execute_approved(run, mending->sql, arguments, edit, &cause);
+
+    if (result != NULL || *edit != NULL || !error_is(cause, ERROR_QUERY)) {
+        g_clear_error(error);
+        *error = g_steal_pointer(&cause);
+    }
+    return result;
+}
+
+char *
+run_execute_sql(Run *run, const json_t *arguments, char **edit, GError **error)
+{
+    const char *proposed = member_string(arguments, "sql");
+    g_autoptr(GString) advice = g_string_new(NULL);
+    g_autoptr(Mending) mending = NULL;
+    g_autofree char *description = NULL;
+    AskdbQuery *result;
+
+    /* A repair takes the place of a result, so the budget of results does not stop it. */
+    if (run->seen_doubts == 0 && !budget_allow_query(&run->budget, error))
+        return NULL;
+    result = execute_approved(run, proposed, arguments, edit, error);
+    mending = result == NULL && *edit == NULL ? run_mend(run, proposed, *error) : NULL;
+    if (mending != NULL)
+        result = execute_mended(run, mending, arguments, edit, error);
     if (result == NULL || !run_take_result(run, result, advice, error))
         return NULL;
     description = run_describe_result(run, result);
     if (run->tools != NULL && run->doubted->len == 0 && !budget_allow_query(&run->budget, NULL))
         g_string_assign(advice, "\n\nNo more queries can be run. Answer now.");
-    return g_strconcat(description, advice->str, NULL);
+    if (mending == NULL || *edit != NULL)
+        return g_strconcat(description, advice->str, NULL);
+    run_note_mending(run, result, mending);
+    return run->tools ? g_strconcat("Your SQL failed on a name, and ran as:\n", mending->sql, "\n",
+                                    description, advice->str, NULL)
+                      : g_strconcat(description, advice->str, NULL);
 }

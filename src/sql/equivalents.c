@@ -2,9 +2,12 @@
 
 #include "base/text.h"
 #include "sql/lexer.h"
+#include "sql/names.h"
 
 #define MAX_ADVICE_BYTES 500
 #define MAX_CALL_BYTES 200
+/* These mean one thing in every engine that has them. */
+#define EXACT_CALLS "YEAR MONTH DAY HOUR QUARTER LEN IFNULL NVL IIF"
 
 static const Equivalent *
 find_equivalent(const Dialect *dialect, Token word, gboolean is_function)
@@ -30,8 +33,9 @@ find_close(const Dialect *dialect, Token open)
     return token;
 }
 
+/* What stands for the call or the keyword at @word, which goes on to @end; or NULL. */
 static char *
-suggest_for(const Dialect *dialect, Token word)
+translate(const Dialect *dialect, Token word, const char **end, const char **foreign)
 {
     const Token open = lex_code(dialect, word.end);
     const gboolean is_function = token_is_symbol(open, '(');
@@ -42,14 +46,48 @@ suggest_for(const Dialect *dialect, Token word)
     const char *inside = is_extract ? lex_code(dialect, name.end).end : open.end;
     const Token last = entry && is_function ? find_close(dialect, open) : word;
     g_autofree char *argument = NULL;
-    g_autofree char *native = NULL;
 
     if (entry == NULL || (is_function && (!token_is_symbol(last, ')') || last.start < inside)))
         return NULL;
     argument = g_strstrip(g_strndup(inside, is_function ? (gsize)(last.start - inside) : 0));
-    native = text_fill(entry->native, (const char *[]){"x", argument, NULL});
-    return g_strdup_printf("Replace %.*s with %s.", (int)(last.end - word.start), word.start,
-                           native);
+    *end = last.end;
+    *foreign = entry->foreign;
+    return text_fill(entry->native, (const char *[]){"x", argument, NULL});
+}
+
+static char *
+suggest_for(const Dialect *dialect, Token word)
+{
+    const char *end = NULL;
+    const char *foreign = NULL;
+    g_autofree char *native = translate(dialect, word, &end, &foreign);
+
+    return native ? g_strdup_printf("Replace %.*s with %s.", (int)(end - word.start), word.start,
+                                    native)
+                  : NULL;
+}
+
+char *
+sql_translate_calls(const Dialect *dialect, const char *sql)
+{
+    GString *text = g_string_new(NULL);
+    const char *copied = sql;
+    Token before = {TOKEN_END, sql, sql};
+
+    for (Token token = lex_code(dialect, sql); token.kind != TOKEN_END;
+         before = token, token = lex_code(dialect, MAX(token.end, copied))) {
+        const char *end = NULL;
+        const char *foreign = NULL;
+        g_autofree char *native = token.kind == TOKEN_WORD && !token_is_symbol(before, '.')
+                                      ? translate(dialect, token, &end, &foreign)
+                                      : NULL;
+
+        if (native != NULL && list_has(EXACT_CALLS, foreign)) {
+            g_string_append(g_string_append_len(text, copied, token.start - copied), native);
+            copied = end;
+        }
+    }
+    return g_string_free(g_string_append(text, copied), FALSE);
 }
 
 char *

@@ -1,0 +1,93 @@
+/* edits.c: change parts of a statement's text, and leave the rest as it was written. */
+#include "catalog/layout.h"
+#include "mend/mender.h"
+
+typedef struct {
+    const char *start;
+    const char *end;
+    const char *text;
+} Edit;
+
+GArray *
+edit_list_new(void)
+{
+    return g_array_new(FALSE, FALSE, sizeof(Edit));
+}
+
+void
+mender_replace(Mender *mender, Span span, const char *text)
+{
+    g_array_append_vals(mender->edits, &(Edit){span.first->start, span.last->end, text}, 1);
+}
+
+void
+mender_insert(Mender *mender, const char *at, const char *text)
+{
+    g_array_append_vals(mender->edits, &(Edit){at, at, text}, 1);
+}
+
+static int
+compare_edits(const void *first, const void *second)
+{
+    const Edit *one = first;
+    const Edit *other = second;
+
+    return (one->start > other->start) - (one->start < other->start);
+}
+
+char *
+mender_apply(const Mender *mender)
+{
+    const char *copied = mender->outline->tokens->sql;
+    GString *sql = g_string_new(NULL);
+
+    g_array_sort(mender->edits, compare_edits);
+    FOR_EACH_ITEM(const Edit, edit, mender->edits)
+    {
+        if (edit->start < copied)
+            continue;
+        g_string_append(g_string_append_len(sql, copied, edit->start - copied), edit->text);
+        copied = edit->end;
+    }
+    return g_string_free(g_string_append(sql, copied), FALSE);
+}
+
+void
+mender_note(Mender *mender, const char *written, const char *meant)
+{
+    GArray *corrections = mender->mending->corrections;
+
+    FOR_EACH_ITEM(const Correction, earlier, corrections)
+    {
+        if (g_strcmp0(earlier->written, written) == 0 && g_str_equal(earlier->meant, meant))
+            return;
+    }
+    g_array_append_vals(corrections, &(Correction){g_strdup(written), g_strdup(meant)}, 1);
+}
+
+const char *
+text_of_span(Mender *mender, Span span)
+{
+    return outline_printf(mender->outline, "%.*s", (int)(span.last->end - span.first->start),
+                          span.first->start);
+}
+
+const char *
+text_of_column(Mender *mender, const Input *input, const char *column)
+{
+    GString *text = g_string_new(NULL);
+
+    if (input->naming != NULL)
+        g_string_printf(text, "%s.", text_of_span(mender, (Span){input->naming, input->naming}));
+    sql_append_name(text, mender->outline->tokens->dialect, column);
+    return outline_keep(mender->outline, g_string_free(text, FALSE));
+}
+
+const char *
+text_of_table(Mender *mender, const Table *table)
+{
+    GString *text = g_string_new(NULL);
+
+    append_table_name(text, mender->outline->tokens->dialect, table);
+    return outline_keep(mender->outline, g_string_free(text, FALSE));
+}

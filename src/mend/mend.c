@@ -1,0 +1,170 @@
+/* mend.c: make one correction, read the statement again, and go on until it has no unknown name. */
+#include "mend/mender.h"
+#include "sql/equivalents.h"
+
+/* A statement that needs more is not one that a model nearly got right. */
+#define MAX_STEPS 16
+#define MAX_MENDED_TOKENS 4000
+
+typedef enum {
+    STEP_STUCK,
+    STEP_EDITED,
+    STEP_SOUND,
+} Step;
+
+static void
+correction_clear(void *item)
+{
+    Correction *correction = item;
+
+    g_free(correction->written);
+    g_free(correction->meant);
+}
+
+void
+mending_free(Mending *mending)
+{
+    g_free(mending->sql);
+    g_array_unref(mending->corrections);
+    g_free(mending);
+}
+
+/* Columns that carry the old name follow in later steps. */
+static gboolean
+mend_table(Mender *mender, const Input *input)
+{
+    const Table *meant = NULL;
+
+    FOR_EACH_POINTER(const Table, table, mender->outline->schema->tables)
+    {
+        if (!names_are_alike(table->name, input->title))
+            continue;
+        if (meant != NULL)
+            return FALSE;
+        meant = table;
+    }
+    /* One with a schema before it may mean a table that is not listed. */
+    if (meant == NULL || input->span.first != input->span.last)
+        return FALSE;
+    mender_replace(mender, input->span, text_of_table(mender, meant));
+    mender_note(mender, input->title, text_of_table(mender, meant));
+    return TRUE;
+}
+
+/* Where names keep their case, the engine has not found what the outline has. */
+static gboolean
+respell(Mender *mender, const Token *token, const char *real)
+{
+    const Dialect *dialect = mender->outline->tokens->dialect;
+    g_autoptr(GString) spelling = g_string_new(NULL);
+    g_autofree char *written = token_name(*token);
+
+    sql_append_name(spelling, dialect, real);
+    if (!dialect->rules->names_keep_case || !token_is_name(*token) ||
+        g_ascii_strcasecmp(written, real) != 0 ||
+        (g_str_equal(written, real) &&
+         (token->kind == TOKEN_QUOTED_NAME || g_str_equal(spelling->str, real))))
+        return FALSE;
+    mender_replace(mender, (Span){token, token},
+                   outline_printf(mender->outline, "%s", spelling->str));
+    return TRUE;
+}
+
+static gboolean
+respell_names(Mender *mender)
+{
+    FOR_EACH_POINTER(const Block, block, mender->outline->blocks)
+    {
+        FOR_EACH_POINTER(const Input, input, block->inputs)
+        {
+            if (input->table != NULL && input->span.last != NULL)
+                respell(mender, input->span.last, input->table->name);
+        }
+    }
+    FOR_EACH_POINTER(const Expr, expr, mender->outline->exprs)
+    {
+        const gboolean is_qualified = expr->token != NULL && tokens_match(expr->token, "? . ? !.");
+
+        if (expr->column == NULL || expr->token == NULL)
+            continue;
+        if (is_qualified && expr->input->naming == expr->input->span.last)
+            respell(mender, expr->token, expr->input->title);
+        respell(mender, expr->token + (is_qualified ? 2 : 0), expr->column->name);
+    }
+    return mender->edits->len > 0;
+}
+
+static gboolean
+is_unknown_column(const Mender *mender, const Expr *expr)
+{
+    return expr->kind == EXPR_COLUMN && expr->input == NULL &&
+           !list_has(mender->outline->tokens->dialect->rules->key_aliases,
+                     name_key(expr->name, -1).text);
+}
+
+static Step
+take_step(Mender *mender)
+{
+    Step step = STEP_SOUND;
+
+    FOR_EACH_POINTER(const Block, block, mender->outline->blocks)
+    {
+        FOR_EACH_POINTER(const Input, input, block->inputs)
+        {
+            if (input->table == NULL && input->query == NULL && input->span.first != NULL)
+                return mend_table(mender, input) ? STEP_EDITED : STEP_STUCK;
+        }
+    }
+    /* One name's join may settle another, so an obstacle counts only when nothing else is left. */
+    FOR_EACH_POINTER(const Expr, expr, mender->outline->exprs)
+    {
+        if (!is_unknown_column(mender, expr))
+            continue;
+        if (expr->token != NULL && !expr->block->has_unknown &&
+            (is_join_condition(expr->parent) ? mend_join_condition(mender, expr->parent)
+                                             : mend_unknown_column(mender, expr)))
+            return STEP_EDITED;
+        step = STEP_STUCK;
+    }
+    if (step == STEP_STUCK)
+        return step;
+    FOR_EACH_POINTER(const Expr, expr, mender->outline->exprs)
+    {
+        if (expr->column != NULL && expr->token != NULL)
+            mend_ambiguous_column(mender, expr);
+    }
+    return mender->edits->len > 0 || respell_names(mender) ? STEP_EDITED : STEP_SOUND;
+}
+
+static Step
+mend_once(const Schema *schema, const Dialect *dialect, Mending *mending)
+{
+    g_autofree char *sql = g_strdup(mending->sql);
+    g_autoptr(Tokens) tokens = tokens_read(dialect, sql, NULL);
+    g_autoptr(Tree) tree =
+        tokens && tokens->count <= MAX_MENDED_TOKENS ? tree_parse(tokens, NULL) : NULL;
+    g_autoptr(Outline) outline = tree ? outline_new(tree, schema) : NULL;
+    g_autoptr(GArray) edits = edit_list_new();
+    Mender mender = {outline, edits, mending};
+    const Step step = outline ? take_step(&mender) : STEP_STUCK;
+
+    if (step == STEP_EDITED) {
+        g_free(mending->sql);
+        mending->sql = mender_apply(&mender);
+    }
+    return step;
+}
+
+Mending *
+mend_statement(const Schema *schema, const Dialect *dialect, const char *sql)
+{
+    g_autoptr(Mending) mending = g_new(Mending, 1);
+    Step step = STEP_EDITED;
+
+    *mending =
+        (Mending){sql_translate_calls(dialect, sql), g_array_new(FALSE, FALSE, sizeof(Correction))};
+    g_array_set_clear_func(mending->corrections, correction_clear);
+    for (int count = 0; step == STEP_EDITED && count < MAX_STEPS; count++)
+        step = mend_once(schema, dialect, mending);
+    return step == STEP_SOUND && !g_str_equal(mending->sql, sql) ? g_steal_pointer(&mending) : NULL;
+}
