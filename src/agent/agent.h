@@ -23,3 +23,5 @@ struct Askdb {
 char *rules_stamp(const AskdbConfig *config, const char *database);
 AskdbAnswer *agent_ask(const Askdb *askdb, AskdbConversation *conversation, const char *question,
                        const Caller *caller);
+/* Saves the query of the turn that left @memory as verified. Gives the file's path. */
+char *agent_verify(const Askdb *askdb, const json_t *memory, const char *question, GError **error);

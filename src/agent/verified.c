@@ -33,8 +33,8 @@ run_try_verified(Run *run, GError **error)
     return TRUE;
 }
 
-static char *
-save_last(const Askdb *askdb, const json_t *memory, const char *question, GError **error)
+char *
+agent_verify(const Askdb *askdb, const json_t *memory, const char *question, GError **error)
 {
     const size_t statements = json_array_size(json_object_get(memory, "sql"));
 
@@ -68,7 +68,7 @@ askdb_verify_last(Askdb *askdb, AskdbConversation *conversation, const char *que
     if (conversation->has_just_failed)
         fail(&cause, ERROR_CONFIG, "Ask it again first.", "the last question failed");
     else if (conversation_sync(conversation, askdb->rules, &has_dropped, &cause))
-        path = save_last(askdb, conversation_last_memory(conversation), valid, &cause);
+        path = agent_verify(askdb, conversation_last_memory(conversation), valid, &cause);
     if (path == NULL)
         error_export(cause, error);
     return path;
