@@ -47,11 +47,11 @@ execute(Run *run, const char *sql, const json_t *arguments, GError **error)
     AskdbQuery *result;
 
     event_send_progress(run->caller, "Running the query", 0, 0);
-    result = executor_run(run->askdb->executor, sql, run->caller->cancel, error);
+    result = checks_run_statement(run->askdb->executor, run->askdb->config, sql,
+                                  run->caller->cancel, error);
     run_report_statement(run, sql, result ? NULL : *error);
     if (result == NULL)
         return NULL;
-    checks_run(run->askdb->executor, run->askdb->config, result, run->caller->cancel);
     result->intent = text_is_blank(intent) ? NULL : text_clip_line(intent, MAX_INTENT_CHARACTERS);
     if (run->answer->declared_report == NULL)
         run->answer->declared_report = g_strdup(member_string(arguments, "report"));

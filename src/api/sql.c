@@ -6,11 +6,9 @@ AskdbQuery *
 askdb_run_sql(Askdb *askdb, const char *sql, const AskdbCancel *cancel, AskdbError **error)
 {
     g_autoptr(GError) cause = NULL;
-    AskdbQuery *result = executor_run(askdb->executor, sql, cancel, &cause);
+    AskdbQuery *result = checks_run_statement(askdb->executor, askdb->config, sql, cancel, &cause);
 
     if (result == NULL)
         error_export(cause, error);
-    else
-        checks_run(askdb->executor, askdb->config, result, cancel);
     return result;
 }

@@ -104,6 +104,27 @@ result_drop_columns(AskdbQuery *result, const gboolean *is_dropped)
     }
 }
 
+AskdbQuery *
+result_copy_part(const AskdbQuery *result, const char *sql, size_t most_rows, size_t width)
+{
+    AskdbQuery *part = result_new(sql);
+
+    for (size_t i = 0; i < width; i++)
+        result_add_column(part, askdb_query_column_name(result, i),
+                          askdb_query_column_type(result, i));
+    for (size_t i = 0; i < MIN(askdb_query_row_count(result), most_rows) * width; i++) {
+        const Value *value = result_value(result, i / width, i % width);
+
+        result_add_value(part, value->type, value->text, value->text ? strlen(value->text) : 0,
+                         value->number);
+    }
+    for (size_t i = 0; i < result->warnings->len; i++)
+        warnings_add(part->warnings, askdb_query_warning_code(result, i), "%s",
+                     askdb_query_warning_message(result, i));
+    part->duration_ms = result->duration_ms;
+    return part;
+}
+
 const Value *
 result_value(const AskdbQuery *result, size_t row, size_t column)
 {

@@ -51,6 +51,9 @@ void result_add_text(AskdbQuery *result, AskdbValueType type, const char *text, 
 
 /* @is_dropped has an item for each column, and leaves at least one. */
 void result_drop_columns(AskdbQuery *result, const gboolean *is_dropped);
+/* The first rows and columns of @result, which is whole, as the result of @sql. */
+AskdbQuery *result_copy_part(const AskdbQuery *result, const char *sql, size_t most_rows,
+                             size_t width);
 
 gboolean value_is_number(const Value *value);
 const Value *result_value(const AskdbQuery *result, size_t row, size_t column);

@@ -9,6 +9,15 @@
 
 /* The most rows that a probe returns. */
 #define MAX_PROBED_ROWS 2000
+#define MAX_SORT_KEYS 16
+
+/* A block's top rows and a few more, with their sort keys. */
+typedef struct {
+    const AskdbQuery *rows; /* NULL when they could not be had */
+    size_t field_count;
+    size_t key_count;
+    size_t keys[MAX_SORT_KEYS]; /* their columns */
+} Ranking;
 
 typedef struct {
     Outline *outline;
@@ -20,6 +29,7 @@ typedef struct {
     GHashTable *probes; /* results by their SQL; NULL for one that failed */
     GArray *edits;      /* for the next probe */
     GPtrArray *blamed;  /* of Expr: each has had its warning */
+    Ranking ranking;    /* of the whole statement, if its own run gave that */
 
     /* Of the check that runs. */
     const char *code;
@@ -65,6 +75,8 @@ const char *sql_of_with(Checker *checker, const Block *block);
 
 /* probe.c: each gives NULL when the probe cannot run, is refused, fails or has no time. */
 
+/* Whether the statement that gave @rows is quick enough for its work to be done again. */
+gboolean probe_may_repeat(const Checker *checker, const AskdbQuery *rows);
 /* A statement on tables alone. */
 const AskdbQuery *probe_tables(Checker *checker, const char *format, ...) G_GNUC_PRINTF(2, 3);
 /* One that quotes parts of @block. */
@@ -97,3 +109,6 @@ void check_not_in_null(Checker *checker);
 /* top_rows.c */
 void check_limit_cuts_tie(Checker *checker);
 void check_null_sorts_first(Checker *checker);
+/* Runs the statement with a few more rows, where that spares those two their probe, and sets the
+ * checker's ranking. FALSE if the statement is still to be run as written. */
+gboolean run_past_limit(Checker *checker, size_t max_rows, GError **error);

@@ -1,5 +1,6 @@
 #include "checks/checks.h"
 
+#include "base/text.h"
 #include "checks/checker.h"
 
 /* Some hundreds of lines of SQL. */
@@ -88,12 +89,32 @@ free_probe(void *rows)
         askdb_query_free(rows);
 }
 
+static Checker
+checker_new(Executor *executor, const AskdbConfig *config, const AskdbCancel *cancel)
+{
+    Checker checker = {.executor = executor,
+                       .cancel = cancel,
+                       .seconds_left = config_number(config, SETTING_PROBE_SECONDS),
+                       .probes = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, free_probe),
+                       .blamed = g_ptr_array_new()};
+
+    edits_init(&checker);
+    return checker;
+}
+
+static void
+checker_clear(Checker *checker)
+{
+    g_hash_table_unref(checker->probes);
+    g_ptr_array_unref(checker->blamed);
+    g_array_unref(checker->edits);
+}
+
+G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(Checker, checker_clear)
+
 static void
 run_each(Checker *checker)
 {
-    checker->probes = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, free_probe);
-    checker->blamed = g_ptr_array_new();
-    edits_init(checker);
     mark_blocks_with_rows(checker);
     for (size_t i = 0; i < G_N_ELEMENTS(CHECKS) && outline_spend(checker->outline, 0); i++) {
         checker->code = CHECKS[i].code;
@@ -102,9 +123,6 @@ run_each(Checker *checker)
         g_array_set_size(checker->edits, 0);
         CHECKS[i].run(checker);
     }
-    g_hash_table_unref(checker->probes);
-    g_ptr_array_unref(checker->blamed);
-    g_array_unref(checker->edits);
 }
 
 static gboolean
@@ -115,44 +133,91 @@ is_query(const Dialect *dialect, const char *sql)
     return token_is_one_of(first, "SELECT WITH FROM") || token_is_symbol(first, '(');
 }
 
-/* Returns why they could not run, or NULL. */
-static const char *
-check_tree(Checker *checker)
-{
-    static const char TOO_LARGE[] = "it is too large";
-    g_autoptr(Schema) schema = executor_last_schema(checker->executor);
-    g_autoptr(Tokens) tokens =
-        tokens_read(executor_dialect(checker->executor), checker->result->sql, NULL);
-    const gboolean fits = tokens != NULL && tokens->count <= MAX_CHECKED_TOKENS;
-    g_autoptr(Tree) tree = fits && schema != NULL ? tree_parse(tokens, NULL) : NULL;
-    g_autoptr(Outline) outline = tree ? outline_new(tree, schema) : NULL;
+/* A statement, as far as it could be read. */
+typedef struct {
+    Schema *schema;
+    Tokens *tokens;
+    Tree *tree;
+    Outline *outline;
+    gboolean is_unreadable;
+} Parsed;
 
-    if (fits && tree == NULL)
-        return "it uses syntax that the checks cannot read";
-    if (outline == NULL)
-        return TOO_LARGE;
-    checker->outline = outline;
-    checker->traits = outline->traits;
-    run_each(checker);
-    checker->outline = NULL;
-    return outline_spend(outline, 0) ? NULL : TOO_LARGE;
+static void
+parsed_clear(Parsed *parsed)
+{
+    g_clear_pointer(&parsed->outline, outline_free);
+    g_clear_pointer(&parsed->tree, tree_free);
+    g_clear_pointer(&parsed->tokens, tokens_free);
+    g_clear_pointer(&parsed->schema, schema_unref);
+}
+
+G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(Parsed, parsed_clear)
+
+/* What was read before stands while the schema does. */
+static void
+read_statement(Checker *checker, Parsed *parsed, const char *sql)
+{
+    g_autoptr(Schema) schema = executor_last_schema(checker->executor);
+    gboolean fits;
+
+    if (schema == parsed->schema)
+        return;
+    parsed_clear(parsed);
+    parsed->schema = g_steal_pointer(&schema);
+    parsed->tokens = tokens_read(executor_dialect(checker->executor), sql, NULL);
+    fits = parsed->tokens != NULL && parsed->tokens->count <= MAX_CHECKED_TOKENS;
+    parsed->tree = fits ? tree_parse(parsed->tokens, NULL) : NULL;
+    parsed->outline = parsed->tree ? outline_new(parsed->tree, parsed->schema) : NULL;
+    parsed->is_unreadable = fits && parsed->tree == NULL;
+    checker->outline = parsed->outline;
+    checker->traits = parsed->outline ? parsed->outline->traits : NULL;
+}
+
+static void
+check_result(Checker *checker, Parsed *parsed)
+{
+    AskdbQuery *result = checker->result;
+
+    if (!is_query(executor_dialect(checker->executor), result->sql))
+        return;
+    read_statement(checker, parsed, result->sql);
+    if (checker->outline != NULL)
+        run_each(checker);
+    if (checker->outline == NULL || !outline_spend(checker->outline, 0))
+        warnings_add(result->warnings, "checks_skipped",
+                     "The query was not checked for common faults, since %s.",
+                     parsed->is_unreadable ? "it uses syntax that the checks cannot read"
+                                           : "it is too large");
+    check_empty_result(result);
 }
 
 void
 checks_run(Executor *executor, const AskdbConfig *config, AskdbQuery *result,
            const AskdbCancel *cancel)
 {
-    Checker checker = {.result = result,
-                       .executor = executor,
-                       .cancel = cancel,
-                       .seconds_left = config_number(config, SETTING_PROBE_SECONDS)};
-    const char *obstacle;
+    g_auto(Checker) checker = checker_new(executor, config, cancel);
+    g_auto(Parsed) parsed = {0};
 
-    if (!is_query(executor_dialect(executor), result->sql))
-        return;
-    obstacle = check_tree(&checker);
-    if (obstacle != NULL)
-        warnings_add(result->warnings, "checks_skipped",
-                     "The query was not checked for common faults, since %s.", obstacle);
-    check_empty_result(result);
+    checker.result = result;
+    check_result(&checker, &parsed);
+}
+
+AskdbQuery *
+checks_run_statement(Executor *executor, const AskdbConfig *config, const char *sql,
+                     const AskdbCancel *cancel, GError **error)
+{
+    g_auto(Checker) checker = checker_new(executor, config, cancel);
+    g_auto(Parsed) parsed = {0};
+
+    if (checker.seconds_left > 0 && text_contains_ignoring_case(sql, "LIMIT")) {
+        if (!executor_get_ready(executor, sql, cancel, error))
+            return NULL;
+        read_statement(&checker, &parsed, sql);
+    }
+    if (checker.outline == NULL ||
+        !run_past_limit(&checker, config_count(config, SETTING_MAX_ROWS), error))
+        checker.result = executor_run(executor, sql, cancel, error);
+    if (checker.result != NULL)
+        check_result(&checker, &parsed);
+    return checker.result;
 }

@@ -45,6 +45,12 @@ probe_tables(Checker *checker, const char *format, ...)
     return run(checker, sql);
 }
 
+gboolean
+probe_may_repeat(const Checker *checker, const AskdbQuery *rows)
+{
+    return rows->duration_ms / 1000 <= checker->seconds_left / 2;
+}
+
 const AskdbQuery *
 probe_in(Checker *checker, const Block *block, const char *format, ...)
 {
@@ -53,7 +59,7 @@ probe_in(Checker *checker, const Block *block, const char *format, ...)
 
     /* It repeats much of the statement's work, so the database is spared one that cannot end. */
     if (block->is_correlated || block->span.first == NULL ||
-        checker->result->duration_ms / 1000 > checker->seconds_left / 2) {
+        !probe_may_repeat(checker, checker->result)) {
         g_array_set_size(checker->edits, 0);
         return NULL;
     }

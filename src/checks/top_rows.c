@@ -1,17 +1,11 @@
 /* top_rows.c: what ORDER BY with LIMIT picks: a NULL for the best, or one of several equals.
  *
- * Both checks read one probe: the query again, with its sort keys and a few more rows. */
+ * Both checks need the query's sort keys and a few more rows. The statement's own run fetches them
+ * where the engine has them at hand anyway. Elsewhere one probe runs the query again. */
+#include "base/error.h"
 #include "checks/checker.h"
 
 #define EXTRA_ROWS 20
-#define MAX_SORT_KEYS 16
-
-typedef struct {
-    const AskdbQuery *rows;
-    size_t field_count;
-    size_t key_count;
-    size_t keys[MAX_SORT_KEYS]; /* their columns */
-} Ranking;
 
 static const SortKey *
 first_key(const Block *block)
@@ -19,17 +13,23 @@ first_key(const Block *block)
     return &g_array_index(block->order, SortKey, 0);
 }
 
+static gboolean
+is_ranking(const Block *block)
+{
+    const gint64 limit = block_limit(block);
+
+    return limit > 0 && limit <= MAX_PROBED_ROWS - EXTRA_ROWS && block->order->len > 0 &&
+           block->order->len <= MAX_SORT_KEYS && !block->is_unusual &&
+           !expr_is(first_key(block)->value, "random rand newid");
+}
+
 /* Whether LIMIT may have left rows out. */
 static gboolean
 picks_top_rows(const Checker *checker, const Block *block)
 {
-    const gint64 limit = block_limit(block);
-
-    return limit > 0 && limit + EXTRA_ROWS <= MAX_PROBED_ROWS && block->order->len > 0 &&
-           block->order->len <= MAX_SORT_KEYS && !block->is_unusual &&
+    return is_ranking(block) &&
            (block != checker->outline->top ||
-            askdb_query_row_count(checker->result) == (size_t)limit) &&
-           !expr_is(first_key(block)->value, "random rand newid");
+            askdb_query_row_count(checker->result) == (size_t)block_limit(block));
 }
 
 /* Another column would change what DISTINCT or UNION keeps, so there the keys must be fields. */
@@ -41,6 +41,8 @@ rank(Checker *checker, const Block *block)
     Ranking ranking = {.key_count = block->order->len};
     const AskdbQuery *rows;
 
+    if (block == checker->outline->top && checker->ranking.rows != NULL)
+        return checker->ranking;
     for (guint i = 0; i < ranking.key_count; i++) {
         const Expr *key = g_array_index(block->order, SortKey, i).value;
         const int place = block_find_field(block, key);
@@ -171,4 +173,102 @@ check_limit_cuts_tie(Checker *checker)
             show_expr(checker, first_key(block)->value),
             value_is_number(value) ? outline_printf(checker->outline, " (%s)", value->text) : "");
     }
+}
+
+/* To sort by an aggregate, the engine works out every group, whatever the LIMIT. With another key
+ * it may stop early, and one more row could cost a whole scan. */
+static gboolean
+has_next_rows_at_hand(Checker *checker, const Block *block)
+{
+    FOR_EACH_ITEM (const SortKey, key, block->order) {
+        if (key->value->has_unknown)
+            return FALSE;
+    }
+    /* ClickHouse's row of totals follows the others. */
+    for (const Token *at = block->from.last; at != NULL && at->kind != TOKEN_END; at++) {
+        if (tokens_match(at, "WITH TOTALS"))
+            return FALSE;
+    }
+    return is_ranking(block) && block->groups->len > 0 && !block->is_distinct &&
+           expr_plain(first_key(block)->value)->has_aggregate && block->limit->span.first != NULL &&
+           tokens_match(block->limit->span.first - 1, "LIMIT") &&
+           tokens_match(block->limit->span.first + 1, "$") && !is_order_total(checker, block);
+}
+
+static gboolean
+has_star(const Block *block)
+{
+    FOR_EACH_ITEM (const Field, field, block->fields) {
+        if (field->value->span.first == NULL)
+            return TRUE;
+    }
+    return block->lacks_fields;
+}
+
+/* The statement's own text is kept, since engines name columns after it. The keys that it does not
+ * show follow its fields, in their order, and get SIZE_MAX in @ranking. */
+static char *
+write_longer(Checker *checker, const Block *block, Ranking *ranking, size_t *added)
+{
+    const char *written = checker->outline->tokens->sql;
+    const char *list_end = block->list_last->end;
+    const Token *limit = block->limit->span.first;
+    const gboolean knows_places = !has_star(block);
+    GString *sql = g_string_new_len(written, list_end - written);
+
+    for (guint i = 0; i < ranking->key_count; i++) {
+        const Expr *key = g_array_index(block->order, SortKey, i).value;
+        const int place = knows_places ? block_find_field(block, key) : -1;
+
+        ranking->keys[i] = place < 0 ? SIZE_MAX : (size_t)place;
+        if (place < 0)
+            g_string_append_printf(sql, ", %s AS askdb_key%zu ", sql_of(checker, key), (*added)++);
+    }
+    g_string_append_len(sql, list_end, limit->start - list_end);
+    g_string_append_printf(sql, "%d%s", (int)block_limit(block) + EXTRA_ROWS, limit->end);
+    return g_string_free(sql, FALSE);
+}
+
+/* Any other failure may be the longer statement's alone, and its message would quote that. */
+static gboolean
+would_fail_again(const GError *cause)
+{
+    return error_is(cause, ERROR_TIMEOUT) || error_is(cause, ERROR_CANCELLED) ||
+           error_is(cause, ERROR_CONNECTION);
+}
+
+gboolean
+run_past_limit(Checker *checker, size_t max_rows, GError **error)
+{
+    const Block *block = checker->outline->top;
+    const size_t limit = (size_t)block_limit(block);
+    Ranking ranking = {.key_count = block->order->len};
+    g_autoptr(GError) cause = NULL;
+    g_autofree char *sql = NULL;
+    AskdbQuery *rows;
+    size_t added = 0;
+
+    if (limit + EXTRA_ROWS > max_rows || !has_next_rows_at_hand(checker, block))
+        return FALSE;
+    sql = write_longer(checker, block, &ranking, &added);
+    ranking.rows = rows = executor_run(checker->executor, sql, checker->cancel, &cause);
+    if (rows == NULL)
+        return would_fail_again(cause) && !fail_with(error, &cause);
+    g_hash_table_insert(checker->probes, g_steal_pointer(&sql), rows);
+    if (rows->truncation != NULL || rows->columns->len <= added)
+        return FALSE;
+    ranking.field_count = rows->columns->len - added;
+    for (size_t i = 0, next = ranking.field_count; i < ranking.key_count; i++) {
+        if (ranking.keys[i] == SIZE_MAX)
+            ranking.keys[i] = next++;
+        else if (ranking.field_count != block->fields->len)
+            return FALSE;
+    }
+    checker->ranking = ranking;
+    /* Which of the tied rows an engine keeps can depend on the LIMIT. */
+    if (count_cut_ties(&ranking, limit) > 0 && probe_may_repeat(checker, rows))
+        return FALSE;
+    checker->result =
+        result_copy_part(rows, checker->outline->tokens->sql, limit, ranking.field_count);
+    return TRUE;
 }

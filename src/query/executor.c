@@ -127,6 +127,17 @@ take_snapshot_for(Executor *executor, const char *sql, const AskdbCancel *cancel
                : NULL;
 }
 
+gboolean
+executor_get_ready(Executor *executor, const char *sql, const AskdbCancel *cancel, GError **error)
+{
+    g_autoptr(Snapshot) snapshot = snapshot_last(executor->snapshots);
+
+    if (snapshot != NULL)
+        return check_text(sql, error);
+    snapshot = take_snapshot_for(executor, sql, cancel, error);
+    return snapshot != NULL;
+}
+
 static void
 fail_with_hint(const Executor *executor, const Snapshot *snapshot, const char *sql, GError **cause,
                GError **error)

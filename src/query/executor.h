@@ -20,6 +20,9 @@ const Dialect *executor_dialect(const Executor *executor);
 /* Every schema that the executor gives has its annotations. */
 Knowledge *executor_knowledge(const Executor *executor);
 
+/* After this, @sql is text that may be parsed, and there is a last schema. */
+gboolean executor_get_ready(Executor *executor, const char *sql, const AskdbCancel *cancel,
+                            GError **error);
 /* The guard's verdict alone: nothing runs. */
 gboolean executor_check(Executor *executor, const char *sql, const AskdbCancel *cancel,
                         GError **error);
