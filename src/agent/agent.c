@@ -1,7 +1,8 @@
 #include "agent/agent.h"
 
 #include "agent/intent.h"
-#include "agent/run.h"
+#include "agent/prompts.h"
+#include "agent/prose.h"
 #include "agent/suggestions.h"
 #include "base/text.h"
 
@@ -67,6 +68,17 @@ mention_idle_rules(const Run *run)
         event_send_text(run->caller, ASKDB_EVENT_NOTICE, sentences->pdata[i]);
 }
 
+static gboolean
+prepare_model(Run *run, GError **error)
+{
+    run->model = model_new(run->askdb->config, error);
+    if (run->model == NULL)
+        return FALSE;
+    run->http = http_new(run->caller);
+    return run->model->provider->prepare == NULL ||
+           run->model->provider->prepare(run->model, run->http, error);
+}
+
 /* The database comes first, so that its faults show before a model is downloaded. */
 static gboolean
 prepare(Run *run, GError **error)
@@ -79,12 +91,7 @@ prepare(Run *run, GError **error)
         return FALSE;
     if (run->conversation->turns->len == 0)
         mention_idle_rules(run);
-    run->model = model_new(run->askdb->config, error);
-    if (run->model == NULL)
-        return FALSE;
-    run->http = http_new(run->caller);
-    return run->model->provider->prepare == NULL ||
-           run->model->provider->prepare(run->model, run->http, error);
+    return prepare_model(run, error);
 }
 
 static gboolean
@@ -128,6 +135,19 @@ find_answer(Run *run, GError **error)
     return drive(run, error);
 }
 
+static gboolean
+word_rows(Run *run, const AskdbQuery *rows, GError **error)
+{
+    g_autofree char *digest = NULL;
+
+    run->successes = 1;
+    if (run_has_values(run) && !prepare_model(run, error))
+        return FALSE;
+    run->system = message_new(ROLE_SYSTEM, embedded_given_rows_system);
+    digest = run_describe_result(run, rows);
+    return run_write_prose(run, digest, error);
+}
+
 /* For small talk, another subject, or what the data cannot tell. */
 static gboolean
 needs_suggestions(const Run *run)
@@ -144,9 +164,10 @@ needs_suggestions(const Run *run)
             !question_names_schema(run->schema, run->question));
 }
 
-AskdbAnswer *
-agent_ask(const Askdb *askdb, AskdbConversation *conversation, const char *question,
-          const Caller *caller)
+/* Takes @rows, which may be NULL. */
+static AskdbAnswer *
+conduct(const Askdb *askdb, AskdbConversation *conversation, const char *question, AskdbQuery *rows,
+        const Caller *caller)
 {
     AskdbAnswer *answer = answer_new(conversation->id, question);
     GError *cause = NULL;
@@ -173,7 +194,9 @@ agent_ask(const Askdb *askdb, AskdbConversation *conversation, const char *quest
         .remarks = g_string_new(NULL),
     };
 
-    if (!is_valid || !find_answer(&run, &cause))
+    if (rows != NULL)
+        g_ptr_array_add(answer->queries, rows);
+    if (!is_valid || !(rows ? word_rows(&run, rows, &cause) : find_answer(&run, &cause)))
         run_fail(&run, cause);
     run_keep_doubted(&run, run.doubted->len);
     if (answer->status == ASKDB_STATUS_ANSWERED && answer->queries->len > 0 && !answer->is_verified)
@@ -183,8 +206,22 @@ agent_ask(const Askdb *askdb, AskdbConversation *conversation, const char *quest
         suggest_questions(run.schema, question_is_chinese(run.question), SUGGESTIONS,
                           answer->suggestions);
     }
-    if (is_valid)
+    if (is_valid && !conversation->is_passing)
         run_remember(&run);
     event_send_ending(caller, answer);
     return answer;
+}
+
+AskdbAnswer *
+agent_ask(const Askdb *askdb, AskdbConversation *conversation, const char *question,
+          const Caller *caller)
+{
+    return conduct(askdb, conversation, question, NULL, caller);
+}
+
+AskdbAnswer *
+agent_word_rows(const Askdb *askdb, AskdbConversation *conversation, const char *question,
+                AskdbQuery *rows, const Caller *caller)
+{
+    return conduct(askdb, conversation, question, rows, caller);
 }

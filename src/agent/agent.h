@@ -25,3 +25,6 @@ AskdbAnswer *agent_ask(const Askdb *askdb, AskdbConversation *conversation, cons
                        const Caller *caller);
 /* Saves the query of the turn that left @memory as verified. Gives the file's path. */
 char *agent_verify(const Askdb *askdb, const json_t *memory, const char *question, GError **error);
+/* Only the last step: an answer from @rows, which it takes, with its figures traced to them. */
+AskdbAnswer *agent_word_rows(const Askdb *askdb, AskdbConversation *conversation,
+                             const char *question, AskdbQuery *rows, const Caller *caller);

@@ -26,7 +26,8 @@ struct AskdbConversation {
     guint folded;      /* this many are shown to the model only in brief */
     gboolean has_lost_turns;
     gboolean has_just_failed;
-    json_t *readings; /* by metric, when there is no store */
+    gboolean is_passing; /* its questions are neither remembered nor stored */
+    json_t *readings;    /* by metric, when there is no store */
 };
 
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(AskdbConversation, askdb_conversation_free)

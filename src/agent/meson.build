@@ -36,6 +36,7 @@ library_sources += embed.process(
   'prompts/direct_repair.txt',
   'prompts/direct_system.txt',
   'prompts/direct_unrelated.txt',
+  'prompts/given_rows_system.txt',
   'prompts/tools.json',
   'prompts/tools_system.txt',
   'prompts/unseen_results.txt',

@@ -134,8 +134,10 @@ run_ask_model(Run *run, Pace pace, Finish *finish, GError **error)
     g_autoptr(GError) cause = NULL;
     g_autoptr(Reply) reply = NULL;
 
-    event_send_progress(run->caller, run->successes > 0 ? "Reading the rows" : "Writing the query",
-                        0, 0);
+    event_send(run->caller,
+               &(AskdbEvent){ASKDB_EVENT_PROGRESS,
+                             run->successes > 0 ? "Reading the rows" : "Writing the query",
+                             .awaits_model = TRUE});
     run->seen_doubts = run->doubted->len;
     run_prepare_speaker(run, pace);
     reply = call_model(run, TRUE, &cause);

@@ -2,6 +2,7 @@
 #pragma once
 
 extern const char embedded_tools[];
+extern const char embedded_given_rows_system[];
 extern const char embedded_tools_system[];
 extern const char embedded_unseen_results[];
 extern const char embedded_direct_system[];

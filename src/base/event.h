@@ -13,8 +13,9 @@ struct AskdbEvent {
     const char *tool;
     const char *call_id;
     gint64 attempt;
-    gint64 done;  /* bytes, of progress that can be counted */
-    gint64 total; /* 0 when it cannot */
+    gint64 done;           /* bytes, of progress that can be counted */
+    gint64 total;          /* 0 when it cannot */
+    gboolean awaits_model; /* of progress */
     Usage usage;
     gint64 latency_ms;
     gint64 elapsed_ms; /* these three come from a trace */

@@ -93,6 +93,7 @@ static const SettingSpec SPECS[SETTING_COUNT] = {
     [SETTING_PUBLIC_URL] = {"public_url", "ASKDB_PUBLIC_URL", KIND_TEXT},
     [SETTING_ALLOW_HOSTS] = {"allow_hosts", "ASKDB_ALLOW_HOSTS", KIND_LIST},
     [SETTING_CORS_ORIGINS] = {"cors_origins", "ASKDB_CORS_ORIGINS", KIND_LIST},
+    [SETTING_TRUSTED_PROXIES] = {"trusted_proxies", "ASKDB_TRUSTED_PROXIES", KIND_LIST},
     [SETTING_TOKEN] = {"token", "ASKDB_TOKEN", KIND_SECRET},
     [SETTING_NO_SIGN_IN] = {"no_sign_in", "ASKDB_NO_SIGN_IN", KIND_SWITCH, "false"},
     [SETTING_ALLOW_USERS] = {"allow_users", "ASKDB_ALLOW_USERS", KIND_LIST},

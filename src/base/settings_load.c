@@ -8,6 +8,7 @@
 #include "base/text.h"
 
 #include <errno.h>
+#include <sys/stat.h>
 
 #define MAX_FILE_BYTES 1000000
 #define VARIABLE_PREFIX "ASKDB_"
@@ -79,7 +80,7 @@ read_environment(AskdbConfig *config, char **environment, GError **error)
 }
 
 static gboolean
-read_dotenv(AskdbConfig *config, Variables *variables, GError **error)
+read_dotenv(AskdbConfig *config, SettingSource source, Variables *variables, GError **error)
 {
     g_autoptr(GString) content = read_file(DOTENV_FILE, error);
 
@@ -88,12 +89,13 @@ read_dotenv(AskdbConfig *config, Variables *variables, GError **error)
     if (strlen(content->str) != content->len)
         return fail(error, ERROR_CONFIG, "Save it as UTF-8.", DOTENV_FILE " is not UTF-8 text");
     variables->found = dotenv_parse(content->str);
+    variables->found_source = source;
     /* Backwards, because the last assignment wins and filling keeps the first. */
     for (guint i = variables->found->len; i-- > 0;) {
         const Assignment *entry = &g_array_index(variables->found, Assignment, i);
         g_autofree char *name = g_ascii_strup(entry->name, -1);
 
-        if (!read_variable(config, name, entry->value, SOURCE_FOUND_FILE, error)) {
+        if (!read_variable(config, name, entry->value, source, error)) {
             g_prefix_error(error, DOTENV_FILE ":%u: ", entry->line);
             return FALSE;
         }
@@ -133,28 +135,43 @@ has_sections_file(void)
 }
 
 static gboolean
-read_found_file(AskdbConfig *config, const Variables *variables, GError **error)
+read_found_file(AskdbConfig *config, SettingSource source, const Variables *variables,
+                GError **error)
 {
     if (g_file_test(SETTINGS_FILE, G_FILE_TEST_IS_REGULAR))
-        return read_settings_file(config, SETTINGS_FILE, SOURCE_FOUND_FILE, variables, error);
+        return read_settings_file(config, SETTINGS_FILE, source, variables, error);
     if (!has_sections_file())
         return TRUE;
     config_add_notice(config, "Reading settings from ./" SECTIONS_FILE ".");
-    return read_settings_file(config, SECTIONS_FILE, SOURCE_FOUND_FILE, variables, error);
+    return read_settings_file(config, SECTIONS_FILE, source, variables, error);
+}
+
+/* Naming it is how a user says that its files are their own. */
+static gboolean
+is_working_folder(const char *path)
+{
+    struct stat named;
+    struct stat here;
+
+    return path != NULL && stat(path, &named) == 0 && stat(".", &here) == 0 &&
+           named.st_dev == here.st_dev && named.st_ino == here.st_ino;
 }
 
 static gboolean
 load(AskdbConfig *config, const char *file, GError **error)
 {
+    const SettingSource folder = is_working_folder(file) ? SOURCE_USER : SOURCE_FOUND_FILE;
     g_auto(Variables) variables = {g_get_environ()};
 
     if (!read_environment(config, variables.own, error))
         return FALSE;
     /* A folder named .env is a Python environment. */
-    if (g_file_test(DOTENV_FILE, G_FILE_TEST_IS_REGULAR) && !read_dotenv(config, &variables, error))
+    if (g_file_test(DOTENV_FILE, G_FILE_TEST_IS_REGULAR) &&
+        !read_dotenv(config, folder, &variables, error))
         return FALSE;
-    return (file ? read_settings_file(config, file, SOURCE_USER, &variables, error)
-                 : read_found_file(config, &variables, error)) &&
+    return (file != NULL && folder != SOURCE_USER
+                ? read_settings_file(config, file, SOURCE_USER, &variables, error)
+                : read_found_file(config, folder, &variables, error)) &&
            (!g_file_test(METRICS_FILE, G_FILE_TEST_IS_REGULAR) ||
             config_fill(config, SETTING_METRICS, METRICS_FILE, SOURCE_FOUND_FILE, error)) &&
            database_fill_from_variables(config, &variables, error) &&

@@ -23,7 +23,7 @@ variables_find(const Variables *variables, const char *name, Sourced *value, GEr
 
         if (g_ascii_strcasecmp(entry->name, name) != 0)
             continue;
-        *value = (Sourced){entry->value, SOURCE_FOUND_FILE, name};
+        *value = (Sourced){entry->value, variables->found_source, name};
         return entry->value != NULL ||
                fail(error, ERROR_CONFIG, "Close the quote.", "%s has an open quote in .env", name);
     }

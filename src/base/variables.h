@@ -6,6 +6,7 @@
 typedef struct {
     GStrv own;     /* the process's */
     GArray *found; /* of Assignment; NULL without a .env */
+    SettingSource found_source;
 } Variables;
 
 void variables_clear(Variables *variables);

@@ -50,6 +50,8 @@ signals_catch(void)
     handle(SIGINT, interrupt);
     handle(SIGTERM, terminate);
     handle(SIGPIPE, SIG_IGN);
+    /* A write past "ulimit -f" then fails as on a full disk. */
+    handle(SIGXFSZ, SIG_IGN);
     /* As under nohup. */
     if (sigaction(SIGHUP, NULL, &hangup) == 0 && hangup.sa_handler != SIG_IGN)
         handle(SIGHUP, terminate);

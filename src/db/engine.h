@@ -36,6 +36,9 @@ typedef struct {
      * statement in the engine. A plan over the limit on cost is not run: see db/cost.h. */
     AskdbQuery *(*query)(Connection *connection, const char *sql, const QueryLimits *limits,
                          const AskdbCancel *cancel, GError **error);
+    /* Optional: whether query() would refuse @sql, or find bad syntax in it. Nothing runs. */
+    gboolean (*check)(Connection *connection, const char *sql, const AskdbCancel *cancel,
+                      GError **error);
     /* Cheap, and changes whenever read_schema() would give anything but other row estimates. */
     char *(*fingerprint)(Connection *connection, const SchemaScope *scope,
                          const AskdbCancel *cancel, GError **error);

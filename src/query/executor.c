@@ -147,6 +147,20 @@ fail_with_hint(const Executor *executor, const Snapshot *snapshot, const char *s
     fail_with(error, cause);
 }
 
+static gboolean
+ask_engine(Executor *executor, const char *sql, const AskdbCancel *cancel, GError **error)
+{
+    const Engine *engine = pool_engine(executor->pool);
+    Connection *connection = engine->check ? pool_take(executor->pool, cancel, error) : NULL;
+    gboolean is_allowed;
+
+    if (connection == NULL)
+        return engine->check == NULL;
+    is_allowed = engine->check(connection, sql, cancel, error);
+    pool_give_back(executor->pool, connection);
+    return is_allowed;
+}
+
 gboolean
 executor_check(Executor *executor, const char *sql, const AskdbCancel *cancel, GError **error)
 {
@@ -154,7 +168,8 @@ executor_check(Executor *executor, const char *sql, const AskdbCancel *cancel, G
     g_auto(Verdict) verdict = {0};
     g_autoptr(GError) cause = NULL;
 
-    if (snapshot == NULL || guard_check(snapshot->guard, sql, &verdict, &cause))
+    if (snapshot == NULL || (guard_check(snapshot->guard, sql, &verdict, &cause) &&
+                             ask_engine(executor, sql, cancel, &cause)))
         return snapshot != NULL;
     fail_with_hint(executor, snapshot, sql, &cause, error);
     return FALSE;

@@ -23,7 +23,8 @@ Knowledge *executor_knowledge(const Executor *executor);
 /* After this, @sql is text that may be parsed, and there is a last schema. */
 gboolean executor_get_ready(Executor *executor, const char *sql, const AskdbCancel *cancel,
                             GError **error);
-/* The guard's verdict alone: nothing runs. */
+/* The verdict of the guard and of the engine's authorizer: nothing runs. An unknown table or column
+ * passes, and fails when it is run. */
 gboolean executor_check(Executor *executor, const char *sql, const AskdbCancel *cancel,
                         GError **error);
 /* A mistake in @sql comes back with a hint that fits its kind. */

@@ -1,6 +1,6 @@
 #include "server/asking.h"
 
-#include "agent/conversation.h"
+#include "agent/agent.h"
 #include "server/flights.h"
 #include "server/monitor.h"
 #include "server/state/limits.h"
@@ -52,8 +52,12 @@ ask_admitted(Request *request, Asking *asking, AskdbConversation *conversation)
     }
     if (question->on_start != NULL)
         question->on_start(askdb_conversation_id(conversation), question->data);
-    answer = askdb_ask(asking->session->askdb, conversation, question->text, relay, asking,
-                       request->cancel);
+    conversation->is_passing = question->is_passing;
+    answer = question->rows ? agent_word_rows(asking->session->askdb, conversation, question->text,
+                                              g_steal_pointer(question->rows),
+                                              &(Caller){relay, asking, request->cancel})
+                            : askdb_ask(asking->session->askdb, conversation, question->text, relay,
+                                        asking, request->cancel);
     recent_save(request, conversation);
     monitor_count_answer(request->server->monitor, answer);
     return answer;
@@ -86,8 +90,15 @@ server_ask(Request *request, const Session *session, const Question *question)
 AskdbQuery *
 server_run_sql(const Request *request, const Session *session, const char *sql, AskdbError **error)
 {
-    AskdbQuery *result = askdb_run_sql(session->askdb, sql, request->cancel, error);
+    g_autoptr(GError) cause = NULL;
+    AskdbQuery *result;
 
+    if (!limits_begin_statement(request, &cause)) {
+        error_export(cause, error);
+        return NULL;
+    }
+    result = askdb_run_sql(session->askdb, sql, request->cancel, error);
+    limits_end_statement(request);
     audit(request, session, sql, result ? NULL : *error);
     return result;
 }

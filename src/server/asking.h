@@ -13,6 +13,8 @@ typedef struct {
     AskdbEventHandler on_event; /* optional */
     void *data;
     gboolean can_approve; /* its client hears of approval events, and can reply to them */
+    gboolean is_passing;  /* it stays out of the history */
+    AskdbQuery **rows;    /* optional: they are taken and worded, and no statement runs */
 } Question;
 
 /* NULL when the question was not admitted, and the request has its reply. */

@@ -5,6 +5,7 @@ program_dependencies += [
 program_sources += files(
   'asking.c',
   'core.c',
+  'exposure.c',
   'flights.c',
   'gate.c',
   'monitor.c',

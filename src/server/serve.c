@@ -4,6 +4,7 @@
 #include "base/cancel.h"
 #include "llm/http.h"
 #include "server/connect/sessions.h"
+#include "server/exposure.h"
 #include "server/flights.h"
 #include "server/monitor.h"
 #include "server/routes.h"
@@ -132,7 +133,7 @@ static gboolean
 run(const AskdbConfig *config, const AskdbCancel *stop, GError **error)
 {
     g_auto(Server) server = {config};
-    const int listener = open_listener(config, error);
+    const int listener = exposure_check(config, error) ? open_listener(config, error) : -1;
     Transport *transport;
 
     if (listener < 0)

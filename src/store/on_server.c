@@ -47,7 +47,7 @@ store_server_location(const AskdbConfig *config, GError **error)
     else if (config_source(config, SETTING_STORE) != SOURCE_USER)
         fail(error, ERROR_CONFIG,
              "It would get your answers, rows included. If it is yours, name it with --store or in "
-             "the environment's ASKDB_STORE.",
+             "the environment's ASKDB_STORE, or give \"--config .\".",
              "will not keep the store on a server that a file in this folder names");
     else if (data != NULL && is_same_database(store, data))
         fail(error, ERROR_CONFIG, "askdb never writes to your data. Give --store another place.",

@@ -30,6 +30,9 @@ fail_file(const StoreFile *file, GError **error)
     if (code == SQLITE_NOTADB || code == SQLITE_CORRUPT)
         return fail(error, ERROR_CONFIG, "Move it away to start a new one. " OTHER_STORE,
                     "cannot read store \"%s\": %s", file->path, message);
+    if (code == SQLITE_FULL || code == SQLITE_IOERR)
+        return fail(error, ERROR_CONNECTION, "Check the free space there. " OTHER_STORE,
+                    "could not use store \"%s\": %s", file->path, message);
     return fail(error,
                 code == SQLITE_CANTOPEN || code == SQLITE_READONLY ? ERROR_CONFIG : ERROR_FAILED,
                 "Check the permissions and the free space there. " OTHER_STORE,
@@ -107,6 +110,17 @@ adopt(void *connection, GError **error)
         sqlite3_sleep(LOCK_RETRY_MS);
     }
     return run_script(file, "PRAGMA synchronous = NORMAL; PRAGMA secure_delete = ON", error);
+}
+
+/* What is written to a file that was deleted or replaced would be lost in silence. */
+static gboolean
+is_usable(void *connection)
+{
+    const StoreFile *file = connection;
+    int has_moved = 0;
+
+    sqlite3_file_control(file->db, "main", SQLITE_FCNTL_HAS_MOVED, &has_moved);
+    return !has_moved;
 }
 
 static sqlite3_stmt *
@@ -208,6 +222,7 @@ const Backend SQLITE_BACKEND = {
     .scrub = "PRAGMA wal_checkpoint(TRUNCATE)",
     .open = open_file,
     .adopt = adopt,
+    .is_usable = is_usable,
     .run = run,
     .run_script = run_script,
     .commit = commit,

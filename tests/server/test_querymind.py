@@ -171,6 +171,21 @@ def test_the_safety_stage_agrees_with_the_executor(askdb, tmp_path):
         assert stage(served, "safety", sql="SELECT nme FROM users")["passed"]
 
 
+def test_what_sqlite_would_refuse_is_neither_run_nor_offered_for_approval(askdb, model):
+    database = make_database(askdb.folder / "odd.db", "CREATE TABLE pragma_notes (note)")
+    refused = [
+        "PRAGMA user_version = 1",
+        "ATTACH 'a.db' AS a",
+        "SELECT * FROM pragma_database_list",
+    ]
+    allowed = "SELECT count(*) FROM pragma_notes, pragma_table_list"
+    model.script(*map(runs, refused), runs(allowed))
+    with Served(askdb, "--db", database) as served:
+        assert [stage(served, "safety", sql=sql)["passed"] for sql in refused] == [False] * 3
+        assert stage(served, "sql", question="How many notes?") == {"sql": allowed}
+        assert audited(served) == []
+
+
 def test_each_type_of_chart_is_a_plotly_figure(served):
     def draw(question, data):
         chart = stage(served, "chart", question=question, data=data)["chart"]
@@ -203,7 +218,7 @@ def test_each_type_of_chart_is_a_plotly_figure(served):
     assert stage(served, "chart", question="Plot", data=[]) == {"chart": {"required": False}}
 
 
-def test_the_stages_that_need_the_model(served, model):
+def test_the_stages_that_need_the_model(askdb, served, model):
     model.script(calls("get_sample_rows", {"table": "products"}), runs("DROP TABLE x"), runs(COUNT))
     assert stage(served, "sql", question="How many products?") == {"sql": COUNT}
     assert COUNT not in audited(served)
@@ -215,6 +230,7 @@ def test_the_stages_that_need_the_model(served, model):
     assert answer.startswith("Red sold 6.\n\nWarning: Left out 1 sentence")
     assert "Blue" in model.last_told()
     assert "77" not in stage(served, "answer", question="Who?", data=[], analysis={})["answer"]
+    assert b"askdb_model_calls_total{} 5\n" in served.get("/metrics").body
 
     def reflect(sql, error=None, attempt=1):
         body = {"question": "How much?", "sql": sql, "data": [], "error": error, "attempt": attempt}
@@ -235,6 +251,8 @@ def test_the_stages_that_need_the_model(served, model):
     for name in ("sql", "answer", "reflection"):
         body = {"question": "Who?", "data": ROWS, "sql": BROKEN}
         assert served.post(f"/api/agents/{name}", body).status == 400
+    assert served.get("/api/v1/conversations").json["conversations"] == []
+    assert list(askdb.folder.rglob("*.jsonl")) == []
 
 
 @pytest.mark.parametrize("mode", ["tools", "direct"])

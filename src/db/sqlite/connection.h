@@ -15,6 +15,7 @@ typedef struct {
     const AskdbCancel *cancel; /* of the work in hand */
     gboolean is_reading;       /* the statement in hand has shown itself to be a read */
     char *denied;              /* what the authorizer last refused, such as "call f()" */
+    char *suspect; /* a table that it saw, which is named like a pragma that may not run */
 
     /* What every statement asks first is compiled once. */
     sqlite3_stmt *schema_version;
@@ -39,6 +40,8 @@ char *sqlite_data_version(const Connection *handle);
 void sqlite_install_guard(SqliteConnection *connection);
 /* Compiles @sql if it is exactly one statement, and one that only reads. */
 sqlite3_stmt *sqlite_prepare_guarded(SqliteConnection *connection, const char *sql, GError **error);
+gboolean sqlite_check(Connection *handle, const char *sql, const AskdbCancel *cancel,
+                      GError **error);
 
 /* errors.c: turns the connection's last error into ours. Returns FALSE. */
 gboolean sqlite_fail(const SqliteConnection *connection, GError **error);

@@ -6,6 +6,8 @@
 #include "db/sqlite/connection.h"
 #include "sql/statement.h"
 
+#define PRAGMA_TABLE "pragma_"
+
 /* Their argument names a table or an index; it sets nothing. */
 static const char *const CATALOG_PRAGMAS[] = {
     "table_list",  "table_info",       "table_xinfo",       "index_list", "index_info",
@@ -46,6 +48,17 @@ deny(SqliteConnection *connection, char *description)
     return SQLITE_DENY;
 }
 
+/* A pragma that is read as a table is compiled, and denied, only when its first row is read. */
+static void
+note_suspect(SqliteConnection *connection, const char *table)
+{
+    if (connection->suspect == NULL &&
+        g_ascii_strncasecmp(table, PRAGMA_TABLE, strlen(PRAGMA_TABLE)) == 0 &&
+        !is_listed(CATALOG_PRAGMAS, table + strlen(PRAGMA_TABLE)) &&
+        !is_listed(FACT_PRAGMAS, table + strlen(PRAGMA_TABLE)))
+        connection->suspect = g_strdup(table);
+}
+
 static int
 authorize(void *data, int action, const char *first, const char *second,
           const char *database G_GNUC_UNUSED, const char *view G_GNUC_UNUSED)
@@ -58,6 +71,7 @@ authorize(void *data, int action, const char *first, const char *second,
         connection->is_reading = TRUE;
         return SQLITE_OK;
     case SQLITE_READ:
+        note_suspect(connection, first);
         return is_listed(UNSAFE_TABLES, first)
                    ? deny(connection, g_strdup_printf("read table \"%s\"", first))
                    : SQLITE_OK;
@@ -150,4 +164,40 @@ sqlite_prepare_guarded(SqliteConnection *connection, const char *sql, GError **e
     else
         sqlite_fail(connection, error);
     return NULL;
+}
+
+/* A table or view of the user's may have such a name too. */
+static gboolean
+check_suspect(SqliteConnection *connection, GError **error)
+{
+    g_autofree char *name = g_steal_pointer(&connection->suspect);
+    g_autoptr(sqlite3_stmt) lookup = NULL;
+    int status;
+
+    if (name == NULL)
+        return TRUE;
+    sqlite3_prepare_v2(connection->db, "SELECT 1 FROM sqlite_master WHERE name = ?1 COLLATE NOCASE",
+                       -1, &lookup, NULL);
+    sqlite3_bind_text(lookup, 1, name, -1, SQLITE_TRANSIENT);
+    status = sqlite3_step(lookup);
+    if (status == SQLITE_DONE)
+        deny(connection, g_strdup_printf("run PRAGMA %s", name + strlen(PRAGMA_TABLE)));
+    return status == SQLITE_ROW || sqlite_fail(connection, error);
+}
+
+gboolean
+sqlite_check(Connection *handle, const char *sql, const AskdbCancel *cancel, GError **error)
+{
+    SqliteConnection *connection = handle;
+    g_autoptr(sqlite3_stmt) statement = NULL;
+    g_autoptr(GError) cause = NULL;
+    const char *name = NULL;
+
+    connection->cancel = cancel;
+    g_clear_pointer(&connection->suspect, g_free);
+    statement = sqlite_prepare_guarded(connection, sql, &cause);
+    if (statement != NULL)
+        return check_suspect(connection, error);
+    return (error_is(cause, ERROR_QUERY) && error_fault(cause, &name) != FAULT_SYNTAX) ||
+           fail_with(error, &cause);
 }

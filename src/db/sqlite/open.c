@@ -155,5 +155,6 @@ sqlite_close(Connection *handle)
     sqlite3_close(connection->db);
     g_free(connection->name);
     g_free(connection->denied);
+    g_free(connection->suspect);
     g_free(connection);
 }

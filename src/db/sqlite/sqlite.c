@@ -189,6 +189,7 @@ const Engine SQLITE_ENGINE = {
     .open = sqlite_open,
     .dialect = dialect,
     .query = query,
+    .check = sqlite_check,
     .fingerprint = fingerprint,
     .read_schema = sqlite_read_schema,
     .identify = sqlite_identify,

@@ -1,11 +1,11 @@
 /* querymind.c: a run's events as QueryMind's steps, and its answer as the final object.
  *
  * A question that takes several statements goes through the steps from generate_sql again. */
+#include "agent/agent.h"
 #include "server/compat/handlers.h"
 #include "server/compat/objects.h"
 #include "server/compat/plan.h"
 #include "server/compat/plotly.h"
-#include "server/compat/safety.h"
 #include "server/compat/telling.h"
 
 typedef struct {
@@ -68,7 +68,8 @@ passes_guard(const Steps *steps, const char *sql)
 {
     g_autoptr(GError) cause = NULL;
 
-    if (safety_check(steps->request, steps->session, sql, &cause) || !safety_is_refusal(cause))
+    if (executor_check(steps->session->askdb->executor, sql, steps->request->cancel, &cause) ||
+        !telling_is_refusal(cause))
         return TRUE;
     send_status(steps, STEP_VALIDATE, "blocked", "reason", cause->message);
     return FALSE;
@@ -164,8 +165,7 @@ follow(const AskdbEvent *event, void *data)
 
     if (sql != NULL) {
         tell_statement(steps, sql);
-    } else if (event->kind == ASKDB_EVENT_PROGRESS && steps->step == STEP_SCHEMA &&
-               g_str_equal(event->text, "Writing the query")) {
+    } else if (event->awaits_model && steps->step == STEP_SCHEMA) {
         enter(steps, STEP_GENERATE);
     } else if (event->kind == ASKDB_EVENT_RETRY ||
                (event->kind == ASKDB_EVENT_OBSERVATION && event->error != NULL)) {

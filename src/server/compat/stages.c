@@ -8,8 +8,6 @@
 #include "server/compat/objects.h"
 #include "server/compat/plan.h"
 #include "server/compat/plotly.h"
-#include "server/compat/prose.h"
-#include "server/compat/safety.h"
 #include "server/compat/telling.h"
 
 #define MAX_QUOTED_CHARACTERS 2000
@@ -67,7 +65,7 @@ read_data(Request *request)
 static gboolean
 is_fault_of_statement(const GError *error)
 {
-    return safety_is_refusal(error) || error_is(error, ERROR_QUERY) ||
+    return telling_is_refusal(error) || error_is(error, ERROR_QUERY) ||
            error_is(error, ERROR_TIMEOUT) || error_is(error, ERROR_COST);
 }
 
@@ -117,7 +115,8 @@ stage_safety(Request *request)
 
     if (session == NULL)
         return;
-    if (!safety_check(request, session, request_text(request, "sql"), &cause) &&
+    if (!executor_check(session->askdb->executor, request_text(request, "sql"), request->cancel,
+                        &cause) &&
         !is_fault_of_statement(cause)) {
         respond_error(request, cause);
         return;
@@ -187,10 +186,14 @@ stage_answer(Request *request)
 {
     g_autoptr(AskdbQuery) rows = read_data(request);
     g_autoptr(Session) session = rows ? session_take(request, NULL) : NULL;
+    const Question question = {request_text(request, "question"), .is_passing = TRUE,
+                               .rows = &rows};
+    g_autoptr(AskdbAnswer) answer = session ? server_ask(request, session, &question) : NULL;
 
-    if (session != NULL)
-        respond_text(request, "Answer Agent", "answer",
-                     prose_of_rows(request, session, request_text(request, "question"), rows));
+    if (answer != NULL && answer->error.cause != NULL)
+        respond_error(request, answer->error.cause);
+    else if (answer != NULL)
+        respond_text(request, "Answer Agent", "answer", telling_of_answer(answer));
 }
 
 /* The client's error; or else that of the statement, or the fault that a check finds in it. NULL

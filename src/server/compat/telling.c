@@ -9,6 +9,12 @@ telling_last_query(const AskdbAnswer *answer)
     return answer->queries->len > 0 ? answer->queries->pdata[answer->queries->len - 1] : NULL;
 }
 
+gboolean
+telling_is_refusal(const GError *error)
+{
+    return error_is(error, ERROR_REFUSED) || error_is(error, ERROR_REFUSED_WRITE);
+}
+
 char *
 telling_of_error(const GError *error)
 {

@@ -7,6 +7,7 @@
 
 /* The result that such a client is shown, or NULL. */
 const AskdbQuery *telling_last_query(const AskdbAnswer *answer);
+gboolean telling_is_refusal(const GError *error);
 /* The message, and then the remedy. */
 char *telling_of_error(const GError *error);
 /* Adds the warnings that the answer's own text does not state. */

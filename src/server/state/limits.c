@@ -2,6 +2,7 @@
  * in the shared state, since a restart must not give them back. */
 #include "server/state/limits.h"
 
+#include "base/cancel.h"
 #include "server/flights.h"
 #include "server/monitor.h"
 #include "server/state/state.h"
@@ -13,6 +14,8 @@
 #define TEAM_QUESTIONS 10
 #define TEAM_TOKENS 5000000
 
+/* A user's own statements get one in so many of max_connections. */
+#define CONNECTION_SHARES 4
 #define DAY_SECONDS 86400
 #define RETRY_SECONDS 2
 
@@ -29,6 +32,8 @@ typedef struct {
 struct Limits {
     pthread_mutex_t lock;
     GHashTable *minutes; /* by user */
+    json_t *statements;  /* how many are running, by user */
+    pthread_cond_t has_turn;
     gint64 next_sweep;
 };
 
@@ -38,7 +43,8 @@ limits_new(const Server *server G_GNUC_UNUSED)
     Limits *limits = g_new(Limits, 1);
 
     *limits = (Limits){PTHREAD_MUTEX_INITIALIZER,
-                       g_hash_table_new_full(g_str_hash, g_str_equal, g_free, g_free)};
+                       g_hash_table_new_full(g_str_hash, g_str_equal, g_free, g_free),
+                       json_object(), PTHREAD_COND_INITIALIZER};
     return limits;
 }
 
@@ -46,6 +52,8 @@ void
 limits_free(Limits *limits)
 {
     g_hash_table_unref(limits->minutes);
+    json_decref(limits->statements);
+    pthread_cond_destroy(&limits->has_turn);
     pthread_mutex_destroy(&limits->lock);
     g_free(limits);
 }
@@ -187,4 +195,50 @@ limits_end_question(const Request *request, gint64 tokens)
     if (state_add(request->server->state, key, tokens, seconds_left, &cause) < 0)
         monitor_log(request->server->monitor, "tokens_not_counted",
                     json_pack("{ss ss}", "request_id", request->id, "cause", cause->message));
+}
+
+gboolean
+limits_begin_statement(const Request *request, GError **error)
+{
+    const AskdbConfig *config = request->server->config;
+    Limits *limits = request->server->limits;
+    gint64 most;
+    gint64 deadline;
+    gint64 running;
+
+    if (*request->user == '\0')
+        return TRUE;
+    most = MAX((gint64)config_count(config, SETTING_MAX_CONNECTIONS) / CONNECTION_SHARES, 1);
+    deadline = deadline_after(config_number(config, SETTING_TIMEOUT));
+    pthread_mutex_lock(&limits->lock);
+    while ((running = member_integer(limits->statements, request->user)) >= most &&
+           !askdb_cancel_is_requested(request->cancel) && g_get_monotonic_time() < deadline)
+        wait_briefly(&limits->has_turn, &limits->lock, CANCEL_POLL_MS);
+    if (running < most)
+        json_object_set_new(limits->statements, request->user, json_integer(running + 1));
+    pthread_mutex_unlock(&limits->lock);
+    return running < most ||
+           (cancel_check(request->cancel, error) &&
+            fail(error, ERROR_CONNECTION,
+                 "Send fewer at once. The operator can raise max_connections.",
+                 "you have reached the limit on statements at once, which is %" G_GINT64_FORMAT,
+                 most));
+}
+
+void
+limits_end_statement(const Request *request)
+{
+    Limits *limits = request->server->limits;
+    gint64 running;
+
+    if (*request->user == '\0')
+        return;
+    pthread_mutex_lock(&limits->lock);
+    running = member_integer(limits->statements, request->user) - 1;
+    if (running > 0)
+        json_object_set_new(limits->statements, request->user, json_integer(running));
+    else
+        json_object_del(limits->statements, request->user);
+    pthread_cond_broadcast(&limits->has_turn);
+    pthread_mutex_unlock(&limits->lock);
 }

@@ -11,3 +11,7 @@ gboolean limits_admit_request(Request *request);
  * flight ends. After TRUE, limits_end_question() must follow. */
 gboolean limits_begin_question(Request *request);
 void limits_end_question(const Request *request, gint64 tokens);
+/* A team's user waits here for a turn, so that their own SQL cannot take all of a database's
+ * connections. It never replies. After TRUE, limits_end_statement() must follow. */
+gboolean limits_begin_statement(const Request *request, GError **error);
+void limits_end_statement(const Request *request);
