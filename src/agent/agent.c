@@ -24,7 +24,6 @@ run_clear(Run *run)
     schema_unref(run->schema);
     speaker_clear(&run->speaker);
     model_free(run->model);
-    g_clear_pointer(&run->http, http_free);
     message_free(run->system);
     g_ptr_array_unref(run->turn);
     g_ptr_array_unref(run->definitions);
@@ -74,9 +73,8 @@ prepare_model(Run *run, GError **error)
     run->model = model_new(run->askdb->config, error);
     if (run->model == NULL)
         return FALSE;
-    run->http = http_new(run->caller);
     return run->model->provider->prepare == NULL ||
-           run->model->provider->prepare(run->model, run->http, error);
+           run->model->provider->prepare(run->model, run->caller, error);
 }
 
 /* The database comes first, so that its faults show before a model is downloaded. */

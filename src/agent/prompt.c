@@ -112,7 +112,7 @@ call_model(Run *run, gboolean recalls, GError **error)
     g_ptr_array_add(messages, system);
     run_recall(run, recalls ? room - needed : 0, system->text, messages);
     g_ptr_array_extend(messages, run->turn, NULL, NULL);
-    return model_call(run->model, run->http, &request, error);
+    return model_call(run->model, run->caller, &request, error);
 }
 
 static void

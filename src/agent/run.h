@@ -46,7 +46,6 @@ typedef struct {
 
     Schema *schema;
     Model *model;
-    Http *http;
     const json_t *tools; /* NULL in direct mode */
     Message *system;
     GPtrArray *turn; /* this question's messages */

@@ -98,8 +98,8 @@ static gboolean
 check_model(const Diagnosis *diagnosis, GError **error)
 {
     g_autoptr(Model) model = model_new(diagnosis->config, error);
-    g_autoptr(Http) http = http_new(&diagnosis->caller);
-    g_autofree char *state = model ? model->provider->diagnose(model, http, error) : NULL;
+    g_autofree char *state =
+        model ? model->provider->diagnose(model, &diagnosis->caller, error) : NULL;
     g_autofree char *finding = NULL;
 
     if (state == NULL)

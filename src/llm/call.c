@@ -42,7 +42,7 @@ take_bytes(Exchange *exchange, const char *bytes, size_t size, GError **error)
 }
 
 static gboolean
-try_once(const Model *model, Http *http, Exchange *exchange, Reply *reply, GError **error)
+try_once(const Model *model, const Caller *caller, Exchange *exchange, Reply *reply, GError **error)
 {
     Attempt attempt = {model, reply};
     g_autoptr(StreamReader) reader =
@@ -53,7 +53,7 @@ try_once(const Model *model, Http *http, Exchange *exchange, Reply *reply, GErro
     attempt.reader = reader;
     exchange->on_body = take_bytes;
     exchange->data = &attempt;
-    is_received = http_send(http, exchange, error);
+    is_received = http_send(caller, exchange, error);
     exchange->data = NULL;
     if (!is_received)
         return FALSE;
@@ -94,10 +94,8 @@ write_body(const Model *model, const ModelRequest *request)
 }
 
 Reply *
-model_call(Model *model, Http *http, const ModelRequest *request, GError **error)
+model_call(Model *model, const Caller *caller, const ModelRequest *request, GError **error)
 {
-    const Caller *caller = http_caller(http);
-
     for (int retries = 0;;) {
         g_autofree char *url = model_url(model, model->protocol->path);
         g_autofree char *context = history_check(model->protocol, request);
@@ -108,7 +106,7 @@ model_call(Model *model, Http *http, const ModelRequest *request, GError **error
         g_autoptr(GError) cause = NULL;
         double wait;
 
-        if (try_once(model, http, &exchange, reply, &cause)) {
+        if (try_once(model, caller, &exchange, reply, &cause)) {
             reply_end(reply);
             history_seal(reply->message, context);
             return g_steal_pointer(&reply);

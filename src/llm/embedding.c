@@ -20,7 +20,7 @@
 
 struct Embedder {
     Model *model;
-    Http *http;
+    const Caller *caller;
     char *identity;
     size_t dimensions; /* 0 before the first reply */
 };
@@ -78,9 +78,9 @@ embedder_open(const AskdbConfig *config, const Caller *caller, GError **error)
              model->provider->name);
         return NULL;
     }
-    embedder->http = http_new(caller);
+    embedder->caller = caller;
     if (model->provider->prepare != NULL &&
-        !model->provider->prepare(model, embedder->http, &cause)) {
+        !model->provider->prepare(model, embedder->caller, &cause)) {
         fail_embedding(error, &cause);
         return NULL;
     }
@@ -98,7 +98,6 @@ embedder_free(Embedder *embedder)
     if (embedder == NULL)
         return;
     model_free(embedder->model);
-    g_clear_pointer(&embedder->http, http_free);
     g_free(embedder->identity);
     g_free(embedder);
 }
@@ -176,7 +175,7 @@ embedder_embed(Embedder *embedder, const char *const *texts, guint count, GError
         g_autoptr(GError) cause = NULL;
         double wait;
 
-        if (http_send(embedder->http, &exchange, &cause)) {
+        if (http_send(embedder->caller, &exchange, &cause)) {
             if (exchange_succeeded(&exchange))
                 return read_reply(embedder, exchange.body, count, error);
             if (route_is_missing(&exchange) && route_try_next(model))
@@ -188,7 +187,7 @@ embedder_embed(Embedder *embedder, const char *const *texts, guint count, GError
             fail_embedding(error, &cause);
             return NULL;
         }
-        if (!cancel_sleep(http_caller(embedder->http)->cancel, wait, error))
+        if (!cancel_sleep(embedder->caller->cancel, wait, error))
             return NULL;
     }
 }

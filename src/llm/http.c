@@ -16,10 +16,6 @@ typedef struct curl_slist HeaderList;
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(CURL, curl_easy_cleanup)
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(HeaderList, curl_slist_free_all)
 
-struct Http {
-    const Caller *caller;
-};
-
 typedef struct {
     CURL *curl;
     Exchange *exchange;
@@ -33,27 +29,13 @@ start_curl(void)
     curl_global_init(CURL_GLOBAL_DEFAULT);
 }
 
-Http *
-http_new(const Caller *caller)
+static CURL *
+handle_new(void)
 {
     static pthread_once_t once = PTHREAD_ONCE_INIT;
-    Http *http = g_new(Http, 1);
 
     pthread_once(&once, start_curl);
-    *http = (Http){caller};
-    return http;
-}
-
-void
-http_free(Http *http)
-{
-    g_free(http);
-}
-
-const Caller *
-http_caller(const Http *http)
-{
-    return http->caller;
+    return curl_easy_init();
 }
 
 void
@@ -216,7 +198,7 @@ configure(Transfer *transfer, HeaderList *headers)
 }
 
 static CURLcode
-drive(Http *http, Transfer *transfer)
+drive(const Caller *caller, Transfer *transfer)
 {
     const Exchange *exchange = transfer->exchange;
     Job *job = reactor_start(transfer->curl);
@@ -224,14 +206,12 @@ drive(Http *http, Transfer *transfer)
     gint64 next_report = 0;
     gboolean is_running = TRUE;
 
-    while (is_running && !exchange->is_complete &&
-           !askdb_cancel_is_requested(http->caller->cancel)) {
+    while (is_running && !exchange->is_complete && !askdb_cancel_is_requested(caller->cancel)) {
         is_running = reactor_receive(job, bytes, CANCEL_POLL_MS);
         if (bytes->len > 0 && !take_body(transfer, bytes))
             break;
         if (exchange->progress != NULL && g_get_monotonic_time() >= next_report) {
-            event_send_progress(http->caller, exchange->progress, transfer->sent,
-                                exchange->upload_size);
+            event_send_progress(caller, exchange->progress, transfer->sent, exchange->upload_size);
             next_report = deadline_after(PROGRESS_INTERVAL_SECONDS);
         }
     }
@@ -266,21 +246,21 @@ fail_transfer(const Transfer *transfer, CURLcode code, GError **error)
 }
 
 gboolean
-http_send(Http *http, Exchange *exchange, GError **error)
+http_send(const Caller *caller, Exchange *exchange, GError **error)
 {
     g_autoptr(HeaderList) headers = list_headers(exchange);
-    g_autoptr(CURL) curl = curl_easy_init();
+    g_autoptr(CURL) curl = handle_new();
     Transfer transfer = {curl, exchange, NULL};
     CURLcode code;
 
     exchange->reply_headers = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, g_free);
     exchange->body = g_string_new(NULL);
-    if (!cancel_check(http->caller->cancel, error))
+    if (!cancel_check(caller->cancel, error))
         return FALSE;
     configure(&transfer, headers);
-    code = drive(http, &transfer);
+    code = drive(caller, &transfer);
     if (transfer.error != NULL)
         return fail_with(error, &transfer.error);
-    return cancel_check(http->caller->cancel, error) &&
+    return cancel_check(caller->cancel, error) &&
            (code == CURLE_OK || exchange->is_complete || fail_transfer(&transfer, code, error));
 }

@@ -1,11 +1,9 @@
-/* http.h: one HTTP exchange that can be cancelled, over libcurl. */
+/* http.h: one HTTP exchange that can be cancelled, over libcurl. Connections stay open between
+ * exchanges, for any caller to use. */
 #pragma once
 
 #include "base/event.h"
 #include "base/file.h"
-
-/* The exchanges of one caller. Connections stay open between them, for any caller to use. */
-typedef struct Http Http;
 
 typedef struct Exchange Exchange;
 struct Exchange {
@@ -35,13 +33,8 @@ G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(Exchange, exchange_clear)
 gboolean exchange_succeeded(const Exchange *exchange);
 const char *exchange_header(const Exchange *exchange, const char *name);
 
-Http *http_new(const Caller *caller);
-void http_free(Http *http);
-G_DEFINE_AUTOPTR_CLEANUP_FUNC(Http, http_free)
-const Caller *http_caller(const Http *http);
-
 /* TRUE when a whole reply came, whatever its status. */
-gboolean http_send(Http *http, Exchange *exchange, GError **error);
+gboolean http_send(const Caller *caller, Exchange *exchange, GError **error);
 /* Scheme, host and port: all of a URL that is sure to hold no secret. */
 char *http_origin(const char *url);
 gboolean http_is_loopback(const char *url);

@@ -24,13 +24,13 @@ name_of(const json_t *entry)
 
 /* Leaves @body NULL for a server that has no such route. */
 static gboolean
-fetch(const Model *model, Http *http, const char *path, json_t **body, GError **error)
+fetch(const Model *model, const Caller *caller, const char *path, json_t **body, GError **error)
 {
     g_autofree char *url = model_url(model, path);
     g_auto(Exchange) exchange = {url, .headers = (const char *const *)model->headers,
                                  .timeout_seconds = TIMEOUT_SECONDS};
 
-    if (!http_send(http, &exchange, error))
+    if (!http_send(caller, &exchange, error))
         return FALSE;
     if (fault_is_about_access(&exchange))
         return fault_from_reply(model, &exchange, error);
@@ -65,7 +65,7 @@ join_nearest(GPtrArray *names, const char *wanted)
 }
 
 static char *
-find_in_list(const Model *model, Http *http, const json_t *models, GError **error)
+find_in_list(const Model *model, const Caller *caller, const json_t *models, GError **error)
 {
     const char *wanted = without_prefix(model->name);
     const char *found = NULL;
@@ -83,7 +83,7 @@ find_in_list(const Model *model, Http *http, const json_t *models, GError **erro
     }
     others = join_nearest(names, wanted);
     if (found == NULL && model->provider->lists_some_models &&
-        !fetch(model, http, "/models/{model}", &described, error))
+        !fetch(model, caller, "/models/{model}", &described, error))
         return NULL;
     if (found != NULL || name_of(described) != NULL)
         return g_strdup_printf("%s serves %s%s%s", model->origin, found ? found : wanted,
@@ -95,13 +95,13 @@ find_in_list(const Model *model, Http *http, const json_t *models, GError **erro
 }
 
 char *
-listing_diagnose(Model *model, Http *http, GError **error)
+listing_diagnose(Model *model, const Caller *caller, GError **error)
 {
     g_autoptr(json_t) body = NULL;
     const json_t *models;
 
     do {
-        if (!fetch(model, http, "/models", &body, error))
+        if (!fetch(model, caller, "/models", &body, error))
             return NULL;
     } while (body == NULL && route_try_next(model));
     if (model->provider->has_deployments)
@@ -111,5 +111,5 @@ listing_diagnose(Model *model, Http *http, GError **error)
     if (json_array_size(models) == 0)
         return g_strdup_printf("%s answers but lists no models, so the model was not checked",
                                model->origin);
-    return find_in_list(model, http, models, error);
+    return find_in_list(model, caller, models, error);
 }

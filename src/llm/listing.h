@@ -3,4 +3,4 @@
 
 #include "llm/model.h"
 
-char *listing_diagnose(Model *model, Http *http, GError **error);
+char *listing_diagnose(Model *model, const Caller *caller, GError **error);

@@ -52,9 +52,9 @@ typedef struct {
     gboolean sends_usage_unasked;
     gboolean is_ollama;
     /* Optional: makes the model ready, and learns what it can do. */
-    gboolean (*prepare)(Model *model, Http *http, GError **error);
+    gboolean (*prepare)(Model *model, const Caller *caller, GError **error);
     /* Says how things stand, changing nothing. */
-    char *(*diagnose)(Model *model, Http *http, GError **error);
+    char *(*diagnose)(Model *model, const Caller *caller, GError **error);
 } Provider;
 
 /* Members of a request that it can do without, and that some servers reject. */
@@ -98,7 +98,7 @@ void model_free(Model *model);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(Model, model_free)
 
 /* Returns only a reply whose stream ended properly, trying again where that may help. */
-Reply *model_call(Model *model, Http *http, const ModelRequest *request, GError **error);
+Reply *model_call(Model *model, const Caller *caller, const ModelRequest *request, GError **error);
 
 /* Sets "temperature" in @object, if the user gave one and the model takes it. */
 static inline void

@@ -15,7 +15,7 @@
 #define RETRY_WAIT_SECONDS 0.5
 
 typedef struct {
-    Http *http;
+    const Caller *caller;
     const char *endpoint;
     const char *repository;
     const char *folder;
@@ -128,7 +128,7 @@ fetch_rest(const Source *source, const char *file, Download *download, GError **
     /* So that the rest of a newer file is never joined to the start of an older one. */
     if (g_file_get_contents(download->tag_path, &tag, NULL, NULL) && *tag != '\0')
         headers[1] = condition = g_strconcat("If-Range: ", tag, NULL);
-    is_fetched = http_send(source->http, &exchange, error);
+    is_fetched = http_send(source->caller, &exchange, error);
     if (download->part != NULL && fclose(g_steal_pointer(&download->part)) != 0 && is_fetched)
         return cache_fail(download->part_path, error);
     if (exchange.status == 416)
@@ -143,7 +143,7 @@ fetch(const Source *source, const char *file, GError **error)
     g_autofree char *part_path = g_strconcat(path, ".part", NULL);
     g_autofree char *tag_path = g_strconcat(path, ".etag", NULL);
     g_autofree char *label = g_strdup_printf("Downloading %s", file);
-    Download download = {http_caller(source->http), label, part_path, tag_path};
+    Download download = {source->caller, label, part_path, tag_path};
     gint64 furthest = size_of(part_path);
 
     if (g_file_test(path, G_FILE_TEST_EXISTS))
@@ -210,10 +210,10 @@ fetch_pooling(const Source *source, GError **error)
 }
 
 gboolean
-hub_download_model(Http *http, const char *repository, const char *folder, GError **error)
+hub_download_model(const Caller *caller, const char *repository, const char *folder, GError **error)
 {
     g_autofree char *endpoint = hub_endpoint(error);
-    const Source source = {http, endpoint, repository, folder};
+    const Source source = {caller, endpoint, repository, folder};
     gboolean is_found = FALSE;
 
     if (endpoint == NULL || !cache_make_folder(folder, error) ||

@@ -11,4 +11,5 @@
 char *hub_endpoint(GError **error);
 /* Fetches what Ollama needs to import @repository into @folder. Files that are
  * there are kept, and a partial one is resumed. */
-gboolean hub_download_model(Http *http, const char *repository, const char *folder, GError **error);
+gboolean hub_download_model(const Caller *caller, const char *repository, const char *folder,
+                            GError **error);

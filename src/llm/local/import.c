@@ -67,7 +67,7 @@ digest_of(FILE *file, gint64 size, const char *name, const Caller *caller, GErro
 }
 
 static gboolean
-send_blob(const Model *model, Http *http, FILE *file, gint64 size, const char *digest,
+send_blob(const Model *model, const Caller *caller, FILE *file, gint64 size, const char *digest,
           GError **error)
 {
     g_autofree char *path = g_strconcat("/api/blobs/", digest, NULL);
@@ -77,16 +77,16 @@ send_blob(const Model *model, Http *http, FILE *file, gint64 size, const char *d
                                .progress = size > READ_BYTES * 16L ? "Handing it to Ollama" : NULL};
 
     /* Ollama resets the connection on a large blob that it already has. */
-    if (!http_send(http, &inquiry, error))
+    if (!http_send(caller, &inquiry, error))
         return FALSE;
     return exchange_succeeded(&inquiry) ||
-           (http_send(http, &upload, error) &&
+           (http_send(caller, &upload, error) &&
             (exchange_succeeded(&upload) || fault_from_reply(model, &upload, error)));
 }
 
 static gboolean
-send_file(const Model *model, Http *http, const char *folder, const char *name, json_t *digests,
-          GError **error)
+send_file(const Model *model, const Caller *caller, const char *folder, const char *name,
+          json_t *digests, GError **error)
 {
     g_autofree char *path = g_build_filename(folder, name, NULL);
     g_autoptr(FILE) file = fopen(path, "rbe");
@@ -96,11 +96,11 @@ send_file(const Model *model, Http *http, const char *folder, const char *name, 
     if (file == NULL || fstat(fileno(file), &status) != 0)
         return fail(error, ERROR_CONFIG, "Check its permissions.", "could not read \"%s\": %s",
                     path, g_strerror(errno));
-    digest = digest_of(file, status.st_size, name, http_caller(http), error);
+    digest = digest_of(file, status.st_size, name, caller, error);
     if (digest == NULL)
         return FALSE;
     json_object_set_new(digests, name, json_string(digest));
-    return send_blob(model, http, file, status.st_size, digest, error);
+    return send_blob(model, caller, file, status.st_size, digest, error);
 }
 
 static guint
@@ -114,7 +114,8 @@ count_with_suffix(const GPtrArray *names, const char *suffix)
 }
 
 gboolean
-import_folder(const Model *model, Http *http, const char *folder, const char *name, GError **error)
+import_folder(const Model *model, const Caller *caller, const char *folder, const char *name,
+              GError **error)
 {
     g_autoptr(GPtrArray) files = import_list_files(folder);
     g_autoptr(json_t) digests = json_object();
@@ -128,10 +129,10 @@ import_folder(const Model *model, Http *http, const char *folder, const char *na
             "folder \"%s\" does not hold one model", folder);
     for (guint i = 0; i < files->len; i++) {
         if (g_str_has_suffix(files->pdata[i], ".gguf") == is_gguf &&
-            !send_file(model, http, folder, files->pdata[i], digests, error))
+            !send_file(model, caller, folder, files->pdata[i], digests, error))
             return FALSE;
     }
-    if (ollama_run_job(model, http, "/api/create",
+    if (ollama_run_job(model, caller, "/api/create",
                        json_pack("{ss sO ss*}", "model", name, "files", digests, "quantize",
                                  is_gguf || is_embedding_model(folder) ? NULL : QUANTIZATION),
                        "Converting the model", &cause))

@@ -7,5 +7,5 @@
 GPtrArray *import_list_files(const char *folder);
 /* Creates the Ollama model @name from @folder's safetensors or its GGUF file. A chat model's
  * safetensors are quantized; an embedding model is small already. */
-gboolean import_folder(const Model *model, Http *http, const char *folder, const char *name,
-                       GError **error);
+gboolean import_folder(const Model *model, const Caller *caller, const char *folder,
+                       const char *name, GError **error);

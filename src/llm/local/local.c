@@ -110,7 +110,7 @@ identify(const char *given, Wanted *wanted, GError **error)
 }
 
 static gboolean
-pull(const Model *model, Http *http, const Wanted *wanted, GError **error)
+pull(const Model *model, const Caller *caller, const Wanted *wanted, GError **error)
 {
     static const char *const NETWORK_MARKERS[] = {
         "dial tcp", "timeout", "connection re", "EOF", "max retries", ": 5", ": 429", "tls:", NULL};
@@ -121,7 +121,7 @@ pull(const Model *model, Http *http, const Wanted *wanted, GError **error)
     g_autofree char *name = g_strconcat(is_plain_mirror ? "http://" : "", wanted->name, NULL);
     g_autoptr(GError) cause = NULL;
 
-    if (ollama_run_job(model, http, "/api/pull",
+    if (ollama_run_job(model, caller, "/api/pull",
                        json_pack("{ss sb}", "model", name, "insecure", is_plain_mirror), label,
                        &cause))
         return TRUE;
@@ -153,14 +153,14 @@ remove_folder(const char *folder)
 }
 
 static gboolean
-fetch_from_hub(const Model *model, Http *http, const Wanted *wanted, GError **error)
+fetch_from_hub(const Model *model, const Caller *caller, const Wanted *wanted, GError **error)
 {
     g_autofree char *downloads = cache_path("downloads");
     g_autofree char *folder = g_build_filename(downloads, wanted->given, NULL);
     g_autofree char *pooling = g_build_filename(folder, POOLING_FOLDER, NULL);
 
-    if (!hub_download_model(http, wanted->given, folder, error) ||
-        !import_folder(model, http, folder, wanted->name, error))
+    if (!hub_download_model(caller, wanted->given, folder, error) ||
+        !import_folder(model, caller, folder, wanted->name, error))
         return FALSE;
     /* Ollama has its own copy now. */
     remove_folder(pooling);
@@ -169,47 +169,47 @@ fetch_from_hub(const Model *model, Http *http, const Wanted *wanted, GError **er
 }
 
 static gboolean
-fetch(const Model *model, Http *http, const Wanted *wanted, GError **error)
+fetch(const Model *model, const Caller *caller, const Wanted *wanted, GError **error)
 {
     g_autofree char *notice = g_strdup_printf(
         "Setting up the local model %s. This happens once, and can take minutes.", wanted->given);
 
-    event_send_text(http_caller(http), ASKDB_EVENT_NOTICE, notice);
+    event_send_text(caller, ASKDB_EVENT_NOTICE, notice);
     switch (wanted->origin) {
     case ORIGIN_HUB:
-        return fetch_from_hub(model, http, wanted, error);
+        return fetch_from_hub(model, caller, wanted, error);
     case ORIGIN_FOLDER:
-        return import_folder(model, http, wanted->given, wanted->name, error);
+        return import_folder(model, caller, wanted->given, wanted->name, error);
     default:
-        return pull(model, http, wanted, error);
+        return pull(model, caller, wanted, error);
     }
 }
 
 /* A name that Ollama already knows means that model, whatever else it could mean. */
 static gboolean
-find(Model *model, Http *http, const Wanted *wanted, gboolean *is_found, GError **error)
+find(Model *model, const Caller *caller, const Wanted *wanted, gboolean *is_found, GError **error)
 {
-    return ollama_adopt(model, http, wanted->name, is_found, error) &&
+    return ollama_adopt(model, caller, wanted->name, is_found, error) &&
            (*is_found || wanted->origin != ORIGIN_HUB ||
-            ollama_adopt(model, http, wanted->given, is_found, error));
+            ollama_adopt(model, caller, wanted->given, is_found, error));
 }
 
 static gboolean
-obtain(Model *model, Http *http, const char *given, GError **error)
+obtain(Model *model, const Caller *caller, const char *given, GError **error)
 {
     g_auto(Wanted) wanted = {0};
     g_autoptr(FILE) lock = NULL;
     gboolean is_found = FALSE;
 
-    if (!identify(given, &wanted, error) || !find(model, http, &wanted, &is_found, error))
+    if (!identify(given, &wanted, error) || !find(model, caller, &wanted, &is_found, error))
         return FALSE;
     if (is_found)
         return TRUE;
-    lock = cache_lock("model", http_caller(http), error);
-    if (lock == NULL || !find(model, http, &wanted, &is_found, error))
+    lock = cache_lock("model", caller, error);
+    if (lock == NULL || !find(model, caller, &wanted, &is_found, error))
         return FALSE;
     if (!is_found &&
-        !(fetch(model, http, &wanted, error) && find(model, http, &wanted, &is_found, error)))
+        !(fetch(model, caller, &wanted, error) && find(model, caller, &wanted, &is_found, error)))
         return FALSE;
     return is_found || fail(error, ERROR_PROVIDER, "Look in Ollama's log.",
                             "Ollama took model \"%s\" but does not list it", wanted.given);
@@ -224,14 +224,14 @@ default_model(void)
 }
 
 static gboolean
-obtain_default(Model *model, Http *http, GError **error)
+obtain_default(Model *model, const Caller *caller, GError **error)
 {
     const char *given = default_model();
     g_autofree char *marker = cache_path(FALLBACK_MARKER);
     g_autofree char *notice = NULL;
     g_autoptr(GError) cause = NULL;
 
-    if (obtain(model, http, given, &cause))
+    if (obtain(model, caller, given, &cause))
         return TRUE;
     if (!g_str_equal(given, DEFAULT_MODEL) || !error_is(cause, ERROR_NOT_OFFERED))
         return fail_with(error, &cause);
@@ -239,35 +239,35 @@ obtain_default(Model *model, Http *http, GError **error)
                              " from now on. That model is much weaker: read its SQL before you "
                              "trust an answer. To try the default again, delete %s.",
                              marker);
-    event_send_text(http_caller(http), ASKDB_EVENT_NOTICE, notice);
+    event_send_text(caller, ASKDB_EVENT_NOTICE, notice);
     return (g_file_set_contents(marker, "", 0, NULL) || cache_fail(marker, error)) &&
-           obtain(model, http, FALLBACK_MODEL, error);
+           obtain(model, caller, FALLBACK_MODEL, error);
 }
 
 gboolean
-local_prepare(Model *model, Http *http, GError **error)
+local_prepare(Model *model, const Caller *caller, GError **error)
 {
-    return ollama_ensure_running(model, http, error) &&
-           (model->name ? obtain(model, http, model->name, error)
-                        : obtain_default(model, http, error));
+    return ollama_ensure_running(model, caller, error) &&
+           (model->name ? obtain(model, caller, model->name, error)
+                        : obtain_default(model, caller, error));
 }
 
 char *
-local_diagnose(Model *model, Http *http, GError **error)
+local_diagnose(Model *model, const Caller *caller, GError **error)
 {
     const gboolean is_fallback = !model->name && g_str_equal(default_model(), FALLBACK_MODEL);
     const char *remark =
         is_fallback ? ", a much weaker model than the default, which the hub refused" : "";
     g_auto(Wanted) wanted = {0};
     g_autoptr(GError) cause = NULL;
-    g_autofree char *version = ollama_version(model, http, &cause);
+    g_autofree char *version = ollama_version(model, caller, &cause);
     g_autofree char *program = NULL;
     gboolean is_found = FALSE;
 
     if (!identify(model->name ? model->name : default_model(), &wanted, error))
         return NULL;
     if (version != NULL) {
-        if (!find(model, http, &wanted, &is_found, error))
+        if (!find(model, caller, &wanted, &is_found, error))
             return NULL;
         return g_strdup_printf("Ollama %s at %s %s %s%s", version, model->origin,
                                is_found ? "has" : "will, at the first question, fetch",

@@ -9,8 +9,8 @@
 /* From OLLAMA_HOST, spelled as Ollama takes it. */
 char *ollama_default_url(void);
 
-gboolean ollama_prepare(Model *model, Http *http, GError **error);
-char *ollama_diagnose(Model *model, Http *http, GError **error);
+gboolean ollama_prepare(Model *model, const Caller *caller, GError **error);
+char *ollama_diagnose(Model *model, const Caller *caller, GError **error);
 
-gboolean local_prepare(Model *model, Http *http, GError **error);
-char *local_diagnose(Model *model, Http *http, GError **error);
+gboolean local_prepare(Model *model, const Caller *caller, GError **error);
+char *local_diagnose(Model *model, const Caller *caller, GError **error);

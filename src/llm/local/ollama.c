@@ -40,14 +40,14 @@ ollama_default_url(void)
 }
 
 char *
-ollama_version(const Model *model, Http *http, GError **error)
+ollama_version(const Model *model, const Caller *caller, GError **error)
 {
     g_autofree char *url = model_url(model, "/api/version");
     g_auto(Exchange) exchange = {url, .headers = (const char *const *)model->headers,
                                  .timeout_seconds = QUERY_TIMEOUT_SECONDS};
     g_autoptr(json_t) body = NULL;
 
-    if (!http_send(http, &exchange, error))
+    if (!http_send(caller, &exchange, error))
         return NULL;
     body = json_loads(exchange.body->str, 0, NULL);
     if (member_string(body, "version") == NULL)
@@ -76,7 +76,8 @@ read_abilities(Model *model, const json_t *shown)
 }
 
 gboolean
-ollama_adopt(Model *model, Http *http, const char *name, gboolean *is_found, GError **error)
+ollama_adopt(Model *model, const Caller *caller, const char *name, gboolean *is_found,
+             GError **error)
 {
     g_autofree char *url = model_url(model, "/api/show");
     g_autoptr(json_t) request = json_pack("{ss}", "model", name);
@@ -85,7 +86,7 @@ ollama_adopt(Model *model, Http *http, const char *name, gboolean *is_found, GEr
                                  .timeout_seconds = QUERY_TIMEOUT_SECONDS};
     g_autoptr(json_t) shown = NULL;
 
-    if (!http_send(http, &exchange, error))
+    if (!http_send(caller, &exchange, error))
         return FALSE;
     *is_found = exchange_succeeded(&exchange);
     /* 400 is for a name that Ollama cannot even parse. */
@@ -120,12 +121,12 @@ take_job_bytes(Exchange *exchange, const char *bytes, size_t size, GError **erro
 }
 
 gboolean
-ollama_run_job(const Model *model, Http *http, const char *path, json_t *request, const char *label,
-               GError **error)
+ollama_run_job(const Model *model, const Caller *caller, const char *path, json_t *request,
+               const char *label, GError **error)
 {
     g_autofree char *url = model_url(model, path);
     g_autofree char *json = dump_json(request);
-    Job job = {http_caller(http), label};
+    Job job = {caller, label};
     g_autoptr(StreamReader) reader = stream_reader_new(FRAMING_LINES, take_job_status, &job);
     g_auto(Exchange) exchange = {url, .json = json, .on_body = take_job_bytes, .data = &job};
 
@@ -133,17 +134,17 @@ ollama_run_job(const Model *model, Http *http, const char *path, json_t *request
     job.reader = reader;
     event_send_progress(job.caller, label, 0, 0);
     /* A request refused up front has its complaint in the body, in the same form. */
-    return http_send(http, &exchange, error) &&
+    return http_send(caller, &exchange, error) &&
            stream_reader_feed(reader, exchange.body->str, exchange.body->len, error) &&
            stream_reader_finish(reader, error) &&
            (job.has_succeeded || fault_cut_off(model, error));
 }
 
 gboolean
-ollama_prepare(Model *model, Http *http, GError **error)
+ollama_prepare(Model *model, const Caller *caller, GError **error)
 {
     g_autoptr(GError) cause = NULL;
-    g_autofree char *version = ollama_version(model, http, &cause);
+    g_autofree char *version = ollama_version(model, caller, &cause);
     gboolean is_found = FALSE;
 
     /* A proxy in front of Ollama may pass on nothing but a chat route. */
@@ -154,7 +155,7 @@ ollama_prepare(Model *model, Http *http, GError **error)
     }
     if (version == NULL)
         return fail_with(error, &cause);
-    if (!ollama_adopt(model, http, model->name, &is_found, error))
+    if (!ollama_adopt(model, caller, model->name, &is_found, error))
         return FALSE;
     return is_found || fail(error, ERROR_CONFIG,
                             "Give --model a name that \"ollama list\" shows, fetch this one with "
@@ -164,15 +165,15 @@ ollama_prepare(Model *model, Http *http, GError **error)
 }
 
 char *
-ollama_diagnose(Model *model, Http *http, GError **error)
+ollama_diagnose(Model *model, const Caller *caller, GError **error)
 {
-    g_autofree char *version = ollama_version(model, http, NULL);
+    g_autofree char *version = ollama_version(model, caller, NULL);
 
     if (version == NULL) {
         route_change_protocol(model, &CHAT_COMPLETIONS);
-        return listing_diagnose(model, http, error);
+        return listing_diagnose(model, caller, error);
     }
-    if (!ollama_prepare(model, http, error))
+    if (!ollama_prepare(model, caller, error))
         return NULL;
     return g_strdup_printf("Ollama at %s has %s", model->origin, model->name);
 }

@@ -66,19 +66,20 @@ spawn(const Model *model, const char *program, const char *log_path, int lifelin
 }
 
 static gboolean
-is_answering(const Model *model, Http *http)
+is_answering(const Model *model, const Caller *caller)
 {
-    g_autofree char *version = ollama_version(model, http, NULL);
+    g_autofree char *version = ollama_version(model, caller, NULL);
 
     return version != NULL;
 }
 
 static gboolean
-wait_until_ready(const Model *model, Http *http, int lifeline, const char *log_path, GError **error)
+wait_until_ready(const Model *model, const Caller *caller, int lifeline, const char *log_path,
+                 GError **error)
 {
     const gint64 deadline = deadline_after(START_TIMEOUT_SECONDS);
 
-    while (!is_answering(model, http)) {
+    while (!is_answering(model, caller)) {
         const gboolean has_died = poll(&(struct pollfd){lifeline, POLLIN, 0}, 1, 0) > 0;
 
         if (has_died || g_get_monotonic_time() > deadline) {
@@ -88,35 +89,35 @@ wait_until_ready(const Model *model, Http *http, int lifeline, const char *log_p
             error_set_hint(error, "Its log says why: %s", log_path);
             return FALSE;
         }
-        if (!cancel_sleep(http_caller(http)->cancel, START_POLL_SECONDS, error))
+        if (!cancel_sleep(caller->cancel, START_POLL_SECONDS, error))
             return FALSE;
     }
     return TRUE;
 }
 
 static gboolean
-start(const Model *model, Http *http, const char *program, GError **error)
+start(const Model *model, const Caller *caller, const char *program, GError **error)
 {
     g_autofree char *log_path = cache_path("ollama.log");
     int lifeline[2];
     gboolean is_running;
 
-    event_send_progress(http_caller(http), "Starting Ollama", 0, 0);
+    event_send_progress(caller, "Starting Ollama", 0, 0);
     if (!g_unix_open_pipe(lifeline, FD_CLOEXEC, NULL))
         return fail(error, ERROR_FAILED, "Raise the limit on open files.",
                     "could not start Ollama");
     is_running = spawn(model, program, log_path, lifeline[1], error);
     close(lifeline[1]);
-    is_running = is_running && wait_until_ready(model, http, lifeline[0], log_path, error);
+    is_running = is_running && wait_until_ready(model, caller, lifeline[0], log_path, error);
     close(lifeline[0]);
     return is_running;
 }
 
 gboolean
-ollama_ensure_running(const Model *model, Http *http, GError **error)
+ollama_ensure_running(const Model *model, const Caller *caller, GError **error)
 {
     g_autoptr(GError) cause = NULL;
-    g_autofree char *version = ollama_version(model, http, &cause);
+    g_autofree char *version = ollama_version(model, caller, &cause);
     g_autofree char *program = NULL;
     g_autoptr(FILE) lock = NULL;
 
@@ -125,6 +126,6 @@ ollama_ensure_running(const Model *model, Http *http, GError **error)
     if (!error_is(cause, ERROR_PROVIDER_AWAY) || !ollama_can_start_at(model))
         return fail_with(error, &cause);
     program = ollama_find_program(error);
-    lock = program ? cache_lock("server", http_caller(http), error) : NULL;
-    return lock != NULL && (is_answering(model, http) || start(model, http, program, error));
+    lock = program ? cache_lock("server", caller, error) : NULL;
+    return lock != NULL && (is_answering(model, caller) || start(model, caller, program, error));
 }

@@ -7,4 +7,4 @@
 char *ollama_find_program(GError **error);
 /* Whether askdb could start a server at @model's address. */
 gboolean ollama_can_start_at(const Model *model);
-gboolean ollama_ensure_running(const Model *model, Http *http, GError **error);
+gboolean ollama_ensure_running(const Model *model, const Caller *caller, GError **error);

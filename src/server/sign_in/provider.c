@@ -104,11 +104,10 @@ static json_t *
 call(const Request *request, Exchange *exchange, GError **error)
 {
     const Caller caller = {.cancel = request->cancel};
-    g_autoptr(Http) http = http_new(&caller);
     g_autoptr(json_t) reply = NULL;
 
     exchange->timeout_seconds = CALL_SECONDS;
-    if (!http_send(http, exchange, error)) {
+    if (!http_send(&caller, exchange, error)) {
         error_set_hint(error, CHECK_ISSUER);
         return NULL;
     }
