@@ -34,6 +34,8 @@ void sqlite_close(Connection *handle);
 
 /* identity.c */
 char *sqlite_identify(const Connection *handle);
+gboolean sqlite_is_usable(Connection *handle);
+guint64 sqlite_file_number(const SqliteConnection *connection);
 char *sqlite_data_version(const Connection *handle);
 
 /* guard.c */

@@ -12,6 +12,27 @@ sqlite_identify(const Connection *handle)
     return g_strconcat("sqlite\n", connection->is_demo ? connection->name : path, NULL);
 }
 
+/* A file that was replaced stays open, and would give its old rows for ever. */
+gboolean
+sqlite_is_usable(Connection *handle)
+{
+    const SqliteConnection *connection = handle;
+    int has_moved = 0;
+
+    sqlite3_file_control(connection->db, "main", SQLITE_FCNTL_HAS_MOVED, &has_moved);
+    return !has_moved;
+}
+
+guint64
+sqlite_file_number(const SqliteConnection *connection)
+{
+    struct stat file;
+
+    return !connection->is_demo && stat(sqlite3_db_filename(connection->db, "main"), &file) == 0
+               ? file.st_ino
+               : 0;
+}
+
 static void
 append_file_state(GString *version, const char *path)
 {
@@ -30,7 +51,6 @@ sqlite_data_version(const Connection *handle)
     const SqliteConnection *connection = handle;
     const char *path = sqlite3_db_filename(connection->db, "main");
     g_autoptr(GString) version = g_string_new(sqlite3_libversion());
-    int has_moved = 0;
 
     /* The shop is part of the program. */
     if (connection->is_demo) {
@@ -41,6 +61,5 @@ sqlite_data_version(const Connection *handle)
     append_file_state(g_string_append_c(version, ' '), path);
     append_file_state(version, sqlite3_filename_wal(path));
     /* The path may by now lead to another file than the one that is open. */
-    sqlite3_file_control(connection->db, "main", SQLITE_FCNTL_HAS_MOVED, &has_moved);
-    return has_moved ? NULL : g_strdup(version->str);
+    return sqlite_is_usable((Connection *)handle) ? g_strdup(version->str) : NULL;
 }

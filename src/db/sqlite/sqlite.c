@@ -176,8 +176,11 @@ fingerprint(Connection *handle, const SchemaScope *scope G_GNUC_UNUSED, const As
             sqlite_prepare_guarded(connection, "PRAGMA schema_version", error);
     if (connection->schema_version == NULL)
         return NULL;
+    /* Two files can have had the same number of changes. */
     if (sqlite3_step(connection->schema_version) == SQLITE_ROW)
-        version = g_strdup((const char *)sqlite3_column_text(connection->schema_version, 0));
+        version = g_strdup_printf("%d %" G_GUINT64_FORMAT,
+                                  sqlite3_column_int(connection->schema_version, 0),
+                                  sqlite_file_number(connection));
     else
         sqlite_fail(connection, error);
     sqlite3_reset(connection->schema_version);
@@ -188,6 +191,7 @@ const Engine SQLITE_ENGINE = {
     .schemes = (const char *const[]){"sqlite", NULL},
     .open = sqlite_open,
     .dialect = dialect,
+    .is_usable = sqlite_is_usable,
     .query = query,
     .check = sqlite_check,
     .fingerprint = fingerprint,
