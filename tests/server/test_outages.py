@@ -6,6 +6,7 @@ import pytest
 
 from tests.server.holding import ask, count_products, final_answer, in_hand, last_prompt
 from tests.support import redis as redis_support
+from tests.support.connecting import certify
 from tests.support.engines.base import PASSWORD
 from tests.support.model import refuses
 from tests.support.program import free_port, wait_until
@@ -73,7 +74,8 @@ def test_the_forms_of_redis_url(askdb, gate):
     with Redis() as redis:
         secret = redis_support.PASSWORD
         for url, cause in [
-            (redis.url.replace("redis:", "rediss:"), "TLS"),
+            (redis.url.replace("redis:", "rediss:") + "?socket_timeout=0.2", "TLS"),
+            (redis.url + "?ssl_cert_reqs=none", "cannot read REDIS_URL"),
             (redis.url.replace(secret, secret + "x"), "WRONGPASS"),
             (redis.url.replace(f":{secret}@", ""), "NOAUTH"),
             (redis.url.replace(f":{redis.port}/", f":{free_port()}/"), "could not reach Redis"),
@@ -91,6 +93,35 @@ def test_the_forms_of_redis_url(askdb, gate):
         with Served(askdb, env={"REDIS_URL": url}) as served:
             assert ask(served).status == 200
         assert redis("KEYS", "askdb:value:recent*")
+
+
+def test_redis_over_tls(askdb, model, gate):
+    folder, port = askdb.folder, free_port()
+    signed = ("-CA", "authority.crt", "-CAkey", "authority.key")
+    certify(folder, "authority")
+    certify(folder, "badge", *signed)
+    certify(folder, "server", *signed, "-addext", "subjectAltName=DNS:localhost")
+    options = ["--tls-port", str(port), "--tls-ca-cert-file", folder / "authority.crt"]
+    options += ["--tls-cert-file", folder / "server.crt", "--tls-key-file", folder / "server.key"]
+    place = f"rediss://:{redis_support.PASSWORD}@localhost:{port}/{redis_support.DATABASE}"
+    url = place + "?ssl_certfile=badge.crt&ssl_keyfile=badge.key"
+    verified = url + "&ssl_ca_certs=authority.crt"
+    with Redis(*options) as redis:
+        for wrong, cause in [
+            (url, "certificate"),
+            (verified.replace("localhost", "127.0.0.1"), "subject name"),
+            (place + "?ssl_ca_certs=authority.crt", "could not reach Redis"),
+        ]:
+            askdb("serve", "--port", 0, env={"REDIS_URL": wrong}).assert_fails(75, cause)
+        with Served(askdb, env={"REDIS_URL": url + "&ssl_cert_reqs=none"}) as served:
+            # Longer than one record of TLS.
+            ask(served, "c", "How many zebra products? " + "Do tell. " * 2200)
+        with Served(askdb, "--store", "off", env={"REDIS_URL": verified}) as served:
+            assert_recovers(served, "c")
+            assert "zebra" in last_prompt(model)
+            redis.stop()
+            redis.start()
+            assert ask(served).status == 200
 
 
 def test_the_store_goes_away_and_stalls(askdb, model, gate, postgres):

@@ -12,7 +12,8 @@ DATABASE = 3
 
 
 class Redis:
-    def __init__(self):
+    def __init__(self, *options):
+        self.options = options
         self.folder = tempfile.TemporaryDirectory(prefix="askdb-redis-")
         self.port = free_port()
         self.socket_path = f"{self.folder.name}/socket"
@@ -21,6 +22,7 @@ class Redis:
     def start(self):
         command = [find_program("redis-server"), "--bind", "127.0.0.1", "--port", str(self.port)]
         command += ["--requirepass", PASSWORD, "--save", "", "--unixsocket", self.socket_path]
+        command += self.options
         self.process = subprocess.Popen(command, cwd=self.folder.name, stdout=subprocess.DEVNULL)
         wait_until(self.answers)
 

@@ -6,5 +6,7 @@ program_sources += files(
   'limits.c',
   'recent.c',
   'redis.c',
+  'redis_link.c',
+  'redis_url.c',
   'state.c',
 )

@@ -1,29 +1,14 @@
 #include "server/state/redis.h"
 
-#include "db/url.h"
+#include "server/state/redis_link.h"
 #include "store/connections.h"
 
-#include <errno.h>
-#include <fcntl.h>
-#include <hiredis.h>
-#include <poll.h>
+#include <curl/curl.h>
 
-#define DEFAULT_PORT 6379
 #define MAX_CONNECTIONS 8
-#define ANSWER_SECONDS 5
-#define MAX_ANSWER_SECONDS 3600
-#define SHAPE_HINT                                                                                 \
-    "Write redis://user:password@host:port/0, in which all but the host is optional, or "          \
-    "unix:///path/to/socket?db=0. The options are db and socket_timeout."
-
-G_DEFINE_AUTOPTR_CLEANUP_FUNC(redisContext, redisFree)
-G_DEFINE_AUTOPTR_CLEANUP_FUNC(redisReply, freeReplyObject)
 
 struct Redis {
-    Url *url;
-    char *socket_path;    /* or NULL */
-    const char *database; /* its number, or NULL */
-    struct timeval patience;
+    RedisPlace place;
     Connections *connections;
 };
 
@@ -48,29 +33,15 @@ convert(const redisReply *reply)
     return items;
 }
 
-static void
-fail_lost(const redisContext *context, GError **error)
-{
-    const gboolean is_late = context->err == REDIS_ERR_IO && errno == EAGAIN;
-
-    fail(error, ERROR_CONNECTION, "Check that the server of REDIS_URL is running, and try again.",
-         "could not reach Redis: %s", is_late ? "no answer in time" : context->errstr);
-}
-
 static json_t *
-run(redisContext *context, const char *const *words, GError **error)
+run(RedisLink *link, const char *const *words, GError **error)
 {
-    g_autoptr(redisReply) reply =
-        redisCommandArgv(context, (int)g_strv_length((char **)words), (const char **)words, NULL);
+    g_autoptr(redisReply) reply = redis_link_exchange(link, words, error);
 
-    if (reply == NULL) {
-        fail_lost(context, error);
+    if (reply == NULL)
         return NULL;
-    }
     if (reply->type != REDIS_REPLY_ERROR)
         return convert(reply);
-    /* A new connection may reach the server that has taken over. */
-    context->err = REDIS_ERR_OTHER;
     /* About a command that it does not know, it quotes the arguments. */
     fail(error, ERROR_CONNECTION,
          "Check the user, password and database in REDIS_URL, and the Redis server's log.",
@@ -79,112 +50,44 @@ run(redisContext *context, const char *const *words, GError **error)
 }
 
 static gboolean
-succeeds(redisContext *context, const char *const *words, GError **error)
+succeeds(RedisLink *link, const char *const *words, GError **error)
 {
-    g_autoptr(json_t) reply = run(context, words, error);
+    g_autoptr(json_t) reply = run(link, words, error);
 
     return reply != NULL;
 }
 
 static gboolean
-greet(const Redis *redis, redisContext *context, GError **error)
+greet(const RedisPlace *place, RedisLink *link, GError **error)
 {
-    const Url *url = redis->url;
+    const Url *url = place->url;
     const char *const as_user[] = {"AUTH", url->user, url->password, NULL};
     const char *const as_default[] = {"AUTH", url->password, NULL};
 
-    return (url->password == NULL || succeeds(context, url->user ? as_user : as_default, error)) &&
-           succeeds(context,
-                    (const char *[]){redis->database ? "SELECT" : "PING", redis->database, NULL},
+    return (url->password == NULL || succeeds(link, url->user ? as_user : as_default, error)) &&
+           succeeds(link,
+                    (const char *[]){place->database ? "SELECT" : "PING", place->database, NULL},
                     error);
 }
 
 static void *
 open_connection(const void *place, GError **error)
 {
-    const Redis *redis = place;
-    const Url *url = redis->url;
-    const int port = url->port ? (int)g_ascii_strtoll(url->port, NULL, 10) : DEFAULT_PORT;
-    g_autoptr(redisContext) context =
-        redis->socket_path ? redisConnectUnixWithTimeout(redis->socket_path, redis->patience)
-                           : redisConnectWithTimeout(url->host, port, redis->patience);
+    g_autoptr(RedisLink) link = redis_link_open(place, error);
 
-    if (context->err != 0 || redisSetTimeout(context, redis->patience) != REDIS_OK) {
-        fail_lost(context, error);
-        return NULL;
-    }
-    fcntl(context->fd, F_SETFD, FD_CLOEXEC);
-    if (redis->socket_path == NULL)
-        redisEnableKeepAlive(context);
-    return greet(redis, context, error) ? g_steal_pointer(&context) : NULL;
+    return link != NULL && greet(place, link, error) ? g_steal_pointer(&link) : NULL;
 }
 
-/* A server speaks to an idle client only to say goodbye. */
 static gboolean
-is_usable(void *connection)
+is_usable(void *link)
 {
-    const redisContext *context = connection;
-
-    return context->err == 0 && poll(&(struct pollfd){context->fd, POLLIN}, 1, 0) == 0;
+    return redis_link_is_usable(link);
 }
 
 static void
-close_connection(void *connection)
+close_connection(void *link)
 {
-    redisFree(connection);
-}
-
-static gboolean
-read_option(Redis *redis, const UrlOption *option)
-{
-    const double seconds = g_ascii_strtod(option->value, NULL);
-
-    if (g_str_equal(option->name, "db")) {
-        redis->database = option->value;
-        return TRUE;
-    }
-    if (!g_str_equal(option->name, "socket_timeout") ||
-        !(seconds >= 0.001 && seconds <= MAX_ANSWER_SECONDS))
-        return FALSE;
-    redis->patience.tv_sec = (time_t)seconds;
-    redis->patience.tv_usec = (suseconds_t)(seconds * G_USEC_PER_SEC) % G_USEC_PER_SEC;
-    return TRUE;
-}
-
-static gboolean
-read_place(Redis *redis)
-{
-    const Url *url = redis->url;
-
-    if (g_str_equal(url->scheme, "unix") && url->host == NULL && url->database != NULL)
-        redis->socket_path = g_strconcat("/", url->database, NULL);
-    else if (g_str_equal(url->scheme, "redis") && url->host != NULL && url->driver == NULL)
-        redis->database = url->database;
-    else
-        return FALSE;
-    for (guint i = 0; i < url->options->len; i++) {
-        if (!read_option(redis, &g_array_index(url->options, UrlOption, i)))
-            return FALSE;
-    }
-    return redis->database == NULL ||
-           g_ascii_string_to_unsigned(redis->database, 10, 0, G_MAXINT, NULL, NULL);
-}
-
-static gboolean
-read_url(Redis *redis, const char *text, GError **error)
-{
-    g_autofree char *scheme = url_scheme(text);
-
-    redis->url = scheme ? url_parse(text, NULL) : NULL;
-    if (redis->url != NULL && read_place(redis))
-        return TRUE;
-    if (g_strcmp0(scheme, "rediss") == 0)
-        fail(error, ERROR_CONFIG,
-             "Use redis:// on a private network, or through a TLS tunnel such as stunnel.",
-             "cannot use a rediss:// REDIS_URL: askdb does not speak TLS to Redis");
-    else
-        fail(error, ERROR_CONFIG, SHAPE_HINT, "cannot read REDIS_URL");
-    return FALSE;
+    redis_link_close(link);
 }
 
 Redis *
@@ -193,11 +96,12 @@ redis_open(const char *url, GError **error)
     Redis *redis = g_new(Redis, 1);
     void *first;
 
-    *redis = (Redis){.patience = {ANSWER_SECONDS}};
-    first = read_url(redis, url, error) ? open_connection(redis, error) : NULL;
+    curl_global_init(CURL_GLOBAL_DEFAULT);
+    first =
+        redis_place_read(&redis->place, url, error) ? open_connection(&redis->place, error) : NULL;
     redis->connections = connections_new(
         (ConnectionKind){"Redis", MAX_CONNECTIONS, open_connection, is_usable, close_connection},
-        redis, first);
+        &redis->place, first);
     if (first == NULL)
         g_clear_pointer(&redis, redis_close);
     return redis;
@@ -207,21 +111,20 @@ void
 redis_close(Redis *redis)
 {
     connections_free(redis->connections);
-    g_clear_pointer(&redis->url, url_free);
-    g_free(redis->socket_path);
+    redis_place_clear(&redis->place);
     g_free(redis);
 }
 
 json_t *
 redis_run(Redis *redis, const char *const *words, GError **error)
 {
-    redisContext *context = connections_borrow(redis->connections, FALSE, error);
+    RedisLink *link = connections_borrow(redis->connections, FALSE, error);
     json_t *reply;
 
-    if (context == NULL)
+    if (link == NULL)
         return NULL;
-    reply = run(context, words, error);
-    connections_return(redis->connections, context);
+    reply = run(link, words, error);
+    connections_return(redis->connections, link);
     return reply;
 }
 
