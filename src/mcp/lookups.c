@@ -37,7 +37,7 @@ emit_strings(GString *json, const char *key, const char *const *strings)
 static guint
 read_limit(const json_t *arguments, guint otherwise)
 {
-    const gint64 limit = member_integer(arguments, "limit");
+    const double limit = json_number_value(json_object_get(arguments, "limit"));
 
     return limit > 0 ? (guint)limit : otherwise;
 }

@@ -6,6 +6,8 @@
 #include "base/text.h"
 #include "mcp/lookups.h"
 
+#include <math.h>
+
 extern const char embedded_mcp_tools[];
 
 typedef struct {
@@ -117,17 +119,19 @@ tools_emit_list(GString *json, const McpHost *host)
     g_string_append_c(json, ']');
 }
 
-/* An argument is a string or a bounded integer. Models write null for one that they leave out. */
+/* An argument is a string or a bounded integer, which may be written as 10.0. Models write null
+ * for one that they leave out. */
 static gboolean
 check_argument(const char *name, const json_t *value, const json_t *schema, GError **error)
 {
     const char *const hint = "Call it again, as its inputSchema says.";
     const gint64 most = member_integer(schema, "maximum");
+    const double number = json_number_value(value);
 
     if (value == NULL || json_is_null(value))
         return TRUE;
     if (most > 0)
-        return (json_integer_value(value) >= 1 && json_integer_value(value) <= most) ||
+        return (number >= 1 && number <= (double)most && number == floor(number)) ||
                fail(error, ERROR_CONFIG, hint,
                     "\"%s\" must be an integer from 1 to %" G_GINT64_FORMAT, name, most);
     if (!json_is_string(value) || strlen(json_string_value(value)) != json_string_length(value))

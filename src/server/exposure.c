@@ -1,8 +1,9 @@
 #include "server/exposure.h"
 
 #include "base/error.h"
-#include "db/url.h"
 #include "llm/http.h"
+#include "server/gate.h"
+#include "server/state/redis_url.h"
 
 #include <sys/stat.h>
 #include <unistd.h>
@@ -20,10 +21,12 @@ is_local_host(const char *host)
 static gboolean
 is_local_redis(const char *text)
 {
-    g_autofree char *scheme = url_scheme(text);
-    g_autoptr(Url) url = scheme ? url_parse(text, NULL) : NULL;
+    RedisPlace place;
+    const gboolean is_local = !redis_place_read(&place, text, NULL) || place.socket_path != NULL ||
+                              is_local_host(place.url->host);
 
-    return url == NULL || url->host == NULL || is_local_host(url->host);
+    redis_place_clear(&place);
+    return is_local;
 }
 
 /* askdb speaks no TLS, so only a proxy of the user's can bring such a request. */
@@ -132,7 +135,8 @@ check_found(const AskdbConfig *config, GError **error)
 gboolean
 exposure_check(const AskdbConfig *config, GError **error)
 {
-    return check_found(config, error) && check_owners(config, error);
+    return gate_check_settings(config, error) && check_found(config, error) &&
+           check_owners(config, error);
 }
 
 gboolean

@@ -2,6 +2,11 @@
 
 #include "base/text.h"
 
+/* Parsed JSON can take a hundred times its size, and anyone may call a route that is open. */
+#define MAX_OPEN_BODY_BYTES 16000
+#define MAX_CONTAINERS 100000
+#define BYTE_ORDER_MARK "\xEF\xBB\xBF"
+
 typedef struct {
     Request *request;
     const json_t *document;
@@ -48,6 +53,14 @@ is_listed(const json_t *value, const json_t *choices)
 }
 
 static gboolean
+is_required(const char *name, const json_t *required)
+{
+    g_autoptr(json_t) value = json_string(name);
+
+    return required != NULL && is_listed(value, required);
+}
+
+static gboolean
 is_past(double amount, const json_t *schema, const char *keyword, int direction)
 {
     const json_t *bound = json_object_get(schema, keyword);
@@ -89,7 +102,7 @@ find_complaint(const json_t *value, const json_t *schema)
 
 /* As deep as the schema, which is ours, and no deeper. */
 static gboolean /* NOLINTNEXTLINE(misc-no-recursion) */
-check_value(const Check *check, const json_t *value, const json_t *given, const char *field)
+check_value(const Check *check, json_t *value, const json_t *given, const char *field)
 {
     const json_t *schema = resolve(check, given);
     const json_t *required = json_is_object(value) ? json_object_get(schema, "required") : NULL;
@@ -107,6 +120,9 @@ check_value(const Check *check, const json_t *value, const json_t *given, const 
     }
     json_object_foreach(json_object_get(schema, "properties"), name, member)
     {
+        /* Generated clients write null for a field that they leave out. */
+        if (json_is_null(json_object_get(value, name)) && !is_required(name, required))
+            json_object_del(value, name);
         if (json_object_get(value, name) != NULL &&
             !check_value(check, json_object_get(value, name), member, name))
             return FALSE;
@@ -147,6 +163,51 @@ check_parameters(Check *check, const json_t *declared)
     return TRUE;
 }
 
+/* Jansson's own message quotes the body, which may hold a password. */
+static const char *
+name_flaw(const json_error_t *problem)
+{
+    switch (json_error_code(problem)) {
+    case json_error_invalid_utf8:
+        return "is not UTF-8";
+    case json_error_null_character:
+    case json_error_null_byte_in_key:
+        return "has \\u0000 in a string";
+    case json_error_numeric_overflow:
+        return "has a number that is too large, unless it is sent as a string";
+    case json_error_stack_overflow:
+        return "is nested too deeply";
+    default:
+        return "is not JSON";
+    }
+}
+
+static size_t
+count_containers(const GString *json)
+{
+    gboolean is_in_string = FALSE;
+    size_t count = 0;
+
+    for (size_t i = 0; i < json->len; i++) {
+        is_in_string ^= json->str[i] == '"';
+        count += !is_in_string && (json->str[i] == '{' || json->str[i] == '[');
+        i += json->str[i] == '\\';
+    }
+    return count;
+}
+
+static gboolean
+check_size(Request *request)
+{
+    if (request->user == NULL && request->body->len > MAX_OPEN_BODY_BYTES)
+        return respond_problem(request, HTTP_TOO_LARGE, "too_large",
+                               "Send only the route's fields.", "the body is larger than %d bytes",
+                               MAX_OPEN_BODY_BYTES);
+    return count_containers(request->body) <= MAX_CONTAINERS ||
+           respond_problem(request, HTTP_TOO_LARGE, "too_large", "Send less.",
+                           "the body has more than %d objects and lists", MAX_CONTAINERS);
+}
+
 gboolean
 validate_request(Request *request, const json_t *document, const json_t *operation)
 {
@@ -155,10 +216,12 @@ validate_request(Request *request, const json_t *document, const json_t *operati
         json_object_get(json_object_get(body, "content"), "application/json"), "schema");
     Check check = {request, document};
     g_autofree char *complaint = NULL;
-    json_error_t problem;
+    json_error_t problem = {0};
 
-    if (!check_parameters(&check, json_object_get(operation, "parameters")))
+    if (!check_parameters(&check, json_object_get(operation, "parameters")) || !check_size(request))
         return FALSE;
+    if (g_str_has_prefix(request->body->str, BYTE_ORDER_MARK))
+        g_string_erase(request->body, 0, strlen(BYTE_ORDER_MARK));
     if (schema == NULL || json_is_true(json_object_get(operation, "x-raw-body")))
         return TRUE;
     check.place = "body";
@@ -167,7 +230,7 @@ validate_request(Request *request, const json_t *document, const json_t *operati
                                                          JSON_DECODE_ANY, &problem);
     if (request->json != NULL)
         return check_value(&check, request->json, schema, NULL);
-    complaint = g_strdup_printf("is not JSON that askdb can read, at line %d, column %d",
-                                problem.line, problem.column);
+    complaint = g_strdup_printf("%s, at line %d, column %d", name_flaw(&problem), problem.line,
+                                problem.column);
     return respond_invalid(request, "body", NULL, complaint);
 }

@@ -7,5 +7,5 @@
 
 #include "server/request.h"
 
-/* Sets request->json. On FALSE it has replied with 422. */
+/* Sets request->json. On FALSE it has replied with 422, or 413. */
 gboolean validate_request(Request *request, const json_t *document, const json_t *operation);

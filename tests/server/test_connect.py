@@ -241,6 +241,8 @@ def test_a_single_user_behind_a_public_address_is_not_the_operator(askdb, tmp_pa
         askdb, "--port", port, env={"ASKDB_PUBLIC_URL": f"http://127.0.0.1:{port}"}
     ) as served:
         connect(served, notes(tmp_path / "a.db")).assert_problem(403, "operator allows")
+    with Served(askdb, env={"ASKDB_ALLOW_HOSTS": "askdb.test"}) as served:
+        connect(served, notes(tmp_path / "b.db")).assert_problem(403, "operator allows")
 
 
 @pytest.mark.parametrize(

@@ -78,8 +78,27 @@ def test_a_bad_body_names_its_field(served, body, place):
     assert (reply.status, reply.json["detail"][0]["loc"]) == (422, place)
 
 
+def test_a_body_that_cannot_be_read_says_why(served):
+    for text, cause in [(b'"\\u0000"', "u0000"), (b"1" * 30, "too large"), (b'"\xe9"', "UTF-8")]:
+        served.post(PROMPT, b'{"question": %s}' % text).assert_problem(422, cause)
+
+
+def test_a_body_may_start_with_a_byte_order_mark(served):
+    assert served.post("/api/v1/sql", '{"sql": "SELECT 1"}'.encode("utf-8-sig")).status == 200
+
+
+def test_null_stands_for_a_field_that_is_left_out(served):
+    body = {"sql": "SELECT 1 AS n", "session_id": None, "format": None}
+    assert served.post("/api/v1/export", body).body.split() == [b"n", b"1"]
+    served.post("/api/v1/export", {"sql": None}).assert_problem(422, "sql")
+
+
 def test_a_body_too_large_and_a_route_that_is_none(served):
     served.post(PROMPT, b" " * 2_000_001).assert_problem(413, "larger than")
+    served.post("/api/v1/auth/signin", [{}] * 5000, token=None).assert_problem(413, "16000")
+    served.post("/mcp", [{}] * 100_000).assert_problem(413, "objects and lists")
+    quoted = {"sql": "SELECT length('\"" + "[" * 100_001 + "')"}
+    assert served.post("/api/v1/sql", quoted).json["query"]["rows"] == [[100_002]]
     claim = {"Content-Length": str(10**12)}
     served.post(PROMPT, b"", headers=claim).assert_problem(413, "larger than")
     served.get("/api/v1/nothing").assert_problem(404, "no such route")
@@ -93,7 +112,10 @@ def test_host_and_origin(askdb, served):
     for origin in ("https://app.example", "null", "http://127.0.0.1:1"):
         served.post(PROMPT, QUESTION, headers={"Origin": origin}).assert_problem(403, "Origin")
     with Served(askdb, env={"ASKDB_CORS_ORIGINS": "https://app.example/"}) as other:
-        reply = other("OPTIONS", PROMPT, token=None, headers={"Origin": "https://app.example"})
+        wanted = "authorization,cache-control"
+        asking = {"Origin": "https://app.example", "Access-Control-Request-Headers": wanted}
+        reply = other("OPTIONS", PROMPT, token=None, headers=asking)
+        assert reply.headers["Access-Control-Allow-Headers"] == wanted
         assert (reply.status, reply.headers["Access-Control-Allow-Origin"]) == (
             204,
             "https://app.example",

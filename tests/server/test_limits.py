@@ -1,11 +1,13 @@
 """What one user may take, counted in one process and in Redis."""
 
+import json
 from concurrent.futures import ThreadPoolExecutor
-from contextlib import ExitStack
+from contextlib import ExitStack, closing
 
 import pytest
 
 from tests.server.holding import ask, count_products, final_answer, in_hand
+from tests.support.program import wait_until
 from tests.support.redis import Redis
 from tests.support.serving import Served
 from tests.support.stores import use_store
@@ -85,3 +87,22 @@ def test_a_restart_gives_no_tokens_back_and_sweeps_what_has_expired(askdb, gate,
     with Served(askdb) as served:
         assert_limited(ask(served), "tokens a day", 86400)
     assert store.admin("SELECT value FROM askdb_state") == [[str(TOKENS_A_QUESTION)]]
+
+
+def test_one_user_s_statements_leave_connections_for_the_others(askdb, model, postgres):
+    def run(token, sql):
+        return served.open("POST", "/api/v1/sql", {"sql": sql}, token=token)
+
+    slow = postgres.slow.replace(" ", " /* greedy */ ", 1)
+    env = {"ASKDB_DB": postgres.create(postgres.shop).url, "ASKDB_MAX_CONNECTIONS": "2"}
+    env |= {"ASKDB_MAX_COST": "1000000000000000000", "ASKDB_TIMEOUT": "600"}
+    with Served(askdb, env=team_env() | env, token=None) as served:
+        ana, ben = two_users(served)
+        greedy = [run(ana, slow) for _ in range(3)]
+        wait_until(lambda: postgres.running("greedy") > 0)
+        with closing(run(ana, "SELECT 1")) as patient:
+            assert served.post("/api/v1/sql", {"sql": "SELECT 2"}, token=ben).json["error"] is None
+            assert (served.get("/health").status, postgres.running("greedy")) == (200, 1)
+            for connection in greedy:
+                connection.close()
+            assert json.load(patient.getresponse())["query"]["rows"] == [[1]]

@@ -223,10 +223,12 @@ def test_a_mistake_is_a_result_that_the_model_can_read(askdb, database):
             ("execute_sql", {"sql": "SELECT 1\0 + 1"}, "without NUL"),
             ("execute_sql", {"sql": "SELECT totl FROM orders"}, "total"),
             ("search_schema", {"limit": 0}, "from 1 to 1000"),
+            ("search_schema", {"limit": 1.5}, "from 1 to 1000"),
             ("describe_table", {"table": "ordrs"}, "among orders"),
             ("describe_table", {"table": "x" * 501}, "longer than 500"),
         ]:
             assert cause in " ".join(failure(use(dialogue, name, **arguments)).values())
+        assert len(use(dialogue, "search_schema", limit=1.0)["structuredContent"]["tables"]) == 1
 
 
 def test_execute_sql_warns_of_sql_that_runs_and_is_wrong(askdb):

@@ -139,6 +139,22 @@ def test_one_network_is_limited_over_all_addresses(team, route):
     assert post(101, "2001:db8:1::1").status != 429
 
 
+def test_a_trusted_proxy_is_believed_about_the_hop_before_it(askdb, model):
+    env = team_env() | {"ASKDB_TRUSTED_PROXIES": "198.51.100.0/24, 2001:db8::1"}
+    clients = {
+        "192.0.2.1, 192.0.2.2, 198.51.100.7": "192.0.2.2",
+        "192.0.2.1, 192.0.2.3:5678, [2001:db8::1]:443, 198.51.100.7": "192.0.2.3",
+        "198.51.100.7, 192.0.2.4": "192.0.2.4",
+        "192.0.2.1, unknown, 198.51.100.7": "198.51.100.7",
+    }
+    with Served(askdb, env=env, token=None) as served:
+        for chain in clients:
+            body = {"email": ANA, "otp": ask_for_code(served, ANA)}
+            assert served.post(SIGN_IN, body, headers={"X-Forwarded-For": chain}).status == 200
+        seen = [line["client"] for line in served.log if line["event"] == "signed_in"]
+    assert seen == list(clients.values())
+
+
 def test_only_a_plain_address_is_taken(team):
     for email in [
         "",

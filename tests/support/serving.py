@@ -37,15 +37,17 @@ class Reply:
 class Served:
     """Leaving the `with` block stops it, and fails unless it exits cleanly."""
 
-    def __init__(self, askdb, *arguments, env=None, token=TOKEN):
+    def __init__(self, askdb, *arguments, env=None, token=TOKEN, port=0):
         self.token = token
         self.log_file = tempfile.NamedTemporaryFile(dir=askdb.folder)  # noqa: SIM115
         env = ({"ASKDB_TOKEN": token} if token else {}) | (env or {})
-        self.process = askdb.start("serve", "--port", 0, *arguments, env=env, stderr=self.log_file)
+        self.process = askdb.start(
+            "serve", "--port", port, *arguments, env=env, stderr=self.log_file
+        )
         line = self.process.stdout.readline().decode()
         assert "http" in line, self.log_text
         self.link = line.split()[-1]
-        self.port = urlsplit(self.link).port
+        self.port = port or urlsplit(self.link).port
         self.origin = f"http://127.0.0.1:{self.port}"
         self.document = json.load(self.open("GET", "/openapi.json").getresponse())
 

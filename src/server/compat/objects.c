@@ -137,7 +137,8 @@ objects_read(const json_t *objects)
 
     for (size_t row = 0; row < json_array_size(objects); row++)
         json_object_update_missing(names, json_array_get(objects, row));
-    if (json_object_size(names) * json_array_size(objects) > MAX_GIVEN_CELLS)
+    if (json_object_size(names) > MAX_GIVEN_COLUMNS ||
+        json_object_size(names) * json_array_size(objects) > MAX_GIVEN_CELLS)
         return NULL;
     json_object_foreach(names, name, any)
     {

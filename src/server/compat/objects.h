@@ -4,6 +4,7 @@
 #include "base/json.h"
 #include "base/result.h"
 
+#define MAX_GIVEN_COLUMNS 2000
 #define MAX_GIVEN_CELLS 1000000
 
 /* The columns' names, where a second "name" becomes "name_2", so that no value is lost. */
@@ -15,5 +16,5 @@ void objects_emit_first_row(GString *json, const char *key, const AskdbQuery *re
 /* "stats", with an object for each measure. */
 void objects_emit_stats(GString *json, const AskdbQuery *result);
 
-/* A missing key is NULL. Gives NULL past MAX_GIVEN_CELLS. */
+/* A missing key is NULL. Gives NULL past either limit. */
 AskdbQuery *objects_read(const json_t *objects);

@@ -57,7 +57,8 @@ read_data(Request *request)
 
     if (rows == NULL)
         respond_invalid(request, "body", "data",
-                        "has more than " G_STRINGIFY(MAX_GIVEN_CELLS) " cells");
+                        "has more than " G_STRINGIFY(MAX_GIVEN_COLUMNS) " columns or " G_STRINGIFY(
+                            MAX_GIVEN_CELLS) " cells");
     return rows;
 }
 

@@ -7,8 +7,7 @@
 #define MAX_HANDLES 64
 #define MAX_BUSY_HANDLES_A_USER 16
 #define IDLE_SECONDS 300
-#define SWEEP_SECONDS 30
-#define TURN_RETRY_SECONDS 0.01
+#define SWEEP_MS 30000
 
 typedef struct {
     Session session; /* first, so that it leads back here; without its askdb while that opens */
@@ -22,6 +21,7 @@ typedef struct {
 struct Handles {
     pthread_mutex_t lock;
     pthread_cond_t stop;
+    pthread_cond_t has_opened;
     pthread_t sweeper;
     gboolean has_sweeper;
     gboolean is_stopping;
@@ -66,8 +66,7 @@ sweep(void *data)
         Handle *idle = remove_idlest(handles, deadline_after(-IDLE_SECONDS));
 
         if (idle == NULL) {
-            pthread_cond_timedwait(&handles->stop, &handles->lock,
-                                   &(struct timespec){time(NULL) + SWEEP_SECONDS});
+            wait_briefly(&handles->stop, &handles->lock, SWEEP_MS);
             continue;
         }
         pthread_mutex_unlock(&handles->lock);
@@ -85,6 +84,7 @@ handles_new(void)
 
     pthread_mutex_init(&handles->lock, NULL);
     pthread_cond_init(&handles->stop, NULL);
+    pthread_cond_init(&handles->has_opened, NULL);
     handles->open = g_ptr_array_new();
     return handles;
 }
@@ -102,6 +102,7 @@ handles_free(Handles *handles)
         handle_close(handles->open->pdata[i]);
     g_ptr_array_unref(handles->open);
     pthread_cond_destroy(&handles->stop);
+    pthread_cond_destroy(&handles->has_opened);
     pthread_mutex_destroy(&handles->lock);
     g_free(handles);
 }
@@ -162,13 +163,11 @@ claim(Handles *handles, const Request *request, const char *key, GError **error)
     Handle *handle;
 
     pthread_mutex_lock(&handles->lock);
-    while ((handle = find(handles, request->user, key)) != NULL && handle->session.askdb == NULL) {
-        pthread_mutex_unlock(&handles->lock);
-        if (!cancel_sleep(request->cancel, TURN_RETRY_SECONDS, error))
-            return NULL;
-        pthread_mutex_lock(&handles->lock);
-    }
-    if ((handle == NULL || handle->references == 0) && !check_share(handles, request->user, error))
+    while ((handle = find(handles, request->user, key)) != NULL && handle->session.askdb == NULL &&
+           !askdb_cancel_is_requested(request->cancel))
+        wait_briefly(&handles->has_opened, &handles->lock, CANCEL_POLL_MS);
+    if (!cancel_check(request->cancel, error) || ((handle == NULL || handle->references == 0) &&
+                                                  !check_share(handles, request->user, error)))
         handle = NULL;
     else if (handle == NULL)
         handle = add(handles, request->user, key, &evicted, error);
@@ -190,6 +189,7 @@ handles_take(Handles *handles, const Request *request, const char *key, Opener o
     askdb = open(data, error);
     pthread_mutex_lock(&handles->lock);
     handle->session.askdb = askdb;
+    pthread_cond_broadcast(&handles->has_opened);
     pthread_mutex_unlock(&handles->lock);
     if (askdb != NULL)
         return &handle->session;

@@ -126,6 +126,15 @@ cut_port(char *text, guint64 *port)
     return text + 1;
 }
 
+gboolean
+address_parse_endpoint(const char *written, Address *address)
+{
+    g_autofree char *text = g_strstrip(g_strdup(written));
+    char *host = cut_port(text, &(guint64){0});
+
+    return host != NULL && address_parse(g_strdelimit(host, "%", '\0'), address);
+}
+
 static gboolean
 read_rule(const char *written, HostRule *rule)
 {
@@ -157,9 +166,10 @@ rule_clear(void *rule)
 }
 
 GArray *
-host_rules_read(const AskdbConfig *config, GError **error)
+host_rules_read(const AskdbConfig *config, Setting setting, GError **error)
 {
-    g_auto(GStrv) items = config_list(config, SETTING_ALLOW_DB_HOSTS);
+    const gboolean has_ports = setting == SETTING_ALLOW_DB_HOSTS;
+    g_auto(GStrv) items = config_list(config, setting);
     g_autoptr(GArray) rules = g_array_new(FALSE, FALSE, sizeof(HostRule));
 
     g_array_set_clear_func(rules, rule_clear);
@@ -167,11 +177,13 @@ host_rules_read(const AskdbConfig *config, GError **error)
         HostRule rule = {0};
 
         /* Not quoted, since it may be a whole URL. */
-        if (!read_rule(items[i], &rule)) {
+        if (!read_rule(items[i], &rule) || (rule.port != 0 && !has_ports)) {
+            rule_clear(&rule);
             fail(error, ERROR_CONFIG,
-                 "Write a name, an address or a range, with a port or without: db.example.com, "
-                 "10.1.0.0/16:5432, [fd00::1]:3306.",
-                 "cannot read item %u of allow_db_hosts", i + 1);
+                 has_ports ? "Write a name, an address or a range, with a port or without: "
+                             "db.example.com, 10.1.0.0/16:5432, [fd00::1]:3306."
+                           : "Write a name, an address or a range, with no port: 10.1.0.0/16.",
+                 "cannot read item %u of %s", i + 1, setting_name(setting));
             return NULL;
         }
         g_array_append_val(rules, rule);

@@ -4,6 +4,7 @@
 #include "db/url.h"
 #include "server/connect/folders.h"
 #include "server/connect/hosts.h"
+#include "server/exposure.h"
 #include "sql/names.h"
 
 #define MAX_HOSTS 8
@@ -41,7 +42,7 @@ typedef struct {
 Permits *
 permits_new(const Server *server, GError **error)
 {
-    g_autoptr(GArray) hosts = host_rules_read(server->config, error);
+    g_autoptr(GArray) hosts = host_rules_read(server->config, SETTING_ALLOW_DB_HOSTS, error);
     GStrv folders = hosts ? folders_read(server->config, error) : NULL;
     Permits *permits = folders ? g_new(Permits, 1) : NULL;
 
@@ -313,7 +314,7 @@ judge_server(const Hearing *hearing, const char *text, const char *pin, GError *
 static gboolean
 is_operator(const Request *request)
 {
-    return *request->user == '\0' && request->server->is_loopback &&
+    return *request->user == '\0' && exposure_is_private(request->server) &&
            config_text(request->server->config, SETTING_PUBLIC_URL) == NULL;
 }
 

@@ -1,10 +1,11 @@
 #include "server/sign_in/accounts.h"
 
-#include "llm/http.h"
+#include "server/exposure.h"
 #include "server/monitor.h"
 #include "server/sign_in/mailer.h"
 #include "server/sign_in/passes.h"
 #include "server/sign_in/provider.h"
+#include "server/sign_in/proxies.h"
 
 #include <sodium.h>
 
@@ -18,21 +19,13 @@ is_sign_in_off(const Server *server)
     return config_is(server->config, SETTING_NO_SIGN_IN, "true");
 }
 
-/* A name for the server means that a proxy brings others to it. */
-static gboolean
-is_for_this_machine(const Server *server)
-{
-    return server->is_loopback && http_is_loopback(server->origin) &&
-           config_text(server->config, SETTING_ALLOW_HOSTS) == NULL;
-}
-
 static gboolean
 check_exposure(const Server *server, gboolean is_team, GError **error)
 {
     if (is_sign_in_off(server) && is_team)
         return fail(error, ERROR_CONFIG, "Remove one of them.",
                     "no_sign_in cannot be used with allow_users");
-    if (is_for_this_machine(server))
+    if (exposure_is_private(server))
         return TRUE;
     if (is_sign_in_off(server))
         return fail(error, ERROR_CONFIG,
@@ -71,7 +64,20 @@ static void
 warn_of_gaps(const Server *server, gboolean is_team)
 {
     const AskdbConfig *config = server->config;
+    const char *public_url = config_text(config, SETTING_PUBLIC_URL);
+    g_autofree char *found = exposure_list_found(config);
+    g_autofree char *taken =
+        g_strconcat("Taken from a file in the working folder: ", found, ".", NULL);
+    g_autofree char *path = NULL;
 
+    if (found != NULL)
+        warn(server, taken);
+    if (public_url != NULL &&
+        g_uri_split(public_url, G_URI_FLAGS_ENCODED, NULL, NULL, NULL, NULL, &path, NULL, NULL,
+                    NULL) &&
+        strlen(path) > 1)
+        warn(server,
+             "The path in public_url is not used: the page and sign-in need a host's root.");
     if (!is_team && (config_text(config, SETTING_MAIL_SERVER) != NULL ||
                      config_text(config, SETTING_GOOGLE_CLIENT_ID) != NULL))
         warn(server, "Nobody can sign in by mail or through a provider until allow_users is set.");
@@ -94,7 +100,9 @@ accounts_new(const Server *server, GError **error)
     accounts->allowed = people_read_list(config, SETTING_ALLOW_USERS, error);
     accounts->verifiers =
         accounts->allowed ? people_read_list(config, SETTING_ALLOW_VERIFY, error) : NULL;
-    if (accounts->verifiers == NULL)
+    accounts->proxies =
+        accounts->verifiers ? host_rules_read(config, SETTING_TRUSTED_PROXIES, error) : NULL;
+    if (accounts->proxies == NULL)
         return NULL;
     is_team = accounts->allowed[0] != NULL;
     if (!check_exposure(server, is_team, error) ||
@@ -116,6 +124,7 @@ accounts_free(Accounts *accounts)
     g_clear_pointer(&accounts->passes, passes_free);
     g_strfreev(accounts->allowed);
     g_strfreev(accounts->verifiers);
+    g_clear_pointer(&accounts->proxies, g_array_unref);
     g_free(accounts->token);
     g_free(accounts);
 }
@@ -153,20 +162,6 @@ request_bearer(const Request *request)
     return given + strspn(given, " ");
 }
 
-static gboolean
-came_through_proxy(const Request *request)
-{
-    static const char *const marks[] = {"forwarded",         "via",
-                                        "x-forwarded-for",   "x-forwarded-host",
-                                        "x-forwarded-proto", "x-real-ip"};
-
-    for (size_t i = 0; i < G_N_ELEMENTS(marks); i++) {
-        if (request_header(request, marks[i]) != NULL)
-            return TRUE;
-    }
-    return FALSE;
-}
-
 char *
 accounts_identify(Request *request)
 {
@@ -175,7 +170,7 @@ accounts_identify(Request *request)
     g_autoptr(json_t) claims = NULL;
 
     if (secret_equal(request_bearer(request), accounts->token) ||
-        (is_off && !came_through_proxy(request)))
+        (is_off && !proxies_have_passed(request)))
         return g_strdup("");
     if (accounts->passes != NULL)
         claims = passes_check_access(request);

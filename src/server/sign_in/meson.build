@@ -10,6 +10,7 @@ program_sources += files(
   'mailer.c',
   'passes.c',
   'provider.c',
+  'proxies.c',
   'routes.c',
   'throttle.c',
   'visits.c',

@@ -1,6 +1,7 @@
 #include "server/sign_in/passes.h"
 
 #include "server/monitor.h"
+#include "server/sign_in/proxies.h"
 #include "server/sign_in/signed.h"
 #include "server/state/state.h"
 
@@ -112,8 +113,11 @@ unspent_key(const char *id)
 static void
 log_event(const Request *request, const char *event, const char *user)
 {
+    const Address address = proxies_find_client(request);
+    g_autofree char *client = address_format(&address);
+
     monitor_log(request->server->monitor, event,
-                json_pack("{ss ss}", "request_id", request->id, "user", user));
+                json_pack("{ss ss ss}", "request_id", request->id, "user", user, "client", client));
 }
 
 static char *

@@ -1,4 +1,4 @@
-/* signed.h: JSON Web Passes as signed claims. What the claims mean is the caller's to check. */
+/* signed.h: JSON Web Tokens as signed claims. What the claims mean is the caller's to check. */
 #pragma once
 
 #include "base/json.h"

@@ -14,6 +14,7 @@ struct Accounts {
     char *token; /* the single user's; NULL in a team whose operator set none */
     GStrv allowed;
     GStrv verifiers;
+    GArray *proxies;    /* trusted_proxies */
     Passes *passes;     /* NULL without a team */
     Mailer *mailer;     /* optional */
     Provider *provider; /* optional */

@@ -1,41 +1,18 @@
 #include "server/sign_in/throttle.h"
 
 #include "server/sign_in/passes.h"
+#include "server/sign_in/proxies.h"
 #include "server/state/state.h"
-
-#include <arpa/inet.h>
 
 #define NETWORK_BYTES 8 /* one subscriber has a whole /64 */
 
-/* IPv4 comes out mapped into IPv6. */
-static gboolean
-read_ip(const char *text, struct in6_addr *ip)
-{
-    g_autofree char *mapped = g_strconcat(strchr(text, ':') ? "" : "::ffff:", text, NULL);
-
-    return inet_pton(AF_INET6, g_strstrip(g_strdelimit(mapped, "%", '\0')), ip) == 1;
-}
-
-static gboolean
-is_this_machine(const struct in6_addr *ip)
-{
-    return IN6_IS_ADDR_LOOPBACK(ip) || (IN6_IS_ADDR_V4MAPPED(ip) && ip->s6_addr[12] == 127);
-}
-
-/* Only a proxy on this machine is believed, and only about the hop that it saw. */
 static char *
 name_client(const Request *request)
 {
-    const char *chain = request_header(request, "x-forwarded-for");
-    const char *comma = chain ? strrchr(chain, ',') : NULL;
-    const char *last = comma ? comma + 1 : chain;
-    struct in6_addr ip = {0};
-    struct in6_addr forwarded;
+    const Address client = proxies_find_client(request);
 
-    if (read_ip(request->peer, &ip) && is_this_machine(&ip) && last != NULL &&
-        read_ip(last + strspn(last, " "), &forwarded))
-        ip = forwarded;
-    return g_base64_encode(ip.s6_addr, IN6_IS_ADDR_V4MAPPED(&ip) ? sizeof ip : NETWORK_BYTES);
+    return g_base64_encode(client.s6_addr,
+                           IN6_IS_ADDR_V4MAPPED(&client) ? sizeof client : NETWORK_BYTES);
 }
 
 static gint64
