@@ -117,9 +117,9 @@ def test_another_dialect_s_clause_reaches_the_engine_whole(ask, model):
 
 
 def test_a_repair_gets_the_sql_and_a_hint(ask, model):
-    model.script(says("SELECT count(*) FROM product"), says(COUNT), says("Twenty."))
+    model.script(says("SELECT count(*) FROM prodcuts"), says(COUNT), says("Twenty."))
     assert ask().json["usage"]["model_calls"] == 3
-    assert "FROM product\nError: no such table: product" in model.last_told(1)
+    assert "FROM prodcuts\nError: no such table: prodcuts" in model.last_told(1)
     assert "nearest real tables are products" in model.last_told(1)
 
 
