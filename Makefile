@@ -7,11 +7,13 @@ PYTEST = .venv/bin/pytest -q -rs
 # Less optimisation and debugging detail halve the time that these take to compile.
 SANITIZED = -Dtests=true -Dwerror=true -Db_lundef=false -Doptimization=1 -Ddebug=false -Dc_args=-g1
 
-.PHONY: all demo install test test-engines test-sanitized lint format bench clean
+.PHONY: all page demo install test test-engines test-sanitized lint format bench clean
 .NOTPARALLEL:
 
 all:
 	@scripts/dependencies.sh check build
+	@{ scripts/dependencies.sh check page && $(MAKE) --no-print-directory page; } || \
+	    echo 'The web page was not built. The rest of askdb does not need it.' >&2
 	@test -f build/build.ninja || meson setup build >/dev/null || meson setup --wipe build
 	@ninja -C build
 
@@ -34,9 +36,16 @@ install: all
 
 NODE_MODULES = $(foreach lock,$(wildcard tests/*/package-lock.json),$(dir $(lock))node_modules/.ready)
 %/node_modules/.ready: %/package-lock.json
-	@scripts/dependencies.sh install test
-	npm ci --prefix $* --silent --no-audit --no-fund
+	@scripts/dependencies.sh install page
+	npm ci --prefix $* --loglevel=error --no-audit --no-fund --ignore-scripts --include=dev
 	@touch $@
+
+# Every build folder embeds this one file. The folders are listed so that a removal counts too.
+page: web/dist/page.pack
+	@:
+web/dist/page.pack: web/node_modules/.ready web/index.html web/vite.config.js \
+        $(shell find web/src web/scripts ! -name schema.d.ts ! -path web/src/api)
+	npm run --prefix web --silent build
 
 .PHONY: test-build
 test-build:
@@ -45,7 +54,7 @@ test-build:
 	@meson configure build -Dtests=true
 	@ninja -C build
 
-test: test-build .venv/ready $(NODE_MODULES)
+test: page test-build .venv/ready $(NODE_MODULES)
 	@scripts/install-ollama.sh
 	$(PYTEST) -n 4 --junitxml=build/results.xml
 
@@ -54,7 +63,7 @@ test-engines: test-build .venv/ready
 	.venv/bin/pip install --quiet -r requirements-engines.txt
 	$(PYTEST) -n 2 --newest tests/engines tests/test_guard_*.py tests/test_policy.py tests/test_gold_queries.py
 
-test-sanitized: .venv/ready $(NODE_MODULES)
+test-sanitized: page .venv/ready $(NODE_MODULES)
 	@scripts/dependencies.sh install build engines test
 	@test -f build-asan/build.ninja || \
 	    meson setup build-asan $(SANITIZED) -Db_sanitize=address,undefined >/dev/null
@@ -65,7 +74,7 @@ test-sanitized: .venv/ready $(NODE_MODULES)
 	ninja -C build-tsan
 	$(PYTEST) -n 3 --build=build-tsan -m threads --junitxml=build-tsan/results.xml
 
-lint: test-build .venv/ready
+lint: test-build .venv/ready web/node_modules/.ready
 	@scripts/dependencies.sh install lint
 	@clang-format --dry-run --Werror $(C_FILES)
 	@printf '%s\n' $(filter %.c,$(C_FILES)) | xargs -P "$$(nproc)" -n 4 clang-tidy -p build --quiet
@@ -74,10 +83,12 @@ lint: test-build .venv/ready
 	.venv/bin/ruff format --check .
 	.venv/bin/ruff check .
 	.venv/bin/mypy
+	npm run --prefix web --silent lint
 
-format: .venv/ready
+format: .venv/ready web/node_modules/.ready
 	@clang-format -i $(C_FILES)
 	.venv/bin/ruff format .
+	npm run --prefix web --silent format
 
 bench: all
 	@scripts/dependencies.sh install bench
@@ -88,4 +99,4 @@ bench: all
 	python3 -m bench.startup
 
 clean:
-	rm -rf build build-asan build-tsan
+	rm -rf build build-asan build-tsan web/dist

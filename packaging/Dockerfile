@@ -1,4 +1,14 @@
 # From the repository's root: docker build -f packaging/Dockerfile -t askdb .
+FROM debian:12-slim AS page
+WORKDIR /source
+COPY scripts/dependencies.sh scripts/
+RUN scripts/dependencies.sh install page
+WORKDIR /source/web
+COPY web/package.json web/package-lock.json ./
+RUN npm ci --no-audit --no-fund --ignore-scripts --include=dev
+COPY web ./
+RUN npm run build
+
 FROM debian:12-slim AS build
 WORKDIR /source
 COPY scripts/dependencies.sh scripts/
@@ -8,6 +18,7 @@ COPY bench bench
 COPY include include
 COPY tools tools
 COPY src src
+COPY --from=page /source/web/dist/page.pack web/dist/
 RUN meson setup build -Dbuildtype=release -Dpostgres=enabled -Dmysql=enabled \
     && ninja -C build askdb \
     && strip build/askdb
@@ -19,7 +30,7 @@ RUN apt-get update \
     && apt-get install -y --no-install-recommends \
         ca-certificates curl libcurl4 libedit2 libglib2.0-0 libhiredis0.14 libjansson4 libjwt0 \
         libmariadb3 libmicrohttpd12 libpg-query1504.0 libpq5 libsodium23 libsqlite3-0 libssl3 \
-        libstemmer0d libyaml-0-2 tzdata \
+        libstemmer0d libyaml-0-2 tzdata zlib1g \
     && rm -rf /var/lib/apt/lists/* \
     && useradd --uid 10001 --create-home --home-dir /var/lib/askdb askdb
 COPY --from=build /source/build/askdb /usr/local/bin/askdb

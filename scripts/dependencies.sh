@@ -1,6 +1,6 @@
 #!/bin/sh
 # Usage: dependencies.sh check|install GROUP...
-# Names what the groups (build, engines, demo, test, lint, bench) lack. "install" also
+# Names what the groups (build, engines, page, demo, test, lint, bench) lack. "install" also
 # installs it, on Debian 12.
 set -eu
 
@@ -23,16 +23,19 @@ build library libsodium libsodium-dev
 build library hiredis libhiredis-dev
 build library libjwt libjwt-dev
 build library libcrypto libssl-dev
+build library zlib zlib1g-dev
 build header pg_query.h libpg-query-dev
 build header libstemmer.h libstemmer-dev
 engines library libpq libpq-dev
 engines library libmariadb libmariadb-dev
+page program node nodejs
+page program npm npm
+page program update-ca-certificates ca-certificates
 demo program update-ca-certificates ca-certificates
 demo module ensurepip python3-venv
 test program nm binutils
 test program openssl openssl
-test program node nodejs
-test program npm npm
+test program chromium chromium
 test postgresql initdb postgresql-15
 test program redis-server redis-server
 test program mariadbd mariadb-server

@@ -4,14 +4,12 @@ import re
 
 
 def test_the_page_needs_no_token_and_nothing_from_elsewhere(served):
-    home = served.get("/", token=None)
-    assert (home.status, home.headers["Location"]) == (302, "/docs")
     page = served.get("/docs", token=None)
     policy = dict(
         rule.split(maxsplit=1) for rule in page.headers["Content-Security-Policy"].split(";")
     )
     assert policy["default-src"] == policy["trusted-types"] == "'none'"
-    assert set(policy.values()) == {"'none'", "'self'", "data:", "'script'"}
+    assert set(policy.values()) == {"'none'", "'self'", "'self' data:", "'script'"}
 
     links = set(re.findall(r'(?:src|href)="([^"]*)"', page.body.decode())) - {"data:,"}
     assert links == {"/docs/script.js", "/docs/style.css", "/openapi.json"}

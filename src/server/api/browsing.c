@@ -233,3 +233,11 @@ api_suggest_questions(Request *request)
     }
     respond_json(request, HTTP_OK, json_pack("{so}", "suggestions", suggestions));
 }
+
+void
+api_get_settings(Request *request)
+{
+    respond_json(request, HTTP_OK,
+                 json_pack("{ss sb}", "version", askdb_version(), "show_sql",
+                           config_is(request->server->config, SETTING_SHOW_SQL, "true")));
+}

@@ -69,10 +69,10 @@ read_heading(Request *request, const AskdbStore *store)
 }
 
 static void
-emit_turns(GString *json, const AskdbQuery *turns)
+emit_turns(GString *json, const AskdbQuery *turns, size_t after)
 {
     g_string_append(json, ",\"turns\":[");
-    for (size_t row = 0; row < askdb_query_row_count(turns); row++) {
+    for (size_t row = after; row < askdb_query_row_count(turns); row++) {
         emit_separator(json);
         emit_integer_member(g_string_append_c(json, '{'), "number", (gint64)row + 1);
         emit_string_member(json, "asked_at", askdb_query_value_text(turns, row, 1));
@@ -101,7 +101,7 @@ api_get_conversation(Request *request)
     emit_string_member(json, "id", id);
     emit_string_member(json, "title", askdb_query_value_text(heading, 0, 0));
     emit_string_member(json, "updated_at", askdb_query_value_text(heading, 0, 1));
-    emit_turns(json, turns);
+    emit_turns(json, turns, (size_t)parameter_integer(request, "after", 0));
     respond_object(request, json);
 }
 

@@ -31,10 +31,12 @@ void api_get_trace(Request *request);
 void api_get_schema(Request *request);
 void api_list_metrics(Request *request);
 void api_suggest_questions(Request *request);
+void api_get_settings(Request *request);
 
 /* statements.c */
 void api_run_sql(Request *request);
 void api_export_sql(Request *request);
+void api_chart_rows(Request *request);
 /* The members "query" and "error", of which one is NULL. */
 void emit_outcome(GString *json, const AskdbQuery *result, const AskdbError *error);
 /* The member "chart", of the type that the request names. @result may be NULL. */

@@ -31,6 +31,7 @@ static const Handler HANDLERS[] = {
     {"listReadings", api_list_readings},
     {"forgetReadings", api_forget_readings},
     {"verifyLastAnswer", api_verify},
+    {"verifyTurn", api_verify},
     {"rerunTurn", api_rerun_turn},
     {"exportTurn", api_export_turn},
     {"chartTurn", api_chart_turn},
@@ -40,6 +41,8 @@ static const Handler HANDLERS[] = {
     {"suggestQuestions", api_suggest_questions},
     {"runSql", api_run_sql},
     {"exportSql", api_export_sql},
+    {"chartRows", api_chart_rows},
+    {"getSettings", api_get_settings},
     {0},
 };
 

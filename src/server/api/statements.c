@@ -1,5 +1,6 @@
 /* statements.c: run the user's own SQL, and give rows as a chart or a file. */
 #include "base/csv.h"
+#include "base/restore.h"
 #include "report/chart.h"
 #include "server/api/handlers.h"
 
@@ -77,4 +78,21 @@ api_export_sql(Request *request)
         respond_export(request, result);
     else if (error != NULL)
         respond_error(request, error->cause);
+}
+
+void
+api_chart_rows(Request *request)
+{
+    const json_t *query = json_object_get(request->json, "query");
+    g_autoptr(AskdbQuery) result = restore_result(query);
+    GString *json;
+
+    /* Restoring passes over a row of another width. */
+    if (askdb_query_row_count(result) != json_array_size(json_object_get(query, "rows"))) {
+        respond_invalid(request, "body", "rows", "must each have a value for every column");
+        return;
+    }
+    json = g_string_new("{");
+    emit_chart(json, request, result, request_text(request, "question"));
+    respond_object(request, json);
 }

@@ -37,41 +37,42 @@ answer_of(const AskdbQuery *turn)
     return turn ? askdb_answer_from_json(turn_text(turn, TURN_ANSWER)) : NULL;
 }
 
-/* The library passes over a turn that failed or had other rules, and would save an earlier one. */
+/* @memory is NULL for a turn that failed. */
 static gboolean
-check_verifiable(Request *request, const Session *session, const AskdbQuery *turn)
+check_verifiable(Request *request, const Session *session, const json_t *memory)
 {
-    const char *stored = turn_text(turn, TURN_MEMORY);
-    g_autoptr(json_t) memory = stored ? json_loads(stored, 0, NULL) : NULL;
+    const char *which = request_text(request, "turn") ? "that" : "the last";
 
     if (memory == NULL)
         return respond_problem(request, HTTP_BAD_REQUEST, "config", "Ask it again first.",
-                               "the last question failed");
+                               "%s question failed", which);
     return g_str_equal(member_text(memory, "rules"), session->askdb->rules) ||
            respond_problem(request, HTTP_CONFLICT, "other_database",
                            "Ask it again, of the server's own database.",
-                           "the last question was asked of another database, or under other rules");
+                           "%s question was asked of another database, or under other rules",
+                           which);
 }
 
 static void
-save_verified(Request *request, const Session *session)
+save_verified(Request *request, const Session *session, const AskdbQuery *turn)
 {
-    const char *id = request_text(request, "conversation");
-    g_autoptr(AskdbStore) store = request_store(request);
-    g_autoptr(AskdbError) error = NULL;
-    g_autoptr(AskdbConversation) conversation = askdb_conversation_open(store, id, &error);
-    g_autofree char *path = conversation
-                                ? askdb_verify_last(session->askdb, conversation,
-                                                    request_text(request, "question"), &error)
-                                : NULL;
+    const char *stored = turn_text(turn, TURN_MEMORY);
+    const char *given = request_text(request, "question");
+    g_autoptr(json_t) memory = stored ? json_loads(stored, 0, NULL) : NULL;
+    g_autofree char *question = g_strstrip(g_strdup(given ? given : ""));
+    g_autoptr(GError) cause = NULL;
+    g_autofree char *path = NULL;
 
+    if (!check_verifiable(request, session, memory))
+        return;
+    path = agent_verify(session->askdb, memory, question, &cause);
     if (path == NULL) {
-        respond_error(request, error->cause);
+        respond_error(request, cause);
         return;
     }
     monitor_log(request->server->monitor, "verified",
                 json_pack("{ss ss ss}", "request_id", request->id, "user", request->user,
-                          "conversation", id));
+                          "conversation", request_text(request, "conversation")));
     respond_empty(request, HTTP_NO_CONTENT);
 }
 
@@ -88,8 +89,8 @@ api_verify(Request *request)
     }
     turn = read_turn(request);
     session = turn ? session_take(request, NULL) : NULL;
-    if (session != NULL && check_verifiable(request, session, turn))
-        save_verified(request, session);
+    if (session != NULL)
+        save_verified(request, session, turn);
 }
 
 static void

@@ -61,7 +61,9 @@ function outline(schema, indent = "") {
     if (type === "array" && schema.items) return `Array<${outline(schema.items, indent)}>`;
     return type === "object" && schema.properties ? outlineMembers(schema, indent) : type;
   });
-  return [...(schema.allOf ?? []).map((part) => outline(part, indent)), kinds.join(" | ")].join(" & ");
+  return [...(schema.allOf ?? []).map((part) => outline(part, indent)), kinds.join(" | ")].join(
+    " & ",
+  );
 }
 
 /**
@@ -125,7 +127,8 @@ function fillIn(path, fields) {
   const query = new URLSearchParams();
   const headers = new Headers();
   for (const { parameter, input } of fields.filter((field) => field.input.value !== "")) {
-    if (parameter.in === "path") path = path.replace(`{${parameter.name}}`, encodeURIComponent(input.value));
+    if (parameter.in === "path")
+      path = path.replace(`{${parameter.name}}`, encodeURIComponent(input.value));
     else if (parameter.in === "header") headers.set(parameter.name, input.value);
     else query.set(parameter.name, input.value);
   }
@@ -141,7 +144,7 @@ function fillIn(path, fields) {
 async function showBody(response, output) {
   const reader = response.body?.pipeThrough(new TextDecoderStream()).getReader();
   let room = MAX_SHOWN_CHARACTERS;
-  for (let piece; (piece = await reader?.read()) && !piece.done; ) {
+  for (let piece; (piece = await reader?.read()) && !piece.done;) {
     const isAtEnd = output.scrollHeight - output.scrollTop - output.clientHeight < 2;
     if (room > 0) output.append(piece.value.slice(0, room));
     room -= piece.value.length;
@@ -161,7 +164,8 @@ async function showBody(response, output) {
 function makeForm(method, path, operation) {
   const fields = (operation.parameters ?? []).map((parameter) => makeField(resolve(parameter)));
   const media = resolve(operation.requestBody ?? {}).content?.["application/json"];
-  const body = media && element("textarea", { value: startingBody(media), rows: 5, spellcheck: false });
+  const body =
+    media && element("textarea", { value: startingBody(media), rows: 5, spellcheck: false });
   const send = element("button", {}, "Send");
   const stop = element("button", { type: "button", disabled: true }, "Stop");
   const status = element("p", { role: "status" });
@@ -179,7 +183,13 @@ function makeForm(method, path, operation) {
       const { url, headers } = fillIn(path, fields);
       if (body) headers.set("Content-Type", "application/json");
       const { signal } = controller;
-      const response = await fetch(url, { method, headers, body: body?.value, redirect: "manual", signal });
+      const response = await fetch(url, {
+        method,
+        headers,
+        body: body?.value,
+        redirect: "manual",
+        signal,
+      });
       const outcome = response.status ? `${response.status} ${response.statusText}` : "a redirect";
       status.textContent = `${method} ${url} → ${outcome}`;
       status.className = response.status >= 400 ? "failed" : "";
@@ -259,5 +269,7 @@ try {
   document.getElementById("version")?.append(api.info.version);
   main.replaceChildren(...describeApi());
 } catch (error) {
-  main.replaceChildren(element("p", { className: "failed" }, `Could not list the routes: ${error}`));
+  main.replaceChildren(
+    element("p", { className: "failed" }, `Could not list the routes: ${error}`),
+  );
 }
