@@ -21,6 +21,6 @@ internals = declare_dependency(
 
 program_sources = []
 program_dependencies = []
-foreach adapter : ['mcp', 'server', 'cli']
+foreach adapter : ['eval', 'mcp', 'server', 'cli']
   subdir(adapter)
 endforeach

@@ -125,7 +125,7 @@ def test_a_statement_may_start_with_a_comment(askdb):
         (["sqll", "select", "1"], 'unknown command "sqll"', '"sql"'),
         (["query", "SELECT 1"], 'unknown command "query"', "--help"),
         (["frobnicate"], "unknown command", "--help"),
-        (["eval"], 'no command "eval"', "--help"),
+        (["ask", "--resume", "Why so?"], '--resume is only for "eval"', "--help"),
         (["ask", "--max-row", "5", "Why so?"], 'unknown flag "--max-row"', "--max-rows"),
         (["ask", "--api-key=s3cret", "Why so?"], 'unknown flag "--api-key"', "--help"),
         (["ask", "--api-key", "s3cret", "Why so?"], 'unknown flag "--api-key"', "--help"),

@@ -9,35 +9,16 @@
 /* More than the library takes, so that it is the one to refuse. */
 #define MAX_READ_BYTES 2000000
 
-/* Flags that set the library's setting of the same name. */
-static const char *const SETTING_FLAGS[] = {
-    "db",    "provider", "model",      "base-url", "mode", "max-rows", "timeout",
-    "store", "max-cost", "model-sees", "metrics",  "dbt",  "port",     "listen"};
-
 typedef struct {
-    char *settings[G_N_ELEMENTS(SETTING_FLAGS)];
-    char *config;
-    char *format;
-    char *limit;
-    char *max_turns;
-    gboolean approve;
-    gboolean no_trace;
-    gboolean json;
-    gboolean events;
-    gboolean interactive;
-    gboolean help;
-    gboolean version;
+    char *values[FLAG_COUNT];
+    gboolean is_on[FLAG_COUNT]; /* of those that take no value */
 } Flags;
 
 static void
 flags_clear(Flags *flags)
 {
-    for (size_t i = 0; i < G_N_ELEMENTS(flags->settings); i++)
-        g_free(flags->settings[i]);
-    g_free(flags->config);
-    g_free(flags->format);
-    g_free(flags->limit);
-    g_free(flags->max_turns);
+    for (Flag flag = 0; flag < FLAG_COUNT; flag++)
+        g_free(flags->values[flag]);
 }
 
 G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(Flags, flags_clear)
@@ -49,6 +30,15 @@ invocation_clear(Invocation *invocation)
     g_free(invocation->conversation);
     g_free(invocation->search);
     g_free(invocation->chart_file);
+    g_free(invocation->earlier_run);
+    g_free(invocation->eval.cases);
+    g_free(invocation->eval.db_dir);
+    g_free(invocation->eval.databases);
+    g_free(invocation->eval.only);
+    g_free(invocation->eval.scoring);
+    g_free(invocation->eval.predictions);
+    g_free(invocation->eval.judge_model);
+    g_free(invocation->eval.output);
     askdb_config_free(invocation->config);
 }
 
@@ -65,17 +55,15 @@ usage_error(const char *hint, const char *format, ...)
 }
 
 static AskdbError *
-unknown_flag(const char *argument, const GArray *entries)
+unknown_flag(const char *argument)
 {
     /* What follows "=" may be a key. */
     g_autofree char *flag = g_strndup(argument, strcspn(argument, "="));
     g_autofree char *hint = NULL;
 
-    for (guint i = 0; i < entries->len && hint == NULL; i++) {
-        const char *name = g_array_index(entries, GOptionEntry, i).long_name;
-
-        if (is_slip_of(flag + strspn(flag, "-"), name))
-            hint = g_strdup_printf("Did you mean --%s?", name);
+    for (Flag known = 0; known < FLAG_COUNT && hint == NULL; known++) {
+        if (is_slip_of(flag + strspn(flag, "-"), FLAGS[known].name))
+            hint = g_strdup_printf("Did you mean --%s?", FLAGS[known].name);
     }
     return usage_error(hint ? hint : HELP_HINT, "unknown flag \"%s\"", flag);
 }
@@ -83,43 +71,27 @@ unknown_flag(const char *argument, const GArray *entries)
 /* Leaves the program's name and the operands in @arguments. Values are read as file
  * names, which GLib passes on untouched whatever the locale. */
 static AskdbError *
-read_flags(Invocation *invocation, Flags *flags, char ***arguments)
+read_flags(Flags *flags, char ***arguments)
 {
-    const GOptionEntry own[] = {
-        {"config", 0, 0, G_OPTION_ARG_FILENAME, &flags->config},
-        {"format", 0, 0, G_OPTION_ARG_FILENAME, &flags->format},
-        {"limit", 0, 0, G_OPTION_ARG_FILENAME, &flags->limit},
-        {"search", 0, 0, G_OPTION_ARG_FILENAME, &invocation->search},
-        {"conversation", 0, 0, G_OPTION_ARG_FILENAME, &invocation->conversation},
-        {"chart", 0, 0, G_OPTION_ARG_FILENAME, &invocation->chart_file},
-        {"max-turns", 0, 0, G_OPTION_ARG_FILENAME, &flags->max_turns},
-        {"rerun", 0, 0, G_OPTION_ARG_NONE, &invocation->wants_rerun},
-        {"no-trace", 0, 0, G_OPTION_ARG_NONE, &flags->no_trace},
-        {"approve", 0, 0, G_OPTION_ARG_NONE, &flags->approve},
-        {"json", 0, 0, G_OPTION_ARG_NONE, &flags->json},
-        {"events", 0, 0, G_OPTION_ARG_NONE, &flags->events},
-        {"verbose", 'v', 0, G_OPTION_ARG_NONE, &invocation->is_verbose},
-        {"interactive", 'i', 0, G_OPTION_ARG_NONE, &flags->interactive},
-        {"help", 'h', 0, G_OPTION_ARG_NONE, &flags->help},
-        {"version", 0, 0, G_OPTION_ARG_NONE, &flags->version},
-    };
-    g_autoptr(GArray) entries = g_array_new(TRUE, TRUE, sizeof(GOptionEntry));
+    GOptionEntry entries[FLAG_COUNT + 1] = {{0}};
     g_autoptr(GOptionContext) context = g_option_context_new(NULL);
     g_autoptr(GError) error = NULL;
 
-    g_array_append_vals(entries, own, G_N_ELEMENTS(own));
-    for (size_t i = 0; i < G_N_ELEMENTS(SETTING_FLAGS); i++)
-        g_array_append_vals(
-            entries,
-            &(GOptionEntry){SETTING_FLAGS[i], 0, 0, G_OPTION_ARG_FILENAME, &flags->settings[i]}, 1);
-    g_option_context_add_main_entries(context, (GOptionEntry *)entries->data, NULL);
+    for (Flag flag = 0; flag < FLAG_COUNT; flag++) {
+        const FlagUsage *usage = &FLAGS[flag];
+
+        entries[flag] = (GOptionEntry){
+            usage->name, usage->letter, 0, usage->value ? G_OPTION_ARG_FILENAME : G_OPTION_ARG_NONE,
+            usage->value ? (void *)&flags->values[flag] : &flags->is_on[flag]};
+    }
+    g_option_context_add_main_entries(context, entries, NULL);
     g_option_context_set_help_enabled(context, FALSE);
     g_option_context_set_ignore_unknown_options(context, TRUE);
     if (!g_option_context_parse_strv(context, arguments, &error))
         return usage_error(HELP_HINT, "%s", error->message);
     for (char **left = *arguments + 1; *left != NULL; left++) {
         if ((*left)[0] == '-' && (*left)[1] != '\0')
-            return unknown_flag(*left, entries);
+            return unknown_flag(*left);
     }
     return NULL;
 }
@@ -136,15 +108,39 @@ read_command(Invocation *invocation, const Flags *flags, char **words, char **re
     g_strv_builder_addv(builder, (const char **)rest);
     operands = g_strv_builder_end(builder);
     invocation->operand = operands[0] ? g_strchug(g_strjoinv(" ", operands)) : NULL;
-    if (flags->help || flags->version)
-        invocation->command = flags->help ? COMMAND_HELP : COMMAND_VERSION;
+    if (flags->is_on[FLAG_HELP] || flags->is_on[FLAG_VERSION])
+        invocation->command = flags->is_on[FLAG_HELP] ? COMMAND_HELP : COMMAND_VERSION;
     else if (is_named)
         return NULL;
-    else if (flags->interactive || (!operands[0] && isatty(STDIN_FILENO) && isatty(STDOUT_FILENO)))
+    else if (flags->is_on[FLAG_INTERACTIVE] ||
+             (!operands[0] && isatty(STDIN_FILENO) && isatty(STDOUT_FILENO)))
         invocation->command = COMMAND_CHAT;
     else if (words[0] != NULL)
         return check_not_mistyped(words);
     return NULL;
+}
+
+/* An unset shell variable must not quietly select another database. */
+static AskdbError *
+fail_empty(Flag flag)
+{
+    return usage_error("Give it a value, or leave it out.", "--%s is empty", FLAGS[flag].name);
+}
+
+static AskdbError *
+read_count(const Flags *flags, Flag flag, guint64 least, guint64 most, size_t *count)
+{
+    g_autofree char *hint = NULL;
+    guint64 number = 0;
+
+    if (flags->values[flag] == NULL ||
+        g_ascii_string_to_unsigned(flags->values[flag], 10, least, most, &number, NULL)) {
+        *count = number;
+        return NULL;
+    }
+    hint = g_strdup_printf(
+        "Give a whole number from %" G_GUINT64_FORMAT " to %" G_GUINT64_FORMAT ".", least, most);
+    return usage_error(hint, "--%s cannot be \"%s\"", FLAGS[flag].name, flags->values[flag]);
 }
 
 static AskdbError *
@@ -155,30 +151,87 @@ read_output_flags(Invocation *invocation, const Flags *flags)
     const gboolean is_listing =
         invocation->command == COMMAND_TABLES || invocation->command == COMMAND_HISTORY;
     Format format = FORMAT_TABLE;
-    guint64 limit = 0;
 
-    while (flags->format != NULL && format < G_N_ELEMENTS(FORMATS) &&
-           g_ascii_strcasecmp(flags->format, FORMATS[format]) != 0)
+    while (flags->values[FLAG_FORMAT] != NULL && format < G_N_ELEMENTS(FORMATS) &&
+           g_ascii_strcasecmp(flags->values[FLAG_FORMAT], FORMATS[format]) != 0)
         format++;
     if (format == G_N_ELEMENTS(FORMATS))
         return usage_error("Use table, csv or markdown; for JSON, use --json.",
-                           "unknown format \"%s\"", flags->format);
-    if (flags->json && flags->events)
+                           "unknown format \"%s\"", flags->values[FLAG_FORMAT]);
+    if (flags->is_on[FLAG_JSON] && flags->is_on[FLAG_EVENTS])
         return usage_error("Choose one. The last event holds the whole answer.",
                            "cannot print both --json and --events");
-    if (!flags->json && !flags->events)
+    if (!flags->is_on[FLAG_JSON] && !flags->is_on[FLAG_EVENTS])
         invocation->format = format;
-    if (flags->limit != NULL && !is_listing)
+    if (flags->values[FLAG_LIMIT] != NULL && !is_listing)
         return usage_error("To cut a result, use --max-rows.",
                            "--limit is only for \"tables\" and \"history\"");
     if (invocation->search != NULL && !is_listing)
         return usage_error(HELP_HINT, "--search is only for \"tables\" and \"history\"");
-    if (flags->limit != NULL &&
-        !g_ascii_string_to_unsigned(flags->limit, 10, 1, MAX_LIMIT, &limit, NULL))
-        return usage_error("Give a whole number, 1 or more.", "--limit cannot be \"%s\"",
-                           flags->limit);
-    invocation->limit = limit;
+    return read_count(flags, FLAG_LIMIT, 1, MAX_LIMIT, &invocation->limit);
+}
+
+static void
+take_plain_flags(Invocation *invocation, const Flags *flags)
+{
+    invocation->search = g_strdup(flags->values[FLAG_SEARCH]);
+    invocation->conversation = g_strdup(flags->values[FLAG_CONVERSATION]);
+    invocation->chart_file = g_strdup(flags->values[FLAG_CHART]);
+    invocation->earlier_run = g_strdup(flags->values[FLAG_COMPARE]);
+    invocation->wants_rerun = flags->is_on[FLAG_RERUN];
+    invocation->is_verbose = flags->is_on[FLAG_VERBOSE];
+}
+
+static AskdbError *
+check_eval_flags(const Invocation *invocation, const Flags *flags)
+{
+    const gboolean has_cases = flags->values[FLAG_CASES] || flags->values[FLAG_PUBLIC];
+
+    for (Flag flag = FIRST_EVAL_FLAG; flag <= LAST_EVAL_FLAG; flag++) {
+        if (invocation->command != COMMAND_EVAL && (flags->values[flag] || flags->is_on[flag]))
+            return usage_error(HELP_HINT, "--%s is only for \"eval\"", FLAGS[flag].name);
+        if (g_strcmp0(flags->values[flag], "") == 0)
+            return fail_empty(flag);
+    }
+    if (flags->values[FLAG_CASES] != NULL && flags->values[FLAG_PUBLIC] != NULL)
+        return usage_error("Run one after the other.", "cannot take both --cases and --public");
+    if (invocation->command == COMMAND_EVAL && !has_cases && invocation->operand == NULL)
+        return usage_error("Give --cases FILE, or --public FILE --db-dir DIR. To compare two runs: "
+                           "--compare BEFORE.json AFTER.json",
+                           "no cases were named");
+    if (invocation->operand != NULL && has_cases)
+        return usage_error("Give the earlier run alone, or leave out the cases.",
+                           "cannot both run cases and compare two other runs");
+    if (flags->values[FLAG_SEED] != NULL && flags->values[FLAG_SAMPLE] == NULL)
+        return usage_error("Add --sample N.", "--seed is only for a sample");
     return NULL;
+}
+
+static AskdbError *
+read_eval_flags(Invocation *invocation, const Flags *flags)
+{
+    EvalOptions *eval = &invocation->eval;
+    AskdbError *error = check_eval_flags(invocation, flags);
+    char *const *values = flags->values;
+
+    *eval = (EvalOptions){
+        .cases = g_strdup(values[FLAG_CASES] ? values[FLAG_CASES] : values[FLAG_PUBLIC]),
+        .db_dir = g_strdup(values[FLAG_DB_DIR]),
+        .databases = g_strdup(values[FLAG_DATABASES]),
+        .only = g_strdup(values[FLAG_ONLY]),
+        .scoring = g_strdup(values[FLAG_SCORING]),
+        .predictions = g_strdup(values[FLAG_PREDICTIONS]),
+        .judge_model = g_strdup(values[FLAG_JUDGE_MODEL]),
+        .output = g_strdup(values[FLAG_OUTPUT]),
+        .omits_evidence = flags->is_on[FLAG_NO_EVIDENCE],
+        .is_dry_run = flags->is_on[FLAG_DRY_RUN],
+        .has_judge = flags->is_on[FLAG_JUDGE] || values[FLAG_JUDGE_MODEL] != NULL,
+        .resumes = flags->is_on[FLAG_RESUME],
+    };
+    error = error ? error : read_count(flags, FLAG_SAMPLE, 1, MAX_LIMIT, &eval->sample);
+    error = error ? error : read_count(flags, FLAG_SEED, 0, G_MAXUINT32, &eval->seed);
+    return error ? error
+                 : read_count(flags, FLAG_CONCURRENCY, 1, MAX_EVAL_CONCURRENCY, &eval->concurrency);
 }
 
 static AskdbError *
@@ -187,21 +240,22 @@ read_settings(Invocation *invocation, const Flags *flags)
     AskdbError *error = NULL;
 
     invocation->config = askdb_config_new();
-    for (size_t i = 0; i < G_N_ELEMENTS(SETTING_FLAGS) && error == NULL; i++) {
-        /* An unset shell variable must not quietly select another database. */
-        if (flags->settings[i] != NULL && *g_strstrip(flags->settings[i]) == '\0')
-            return usage_error("Give it a value, or leave it out.", "--%s is empty",
-                               SETTING_FLAGS[i]);
-        askdb_config_set(invocation->config, SETTING_FLAGS[i], flags->settings[i], &error);
+    for (Flag flag = 0; flag < FLAG_COUNT && error == NULL; flag++) {
+        if (!FLAGS[flag].is_setting || flags->values[flag] == NULL)
+            continue;
+        if (*g_strstrip(flags->values[flag]) == '\0')
+            return fail_empty(flag);
+        askdb_config_set(invocation->config, FLAGS[flag].name, flags->values[flag], &error);
     }
-    if (error == NULL && flags->approve)
+    if (error == NULL && flags->is_on[FLAG_APPROVE])
         askdb_config_set(invocation->config, "approve", "true", &error);
-    if (error == NULL && flags->no_trace)
+    if (error == NULL && flags->is_on[FLAG_NO_TRACE])
         askdb_config_set(invocation->config, "trace", "false", &error);
-    if (error == NULL && flags->max_turns != NULL)
-        askdb_config_set(invocation->config, "max_tool_calls", flags->max_turns, &error);
+    if (error == NULL && flags->values[FLAG_MAX_TURNS] != NULL)
+        askdb_config_set(invocation->config, "max_tool_calls", flags->values[FLAG_MAX_TURNS],
+                         &error);
     if (error == NULL)
-        askdb_config_load(invocation->config, flags->config, &error);
+        askdb_config_load(invocation->config, flags->values[FLAG_CONFIG], &error);
     return error;
 }
 
@@ -247,7 +301,8 @@ read_arguments(Invocation *invocation, char **arguments)
         invocation->format = FORMAT_JSON;
     else if (g_strv_contains((const char *const *)words, "--events"))
         invocation->format = FORMAT_EVENTS;
-    error = read_flags(invocation, &flags, &words);
+    error = read_flags(&flags, &words);
+    take_plain_flags(invocation, &flags);
     command_error = read_command(invocation, &flags, words + 1, arguments + (*arguments != NULL));
     if (error != NULL || command_error != NULL) {
         /* It may hold an unknown flag's value, and that may be a key. */
@@ -258,6 +313,7 @@ read_arguments(Invocation *invocation, char **arguments)
         return NULL;
     error = read_output_flags(invocation, &flags);
     error = error ? error : check_operand(invocation);
+    error = error ? error : read_eval_flags(invocation, &flags);
     error = error ? error : read_settings(invocation, &flags);
     return error ? error : read_operand_from_input(invocation);
 }

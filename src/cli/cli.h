@@ -1,5 +1,8 @@
-/* cli.h: what the commands share. They reach the library through askdb.h alone. */
+/* cli.h: what the commands share. They reach the library through askdb.h. */
 #pragma once
+
+#include "cli/usage.h"
+#include "eval/eval.h"
 
 #include <askdb.h>
 #include <glib.h>
@@ -11,6 +14,7 @@ G_DEFINE_AUTOPTR_CLEANUP_FUNC(AskdbError, askdb_error_free)
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(AskdbQuery, askdb_query_free)
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(AskdbStore, askdb_store_close)
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(AskdbTables, askdb_tables_free)
+G_DEFINE_AUTOPTR_CLEANUP_FUNC(json_t, json_decref)
 
 typedef enum {
     EXIT_ANSWERED = 0,
@@ -21,22 +25,6 @@ typedef enum {
     EXIT_RETRY_LATER = 75,
     EXIT_INTERRUPTED = 130,
 } ExitStatus;
-
-typedef enum {
-    COMMAND_ASK,
-    COMMAND_CHAT,
-    COMMAND_SQL,
-    COMMAND_TABLES,
-    COMMAND_DOCTOR,
-    COMMAND_CHECK,
-    COMMAND_INIT,
-    COMMAND_HISTORY,
-    COMMAND_REPLAY,
-    COMMAND_SERVE,
-    COMMAND_MCP,
-    COMMAND_HELP,
-    COMMAND_VERSION,
-} Command;
 
 typedef enum {
     FORMAT_TABLE,
@@ -56,6 +44,8 @@ typedef struct {
     char *conversation;
     char *search;
     size_t limit;
+    EvalOptions eval;
+    char *earlier_run; /* to compare with */
     AskdbConfig *config;
     AskdbCancel *cancel;
 } Invocation;
@@ -82,8 +72,12 @@ ExitStatus command_tables(const Invocation *invocation, Askdb *askdb);
 ExitStatus command_check(const Invocation *invocation, Askdb *askdb);
 ExitStatus command_init(const Invocation *invocation);
 ExitStatus command_doctor(const Invocation *invocation);
+ExitStatus command_eval(const Invocation *invocation);
 ExitStatus command_history(const Invocation *invocation);
 ExitStatus command_replay(const Invocation *invocation);
+
+/* help.c */
+void print_help(void);
 
 /* history.c: @line is what follows "askdb history". */
 ExitStatus run_history_action(const Invocation *invocation, const AskdbStore *store,

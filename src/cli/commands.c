@@ -1,14 +1,5 @@
 #include "cli/commands.h"
 
-static const char *const COMMANDS[] = {
-    [COMMAND_ASK] = "ask",         [COMMAND_CHAT] = "chat",     [COMMAND_SQL] = "sql",
-    [COMMAND_TABLES] = "tables",   [COMMAND_DOCTOR] = "doctor", [COMMAND_HELP] = "help",
-    [COMMAND_VERSION] = "version", [COMMAND_CHECK] = "check",   [COMMAND_INIT] = "init",
-    [COMMAND_HISTORY] = "history", [COMMAND_REPLAY] = "replay", [COMMAND_SERVE] = "serve",
-    [COMMAND_MCP] = "mcp"};
-/* Never questions, so that they can become commands without breaking a script. */
-static const char *const RESERVED[] = {"eval", NULL};
-
 gboolean
 is_slip_of(const char *typed, const char *name)
 {
@@ -28,8 +19,8 @@ is_slip_of(const char *typed, const char *name)
 gboolean
 command_find(const char *word, Command *found)
 {
-    for (Command command = 0; command < G_N_ELEMENTS(COMMANDS); command++) {
-        if (g_str_equal(word, COMMANDS[command])) {
+    for (Command command = 0; command < COMMAND_COUNT; command++) {
+        if (g_str_equal(word, COMMANDS[command].name)) {
             *found = command;
             return TRUE;
         }
@@ -49,13 +40,12 @@ check_not_mistyped(char **words)
 {
     if (!is_one_word(words[0]))
         return NULL;
-    if (g_strv_contains(RESERVED, words[0]))
-        return usage_error(HELP_HINT, "this version has no command \"%s\"", words[0]);
-    for (size_t i = 0; i < G_N_ELEMENTS(COMMANDS); i++) {
-        g_autofree char *hint = g_strdup_printf(
-            "Did you mean \"%s\"? If it is a question, start with \"askdb ask\".", COMMANDS[i]);
+    for (size_t i = 0; i < COMMAND_COUNT; i++) {
+        g_autofree char *hint =
+            g_strdup_printf("Did you mean \"%s\"? If it is a question, start with \"askdb ask\".",
+                            COMMANDS[i].name);
 
-        if (is_slip_of(words[0], COMMANDS[i]))
+        if (is_slip_of(words[0], COMMANDS[i].name))
             return usage_error(hint, "unknown command \"%s\"", words[0]);
     }
     if (words[1] == NULL || (words[2] == NULL && strchr(words[1], ' ') != NULL))
@@ -75,17 +65,18 @@ check_operand(const Invocation *invocation)
     if (invocation->operand == NULL && command == COMMAND_SQL)
         return usage_error("Give it in quotes, or \"-\" to read standard input.",
                            "no statement was given");
-    if (invocation->operand != NULL &&
-        (command == COMMAND_TABLES || command == COMMAND_DOCTOR || command == COMMAND_CHECK ||
-         command == COMMAND_INIT || command == COMMAND_SERVE || command == COMMAND_MCP))
+    if (invocation->operand != NULL && command == COMMAND_EVAL && invocation->earlier_run == NULL)
+        return usage_error("Name the file with --cases or --public.",
+                           "\"eval\" takes an argument only with --compare");
+    if (invocation->operand != NULL && COMMANDS[command].operand == NULL)
         return usage_error("Name the database with --db.", "\"%s\" takes no argument",
-                           COMMANDS[command]);
+                           COMMANDS[command].name);
     if (invocation->wants_rerun && command != COMMAND_REPLAY)
         return usage_error("Try: askdb replay --rerun", "--rerun is only for \"replay\"");
     if (invocation->chart_file != NULL && command != COMMAND_ASK && command != COMMAND_CHAT)
         return usage_error(HELP_HINT, "--chart is only for \"ask\" and \"chat\"");
     if (invocation->format == FORMAT_EVENTS && command != COMMAND_ASK && command != COMMAND_CHAT &&
         (command != COMMAND_REPLAY || invocation->wants_rerun))
-        return usage_error("Use --json.", "\"%s\" has no events", COMMANDS[command]);
+        return usage_error("Use --json.", "\"%s\" has no events", COMMANDS[command].name);
     return NULL;
 }

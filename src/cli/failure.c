@@ -48,12 +48,17 @@ print_query_warnings(const AskdbQuery *query)
 ExitStatus
 report_failure(const Invocation *invocation, const AskdbError *error)
 {
-    static const char *const EMPTY_RESULTS[] = {
-        [COMMAND_SQL] = "\"query\":null",   [COMMAND_TABLES] = "\"tables\":[]",
-        [COMMAND_DOCTOR] = "\"checks\":[]", [COMMAND_CHECK] = "\"problems\":[]",
-        [COMMAND_INIT] = "\"path\":null",   [COMMAND_HISTORY] = "\"conversations\":[]",
-        [COMMAND_REPLAY] = "\"reruns\":[]", [COMMAND_SERVE] = "\"url\":null",
-        [COMMAND_MCP] = "\"url\":null",     [COMMAND_VERSION] = NULL};
+    static const char *const EMPTY_RESULTS[] = {[COMMAND_SQL] = "\"query\":null",
+                                                [COMMAND_TABLES] = "\"tables\":[]",
+                                                [COMMAND_DOCTOR] = "\"checks\":[]",
+                                                [COMMAND_CHECK] = "\"problems\":[]",
+                                                [COMMAND_INIT] = "\"path\":null",
+                                                [COMMAND_HISTORY] = "\"conversations\":[]",
+                                                [COMMAND_REPLAY] = "\"reruns\":[]",
+                                                [COMMAND_SERVE] = "\"url\":null",
+                                                [COMMAND_MCP] = "\"url\":null",
+                                                [COMMAND_EVAL] = "\"cases\":[],\"summary\":{}",
+                                                [COMMAND_VERSION] = NULL};
     const char *empty_result = EMPTY_RESULTS[invocation->command];
 
     if (empty_result == NULL) {

@@ -5,8 +5,6 @@
 #include "mcp/pipe.h"
 #include "server/serve.h"
 
-extern const char embedded_help[];
-
 static ExitStatus
 run_on_database(const Invocation *invocation)
 {
@@ -47,7 +45,7 @@ run(char **arguments)
         return report_failure(&invocation, error);
     switch (invocation.command) {
     case COMMAND_HELP:
-        write_raw(OUT, embedded_help);
+        print_help();
         return EXIT_ANSWERED;
     case COMMAND_VERSION:
         write_raw(OUT, "askdb ");
@@ -55,6 +53,8 @@ run(char **arguments)
         return EXIT_ANSWERED;
     case COMMAND_DOCTOR:
         return command_doctor(&invocation);
+    case COMMAND_EVAL:
+        return command_eval(&invocation);
     case COMMAND_HISTORY:
         return command_history(&invocation);
     case COMMAND_REPLAY:

@@ -8,9 +8,13 @@ cli_sources = files(
   'commands.c',
   'consent.c',
   'doctor.c',
+  'document.c',
   'editor.c',
+  'eval.c',
+  'eval_report.c',
   'failure.c',
   'grid.c',
+  'help.c',
   'history.c',
   'main.c',
   'replay.c',
@@ -19,10 +23,10 @@ cli_sources = files(
   'status.c',
   'tables.c',
   'terminal.c',
+  'usage.c',
   'verbose.c',
   'view.c',
 )
-cli_sources += embed.process('help.txt')
 
 # The chat loads libedit by this name, which differs between systems.
 libedit = dependency('libedit')

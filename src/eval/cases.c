@@ -1,0 +1,357 @@
+/* cases.c: make cases of records, under the names that askdb and the public sets give their
+ * fields. Whatever would spoil a run is refused here, before a model is asked. */
+#include "eval/cases.h"
+
+#include "agent/agent.h"
+#include "base/text.h"
+#include "eval/gold_text.h"
+#include "knowledge/contents.h"
+
+#define BYTE_ORDER_MARK "\xEF\xBB\xBF"
+#define MAX_SHOWN_CHARACTERS 60
+#define NAMES(...) ((const char *const[]){__VA_ARGS__, NULL})
+
+static const char *const KINDS[] = {"simple",     "metric",  "multistep", "clarify",
+                                    "no_clarify", "decline", NULL};
+
+const char *
+case_kind_name(CaseKind kind)
+{
+    return KINDS[kind];
+}
+
+static void
+case_free(Case *subject)
+{
+    g_free(subject->id);
+    g_free(subject->database);
+    g_free(subject->question);
+    g_ptr_array_unref(subject->golds);
+    g_ptr_array_unref(subject->metrics);
+    g_ptr_array_unref(subject->tags);
+    json_decref(subject->result);
+    g_free(subject);
+}
+
+static void
+dialogue_free(Dialogue *dialogue)
+{
+    g_free(dialogue->id);
+    g_ptr_array_unref(dialogue->turns);
+    g_free(dialogue);
+}
+
+void
+suite_free(Suite *suite)
+{
+    g_free(suite->path);
+    g_ptr_array_unref(suite->dialogues);
+    g_ptr_array_unref(suite->cases);
+    g_hash_table_unref(suite->lines);
+    g_string_free(suite->predictions, TRUE);
+    g_free(suite);
+}
+
+static const json_t *
+find_field(const json_t *record, const char *const *names)
+{
+    for (; *names != NULL; names++) {
+        const json_t *value = json_object_get(record, *names);
+
+        if (value != NULL && !json_is_null(value) &&
+            !(json_is_string(value) && text_is_blank(json_string_value(value))))
+            return value;
+    }
+    return NULL;
+}
+
+static char *
+copy_text(const json_t *record, const char *const *names)
+{
+    const char *text = json_string_value(find_field(record, names));
+
+    return text ? g_strstrip(g_strdup(text)) : NULL;
+}
+
+/* @value is a list of texts, or one text, which @separators cut unless NULL. */
+static void
+add_texts(GPtrArray *texts, const json_t *value, const char *separators)
+{
+    for (size_t i = 0; i < MAX(json_array_size(value), 1); i++) {
+        const char *text =
+            json_string_value(json_is_array(value) ? json_array_get(value, i) : value);
+        g_auto(GStrv) parts = g_strsplit_set(
+            text ? text : "", separators && !json_is_array(value) ? separators : "", -1);
+
+        for (char **part = parts; *part != NULL; part++) {
+            if (*g_strstrip(*part) != '\0')
+                g_ptr_array_add(texts, g_strdup(*part));
+        }
+    }
+}
+
+static gboolean
+read_kind(Case *subject, const json_t *record, GError **error)
+{
+    g_autofree char *written = copy_text(record, NAMES("kind"));
+    g_autofree char *shown = written ? text_clip_line(written, MAX_SHOWN_CHARACTERS) : NULL;
+
+    for (CaseKind kind = 0; written != NULL && KINDS[kind] != NULL; kind++) {
+        if (name_distance(shown, KINDS[kind]) == 0) {
+            subject->kind = kind;
+            return TRUE;
+        }
+    }
+    return written == NULL ||
+           fail(error, ERROR_CONFIG,
+                "The kinds are simple, metric, multistep, clarify, no_clarify and decline.",
+                "unknown kind \"%s\"", shown);
+}
+
+static gboolean
+read_golds(Case *subject, const json_t *record, GError **error)
+{
+    const json_t *gold =
+        find_field(record, NAMES("expected_sql", "gold_sql", "query", "SQL", "sql"));
+    const char *category = member_string(record, "query_category");
+    const char *text = json_string_value(gold);
+
+    if (category == NULL || text == NULL)
+        add_texts(subject->golds, gold, NULL);
+    else if (gold_is_apology(text))
+        subject->kind = CASE_DECLINE;
+    else if (!gold_expand_choices(text, subject->golds, MAX_GOLDS, error))
+        return FALSE;
+    if (subject->golds->len > MAX_GOLDS)
+        return fail(error, ERROR_CONFIG, "Keep fewer.", "this case has more than %d gold queries",
+                    MAX_GOLDS);
+    if (subject->kind == CASE_CLARIFY || subject->kind == CASE_DECLINE)
+        g_ptr_array_set_size(subject->golds, 0);
+    else if (subject->golds->len == 0 && subject->kind != CASE_NO_CLARIFY &&
+             (subject->kind != CASE_METRIC || subject->metrics->len == 0))
+        return fail(error, ERROR_CONFIG,
+                    "Give the right query as expected_sql (or gold_sql), or make its kind clarify "
+                    "or decline.",
+                    "this case has no gold query");
+    return TRUE;
+}
+
+static gboolean
+read_question(const Suite *suite, Case *subject, const json_t *record, GError **error)
+{
+    g_autofree char *question = copy_text(record, NAMES("question", "utterance"));
+    /* Beside an unanswerable question, Defog's instructions say to SELECT an apology. */
+    g_autofree char *evidence = suite->omits_evidence || subject->kind == CASE_DECLINE
+                                    ? NULL
+                                    : copy_text(record, NAMES("evidence", "instructions"));
+
+    if (question == NULL)
+        return fail(error, ERROR_CONFIG, "Add it as text, under \"question\".",
+                    "this case has no question");
+    subject->asks_for_order =
+        g_str_equal(member_text(record, "query_category"), "order_by") ||
+        g_regex_match_simple("\\b(order|sort|arrange)\\b", question, G_REGEX_CASELESS, 0);
+    subject->question = g_strconcat(question, evidence ? "\nHint: " : NULL, evidence, NULL);
+    return strlen(subject->question) <= MAX_QUESTION_BYTES ||
+           fail(error, ERROR_CONFIG, "Shorten it.", "the question is longer than %d bytes",
+                MAX_QUESTION_BYTES);
+}
+
+/* It becomes part of a path or a URL. */
+static gboolean
+read_database(Case *subject, const json_t *record, GError **error)
+{
+    const char *name = subject->database =
+        copy_text(record, NAMES("db_id", "db_name", "database_id", "database"));
+
+    return name == NULL || (strpbrk(name, "/\\?") == NULL && *name != '.') ||
+           fail(error, ERROR_CONFIG, "Give its name alone, and its folder with --db-dir.",
+                "the database's name is a path");
+}
+
+static gboolean
+add_turn(Suite *suite, Dialogue *dialogue, const json_t *record, const json_t *turn, size_t line,
+         GError **error)
+{
+    Case *subject = g_new(Case, 1);
+    const json_t *id = find_field(record, NAMES("id", "question_id"));
+
+    *subject = (Case){
+        .id = turn == record ? g_strdup(dialogue->id)
+                             : g_strdup_printf("%s.%u", dialogue->id, dialogue->turns->len + 1),
+        .has_number_id = !json_is_string(id) && turn == record && !strchr(dialogue->id, '#'),
+        .line = line,
+        .golds = g_ptr_array_new_with_free_func(g_free),
+        .metrics = g_ptr_array_new_with_free_func(g_free),
+        .tags = g_ptr_array_new_with_free_func(g_free),
+    };
+    g_ptr_array_add(dialogue->turns, subject);
+    if (++suite->case_count > MAX_CASES)
+        return fail(error, ERROR_CONFIG, "Split the file.", "there are more than %d cases",
+                    MAX_CASES);
+    add_texts(subject->metrics, json_object_get(turn, "expected_metrics"), ",;");
+    add_texts(subject->tags, json_object_get(record, "tags"), ",;");
+    add_texts(subject->tags, find_field(record, NAMES("difficulty", "query_category")), NULL);
+    if (turn != record) {
+        add_texts(subject->tags, json_object_get(turn, "tags"), ",;");
+        g_ptr_array_add(subject->tags,
+                        g_strdup(dialogue->turns->len > 1 ? "follow-up" : "opening"));
+    }
+    return read_database(subject, record, error) && read_kind(subject, turn, error) &&
+           read_golds(subject, turn, error) && read_question(suite, subject, turn, error);
+}
+
+/* Without an id of its own, a case has its place in the file, from 1. */
+static gboolean
+name_dialogue(Suite *suite, Dialogue *dialogue, const json_t *record, size_t line, GError **error)
+{
+    const json_t *given = find_field(record, NAMES("id", "question_id"));
+    g_autofree char *id = json_is_string(given) ? g_strstrip(g_strdup(json_string_value(given)))
+                                                : g_strdup_printf("%" JSON_INTEGER_FORMAT,
+                                                                  given ? json_integer_value(given)
+                                                                        : suite->dialogues->len);
+    const size_t *first = g_hash_table_lookup(suite->lines, id);
+    g_autofree char *shown = text_clip_line(id, MAX_SHOWN_CHARACTERS);
+
+    if (given != NULL && !json_is_string(given) && !json_is_integer(given))
+        return fail(error, ERROR_CONFIG, "Put it in quotes.",
+                    "an id must be text or a whole number");
+    /* BIRD repeats some of its own. */
+    if (first != NULL && json_object_get(record, "question_id") == NULL)
+        return fail(error, ERROR_CONFIG, "Give each case an id of its own.",
+                    "id \"%s\" is used twice, first on line %zu", shown, *first);
+    dialogue->id = first ? g_strdup_printf("%s#%u", id, suite->dialogues->len) : g_strdup(id);
+    g_hash_table_insert(suite->lines, g_strdup(dialogue->id), g_memdup2(&line, sizeof line));
+    return TRUE;
+}
+
+static gboolean
+add_dialogue(Suite *suite, const json_t *record, size_t line, GError **error)
+{
+    const json_t *turns = find_field(record, NAMES("turns", "interaction"));
+    Dialogue *dialogue = g_new0(Dialogue, 1);
+
+    dialogue->turns = g_ptr_array_new_with_free_func((GDestroyNotify)case_free);
+    g_ptr_array_add(suite->dialogues, dialogue);
+    if (!json_is_object(record))
+        return fail(error, ERROR_CONFIG,
+                    "Write it as in {\"question\": \"…\", \"gold_sql\": \"…\"}.",
+                    "a case must be an object");
+    if (!name_dialogue(suite, dialogue, record, line, error))
+        return FALSE;
+    if (turns == NULL)
+        return add_turn(suite, dialogue, record, record, line, error);
+    if (json_array_size(turns) == 0 || json_array_size(turns) > MAX_TURNS)
+        return fail(error, ERROR_CONFIG, "List its questions there, each with its gold query.",
+                    "\"turns\" must be a list of 1 to %d cases", MAX_TURNS);
+    for (size_t i = 0; i < json_array_size(turns); i++) {
+        if (!add_turn(suite, dialogue, record, json_array_get(turns, i), line, error)) {
+            g_prefix_error(error, "turn %zu: ", i + 1);
+            return FALSE;
+        }
+    }
+    return TRUE;
+}
+
+gboolean
+suite_add(Suite *suite, const json_t *record, size_t line, GError **error)
+{
+    if (add_dialogue(suite, record, line, error))
+        return TRUE;
+    g_prefix_error(error, "%zu: ", line);
+    return FALSE;
+}
+
+GString *
+read_text_file(const char *path, GError **error)
+{
+    GString *content = read_limited_file(path, MAX_CASE_FILE_BYTES, "Check the path.", error);
+
+    if (content != NULL && g_str_has_prefix(content->str, BYTE_ORDER_MARK))
+        g_string_erase(content, 0, strlen(BYTE_ORDER_MARK));
+    return content;
+}
+
+gboolean
+check_is_utf8(const GString *content, GError **error)
+{
+    const char *end = NULL;
+    size_t line = 1;
+
+    if (g_utf8_validate_len(content->str, content->len, &end))
+        return TRUE;
+    for (const char *at = content->str; at < end; at++)
+        line += *at == '\n';
+    return fail(error, ERROR_CONFIG, "Save the file as UTF-8.", "%zu: this is not UTF-8 text",
+                line);
+}
+
+static gboolean
+read_content(Suite *suite, const GString *content, GError **error)
+{
+    g_autofree char *name = g_ascii_strdown(suite->path, -1);
+    const char first = content->str[strspn(content->str, " \t\r\n")];
+
+    if (g_str_has_suffix(name, ".csv") || g_str_has_suffix(name, ".tsv"))
+        return check_is_utf8(content, error) && suite_read_csv(suite, content, error);
+    if (first == '[' || first == '{' || g_str_has_suffix(name, ".json") ||
+        g_str_has_suffix(name, ".jsonl"))
+        return check_is_utf8(content, error) && suite_read_json(suite, content, error);
+    return suite_read_yaml(suite, content, error);
+}
+
+Suite *
+suite_read(const char *path, gboolean omits_evidence, GError **error)
+{
+    g_autoptr(GString) content = read_text_file(path, error);
+    g_autoptr(Suite) suite = g_new(Suite, 1);
+
+    *suite = (Suite){
+        .path = g_filename_display_name(path),
+        .dialogues = g_ptr_array_new_with_free_func((GDestroyNotify)dialogue_free),
+        .cases = g_ptr_array_new(),
+        .lines = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, g_free),
+        .omits_evidence = omits_evidence,
+        .predictions = g_string_new(NULL),
+    };
+    if (content == NULL)
+        return NULL;
+    if (!read_content(suite, content, error)) {
+        g_prefix_error(error, "%s:", suite->path);
+        return NULL;
+    }
+    if (suite->case_count == 0) {
+        fail(error, ERROR_CONFIG,
+             "List them under \"cases:\", each with a question and expected_sql.",
+             "\"%s\" has no cases", suite->path);
+        return NULL;
+    }
+    return g_steal_pointer(&suite);
+}
+
+static json_t *
+list_texts(const GPtrArray *texts)
+{
+    json_t *list = json_array();
+
+    for (guint i = 0; i < texts->len; i++)
+        json_array_append_new(list, json_string(texts->pdata[i]));
+    return list;
+}
+
+json_t *
+case_describe(const Case *subject)
+{
+    json_t *id = subject->has_number_id ? json_integer(g_ascii_strtoll(subject->id, NULL, 10))
+                                        : json_string(subject->id);
+    json_t *golds = list_texts(subject->golds);
+    json_t *described = json_pack(
+        "{so sn sn sn ss? ss so ss sO?}", "id", id, "passed", "outcome", "reason", "db_id",
+        subject->database, "kind", KINDS[subject->kind], "tags", list_texts(subject->tags),
+        "question", subject->question, "gold_sql", json_array_get(golds, 0));
+
+    json_array_remove(golds, 0);
+    json_object_set_new(described, "other_gold_sql", golds);
+    json_object_set_new(described, "expected_metrics", list_texts(subject->metrics));
+    return described;
+}

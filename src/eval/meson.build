@@ -1,0 +1,20 @@
+program_sources += files(
+  'cases.c',
+  'cases_csv.c',
+  'cases_json.c',
+  'cases_yaml.c',
+  'choice.c',
+  'comparison.c',
+  'eval.c',
+  'gold_text.c',
+  'judge.c',
+  'match.c',
+  'progress.c',
+  'referee.c',
+  'runner.c',
+  'sheet.c',
+  'sites.c',
+  'summary.c',
+  'trial.c',
+)
+program_sources += embed.process('judge_prompt.txt')
