@@ -21,8 +21,6 @@ from tests.support.server import Response
 from tests.support.serving import Served
 from tests.support.stores import StoreFile
 
-pytestmark = pytest.mark.threads
-
 COUNT = "SELECT count(*) AS n FROM orders"
 WELL = answers_after(COUNT, "There are some.")
 ANY_COST = {"ASKDB_MAX_COST": "1000000000000000000"}
@@ -161,6 +159,7 @@ def test_the_database_restarts(askdb, model, start, servers, engine):
     assert server.running("fault_of") == 0
 
 
+@pytest.mark.plain_build
 @pytest.mark.parametrize("engine", SERVER_ENGINES)
 def test_askdb_is_killed(askdb, model, start, store, servers, engine):
     """Not every engine notices that its client is gone, but each was given the time limit."""
