@@ -89,8 +89,9 @@ static char *
 write_body(const Model *model, const ModelRequest *request)
 {
     g_autoptr(json_t) body = model->protocol->write_request(model, request);
+    char *text = dump_json(body);
 
-    return dump_json(body);
+    return g_realloc(text, strlen(text) + 1);
 }
 
 Reply *

@@ -8,6 +8,9 @@
 
 #define CONNECT_TIMEOUT_SECONDS 5L
 #define STALL_SECONDS 120L
+#define LINGER_SECONDS 0.05
+/* A model writes a few words at a time, and each call that waits has such a buffer. */
+#define RECEIVE_BYTES 2048L
 #define MAX_REDIRECTS 8L
 #define MAX_KEPT_BODY_BYTES 4000000
 #define MAX_KEPT_HEADERS 200
@@ -174,6 +177,7 @@ configure(Transfer *transfer, HeaderList *headers)
     curl_easy_setopt(curl, CURLOPT_TIMEOUT_MS, (long)(exchange->timeout_seconds * 1000));
     curl_easy_setopt(curl, CURLOPT_HEADERFUNCTION, take_header);
     curl_easy_setopt(curl, CURLOPT_HEADERDATA, transfer);
+    curl_easy_setopt(curl, CURLOPT_BUFFERSIZE, RECEIVE_BYTES);
     curl_easy_setopt(curl, CURLOPT_NOBODY, (long)exchange->is_head);
     /* What is meant for this machine must not leave it through a proxy. */
     if (http_is_loopback(exchange->url))
@@ -201,13 +205,13 @@ static CURLcode
 drive(const Caller *caller, Transfer *transfer)
 {
     const Exchange *exchange = transfer->exchange;
-    Job *job = reactor_start(transfer->curl);
+    Job *job = reactor_start(transfer->curl, caller->cancel);
     g_autoptr(GString) bytes = g_string_new(NULL);
-    gint64 next_report = 0;
+    gint64 next_report = exchange->progress ? g_get_monotonic_time() : 0;
     gboolean is_running = TRUE;
 
     while (is_running && !exchange->is_complete && !askdb_cancel_is_requested(caller->cancel)) {
-        is_running = reactor_receive(job, bytes, CANCEL_POLL_MS);
+        is_running = reactor_receive(job, bytes, next_report);
         if (bytes->len > 0 && !take_body(transfer, bytes))
             break;
         if (exchange->progress != NULL && g_get_monotonic_time() >= next_report) {
@@ -217,7 +221,7 @@ drive(const Caller *caller, Transfer *transfer)
     }
     /* After the end marker, one more round lets the connection finish and be kept. */
     if (is_running && exchange->is_complete)
-        reactor_receive(job, bytes, CANCEL_POLL_MS);
+        reactor_receive(job, bytes, deadline_after(LINGER_SECONDS));
     return reactor_finish(job);
 }
 

@@ -13,25 +13,29 @@
 #define MAX_UNREAD_BYTES 4000000
 #define EVENTS_A_ROUND 64
 
+/* The thread's own. */
+typedef struct {
+    CURLM *multi;
+    int epoll;
+    GPtrArray *fed; /* the jobs that got bytes in this round */
+    gint64 timer;   /* when libcurl wants to be called, or 0 */
+    gint64 next_look;
+    GQueue running;
+} Loop;
+
 struct Job {
     CURL *curl;
+    const AskdbCancel *cancel;
     pthread_cond_t has_news;
     GString *unread;
     CURLcode code;
-    gboolean is_added;
+    Loop *loop; /* once it is added */
+    GList link; /* among the running */
     gboolean is_paused;
     gboolean is_queued;
     gboolean is_unwanted;
     gboolean is_done;
 };
-
-/* The thread's own. */
-typedef struct {
-    CURLM *multi;
-    int epoll;
-    gint64 timer; /* when libcurl wants to be called, or 0 */
-    size_t running;
-} Loop;
 
 static pthread_mutex_t lock = PTHREAD_MUTEX_INITIALIZER;
 static GQueue attention = G_QUEUE_INIT; /* jobs to add, resume or remove */
@@ -54,12 +58,13 @@ take_bytes(const char *bytes, size_t size G_GNUC_UNUSED, size_t length, void *da
     Job *job = data;
 
     pthread_mutex_lock(&lock);
+    if (!g_ptr_array_find(job->loop->fed, job, NULL))
+        g_ptr_array_add(job->loop->fed, job);
     job->is_paused = job->unread->len > MAX_UNREAD_BYTES;
     if (job->is_paused)
         length = CURL_WRITEFUNC_PAUSE;
     else
         g_string_append_len(job->unread, bytes, (gssize)length);
-    pthread_cond_signal(&job->has_news);
     pthread_mutex_unlock(&lock);
     return length;
 }
@@ -90,9 +95,10 @@ set_timer(CURLM *multi G_GNUC_UNUSED, long milliseconds, void *data)
 static void
 end_job(Loop *loop, Job *job, CURLcode code)
 {
-    if (job->is_added) {
+    if (job->loop != NULL) {
         curl_multi_remove_handle(loop->multi, job->curl);
-        loop->running--;
+        g_queue_unlink(&loop->running, &job->link);
+        g_ptr_array_remove_fast(loop->fed, job);
     }
     pthread_mutex_lock(&lock);
     if (job->is_queued)
@@ -121,11 +127,12 @@ attend(Loop *loop)
         return FALSE;
     if (is_unwanted) {
         end_job(loop, job, CURLE_ABORTED_BY_CALLBACK);
-    } else if (job->is_added) {
+    } else if (job->loop != NULL) {
         curl_easy_pause(job->curl, CURLPAUSE_CONT);
     } else {
-        job->is_added = TRUE;
-        loop->running++;
+        job->loop = loop;
+        job->link.data = job;
+        g_queue_push_tail_link(&loop->running, &job->link);
         curl_multi_add_handle(loop->multi, job->curl);
     }
     return TRUE;
@@ -144,15 +151,37 @@ collect_finished(Loop *loop)
     }
 }
 
+static void
+end_cancelled(Loop *loop)
+{
+    for (GList *link = loop->running.head; link != NULL;) {
+        Job *job = link->data;
+
+        link = link->next;
+        if (askdb_cancel_is_requested(job->cancel))
+            end_job(loop, job, CURLE_ABORTED_BY_CALLBACK);
+    }
+    loop->next_look = deadline_after(CANCEL_POLL_MS / 1000.0);
+}
+
+static int
+milliseconds_to_wait(const Loop *loop)
+{
+    gint64 wake = loop->running.length > 0 ? loop->next_look : deadline_after(IDLE_SECONDS);
+
+    if (loop->timer > 0)
+        wake = MIN(wake, loop->timer);
+    wake -= g_get_monotonic_time();
+    return (int)((MAX(wake, 0) + 999) / 1000);
+}
+
 /* Returns whether anything happened. */
 static gboolean
 take_round(Loop *loop, int own_bell)
 {
-    const gint64 left =
-        loop->timer > 0 ? loop->timer - g_get_monotonic_time() : IDLE_SECONDS * G_TIME_SPAN_SECOND;
     struct epoll_event events[EVENTS_A_ROUND];
-    const int count =
-        epoll_wait(loop->epoll, events, EVENTS_A_ROUND, (int)((MAX(left, 0) + 999) / 1000));
+    const gboolean was_busy = loop->running.length > 0 || loop->timer > 0;
+    const int count = epoll_wait(loop->epoll, events, EVENTS_A_ROUND, milliseconds_to_wait(loop));
     eventfd_t rings;
     int running;
 
@@ -169,9 +198,13 @@ take_round(Loop *loop, int own_bell)
         loop->timer = 0;
         curl_multi_socket_action(loop->multi, CURL_SOCKET_TIMEOUT, 0, &running);
         collect_finished(loop);
-        return TRUE;
     }
-    return count != 0 || loop->running > 0;
+    if (loop->next_look <= g_get_monotonic_time())
+        end_cancelled(loop);
+    /* Only now, so that a reader hears of its last bytes and of their end at once. */
+    while (loop->fed->len > 0)
+        pthread_cond_signal(&((Job *)g_ptr_array_steal_index_fast(loop->fed, 0))->has_news);
+    return was_busy || count != 0 || loop->running.length > 0;
 }
 
 static gboolean
@@ -192,7 +225,7 @@ retire(void)
 static void *
 live(void *data G_GNUC_UNUSED)
 {
-    Loop loop = {curl_multi_init(), epoll_create1(EPOLL_CLOEXEC)};
+    Loop loop = {curl_multi_init(), epoll_create1(EPOLL_CLOEXEC), g_ptr_array_new()};
     int own_bell;
 
     pthread_mutex_lock(&lock);
@@ -209,6 +242,7 @@ live(void *data G_GNUC_UNUSED)
         continue;
     curl_multi_cleanup(loop.multi);
     close(loop.epoll);
+    g_ptr_array_unref(loop.fed);
     return NULL;
 }
 
@@ -249,13 +283,13 @@ prepare_for_fork(void)
 }
 
 Job *
-reactor_start(CURL *curl)
+reactor_start(CURL *curl, const AskdbCancel *cancel)
 {
     static pthread_once_t once = PTHREAD_ONCE_INIT;
     Job *job = g_new(Job, 1);
 
     pthread_once(&once, prepare_for_fork);
-    *job = (Job){curl, PTHREAD_COND_INITIALIZER, g_string_new(NULL), CURLE_FAILED_INIT};
+    *job = (Job){curl, cancel, PTHREAD_COND_INITIALIZER, g_string_new(NULL), CURLE_FAILED_INIT};
     curl_easy_setopt(curl, CURLOPT_PRIVATE, job);
     curl_easy_setopt(curl, CURLOPT_WRITEFUNCTION, take_bytes);
     curl_easy_setopt(curl, CURLOPT_WRITEDATA, job);
@@ -269,14 +303,16 @@ reactor_start(CURL *curl)
 }
 
 gboolean
-reactor_receive(Job *job, GString *bytes, int milliseconds)
+reactor_receive(Job *job, GString *bytes, gint64 deadline)
 {
     GString emptied = *g_string_truncate(bytes, 0);
     gboolean is_done;
 
     pthread_mutex_lock(&lock);
-    if (job->unread->len == 0 && !job->is_done)
-        wait_briefly(&job->has_news, &lock, milliseconds);
+    if (job->unread->len == 0 && !job->is_done && deadline == 0)
+        pthread_cond_wait(&job->has_news, &lock);
+    else if (job->unread->len == 0 && !job->is_done)
+        wait_until(&job->has_news, &lock, deadline);
     *bytes = *job->unread;
     *job->unread = emptied;
     if (job->is_paused)
