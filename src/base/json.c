@@ -23,10 +23,17 @@ emit_key(GString *json, const char *key)
     g_string_append_c(json, ':');
 }
 
-static gboolean
-is_control_pair(const guchar *at)
+/* To the first byte that may need an escape. 0xc2 starts the control characters past ASCII. */
+static const guchar *
+skip_plain(const guchar *at)
 {
-    return at[0] == 0xc2 && at[1] >= 0x80 && at[1] < 0xa0;
+    static const guint8 STOPS[256] = {
+        1, 1, 1, 1, 1, 1, 1, 1, 1, 1, 1, 1, 1, 1, 1,         1,          1,          1,
+        1, 1, 1, 1, 1, 1, 1, 1, 1, 1, 1, 1, 1, 1, ['"'] = 1, ['\\'] = 1, [0x7f] = 1, [0xc2] = 1};
+
+    while (!STOPS[*at])
+        at++;
+    return at;
 }
 
 /* A NUL follows the @length bytes, and may be among them. */
@@ -39,13 +46,14 @@ emit_text(GString *json, const char *text, size_t length)
     for (const guchar *at = (const guchar *)text; at < end; at++) {
         const guchar *plain = at;
 
-        while (*at >= 0x20 && *at != '"' && *at != '\\' && *at != 0x7f && !is_control_pair(at))
-            at++;
+        at = skip_plain(at);
         g_string_append_len(json, (const char *)plain, at - plain);
         if (at == end)
             break;
         if (*at == '"' || *at == '\\' || *at == '\n')
             g_string_append_c(g_string_append_c(json, '\\'), (char)(*at == '\n' ? 'n' : *at));
+        else if (*at == 0xc2 && (at[1] < 0x80 || at[1] >= 0xa0))
+            g_string_append_c(json, (char)*at);
         else
             g_string_append_printf(json, "\\u%04x", *at == 0xc2 ? *++at : *at);
     }

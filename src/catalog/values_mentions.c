@@ -205,12 +205,12 @@ static Beginning
 read_beginning(const char *value)
 {
     const size_t bytes = strlen(value);
+    Beginning beginning = {(guint32)bytes + 1};
     Spelling spelling;
-    const gunichar *letters = spelling.letters;
 
     /* Most values need neither folding nor reading to their end. */
     spelling.length = 0;
-    for (const char *at = value; spelling.length < 3 && *at != '\0'; at++) {
+    for (const char *at = value; spelling.length < SIEVED_LETTERS && *at != '\0'; at++) {
         if ((guchar)*at >= 0x80) {
             spelling_read(&spelling, value, bytes);
             break;
@@ -218,10 +218,9 @@ read_beginning(const char *value)
         if (g_ascii_isalnum(*at))
             add_letter(&spelling, (gunichar)*at | 0x20);
     }
-    if (spelling.length < 3)
-        return (Beginning){(guint32)bytes + 1, .is_short = TRUE};
-    return (Beginning){(guint32)bytes + 1, letters[0] % FIRST_LETTERS, letters[1] % LATER_LETTERS,
-                       letters[2] % LATER_LETTERS};
+    for (; beginning.length < MIN(spelling.length, SIEVED_LETTERS); beginning.length++)
+        beginning.classes[beginning.length] = spelling.letters[beginning.length] % LETTER_CLASSES;
+    return beginning;
 }
 
 const Beginning *
@@ -245,11 +244,12 @@ profile_beginnings(const Profile *profile)
 void
 sieve_fill(Sieve *sieve, const Mentions *mentions)
 {
-    FOR_EACH_MENTION (mention, mentions, 2, MAX_VALUE_CHARACTERS) {
-        const gunichar *letters = mention->letters;
+    FOR_EACH_MENTION (mention, mentions, 1, MAX_VALUE_CHARACTERS) {
+        guint32 *letters = sieve->letters[mention->letters[0] % LETTER_CLASSES];
 
-        sieve->followers[letters[0] % FIRST_LETTERS] |=
-            (guint64)1 << letters[1] % LATER_LETTERS |
-            (guint64)1 << letters[mention->length > 2 ? 2 : 1] % LATER_LETTERS;
+        for (guint place = 0; place < SIEVED_LETTERS; place++) {
+            for (guint i = MAX(place, 1) - 1; i < MIN(place + 2, mention->length); i++)
+                letters[place] |= 1U << mention->letters[i] % LETTER_CLASSES;
+        }
     }
 }

@@ -31,21 +31,18 @@ typedef struct {
     for (const Mention *(mention) = (mentions)->from_length[shortest];                             \
          (mention) < (mentions)->from_length[(longest) + 1]; (mention)++)
 
-#define FIRST_LETTERS 128
-#define LATER_LETTERS 64
+#define SIEVED_LETTERS 7
+#define LETTER_CLASSES 32
 
-/* A stored value's first three letters, each modulo the size that it has in a sieve. */
 typedef struct Beginning {
-    guint32 bytes; /* from this value to the next */
-    guint8 first;
-    guint8 second;
-    guint8 third;
-    guint8 is_short; /* it lacks a third */
+    guint32 bytes; /* from this stored value to the next */
+    guint8 length;
+    guint8 classes[SIEVED_LETTERS]; /* of its first letters */
 } Beginning;
 
 typedef struct {
-    /* For each first letter, a bit for each second and third letter of the mentions with it. */
-    guint64 followers[FIRST_LETTERS];
+    /* By first letter and place: a bit for each letter that a mention has there or next to it. */
+    guint32 letters[LETTER_CLASSES][SIEVED_LETTERS];
 } Sieve;
 
 /* FALSE for a text that has no letters or digits, or too many. */
@@ -60,11 +57,14 @@ const Beginning *profile_beginnings(const Profile *profile);
 /* @sieve starts as zeros. */
 void sieve_fill(Sieve *sieve, const Mentions *mentions);
 
-/* Within one typo, the second or third letter is still among a mention's second and third. */
+/* Within one typo, at most one letter is new to its place. */
 static inline gboolean
 sieve_passes(const Sieve *sieve, const Beginning *value)
 {
-    const guint64 followers = sieve->followers[value->first];
+    const guint32 *letters = sieve->letters[value->classes[0]];
+    guint strangers = letters[0] == 0 ? 2 : 0;
 
-    return ((followers >> value->second | followers >> value->third) & 1) || value->is_short;
+    for (guint i = 1; strangers < 2 && i < value->length; i++)
+        strangers += !(letters[i] >> value->classes[i] & 1);
+    return strangers < 2;
 }

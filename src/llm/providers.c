@@ -48,6 +48,10 @@ static const Provider *
 find(const char *name)
 {
     for (size_t i = 0; name != NULL && i < G_N_ELEMENTS(PROVIDERS); i++) {
+        if (g_str_equal(name, PROVIDERS[i].name))
+            return &PROVIDERS[i];
+    }
+    for (size_t i = 0; name != NULL && i < G_N_ELEMENTS(PROVIDERS); i++) {
         if (name_distance(name, PROVIDERS[i].name) == 0)
             return &PROVIDERS[i];
     }
