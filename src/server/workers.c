@@ -3,6 +3,8 @@
 #include "base/cancel.h"
 
 #define IDLE_SECONDS 5
+/* Each keeps about 100 KB in its stack and in the caches of malloc, GLib and the parser. */
+#define MAX_IDLE 32
 /* As much as a process's first thread has, since the parser recurses. Only used pages cost memory.
  */
 #define STACK_BYTES ((size_t)8 << 20)
@@ -50,7 +52,7 @@ live(void *data)
         pthread_mutex_unlock(&workers->lock);
         worker->work(worker->data);
         pthread_mutex_lock(&workers->lock);
-    } while (wait_for_work(worker));
+    } while (workers->idle.length < MAX_IDLE && wait_for_work(worker));
     pthread_cond_destroy(&worker->has_work);
     g_free(worker);
     workers->count--;
