@@ -17,7 +17,10 @@ struct Pool {
     pthread_cond_t has_room;
     GQueue idle; /* the last one used comes first, since its caches are warm */
     size_t lent;
+    int waiting;
 };
+
+static _Thread_local const Pool *reserved;
 
 /* A guest shares no cached schema or values with anyone, whatever their server says that it is. */
 static char *
@@ -89,9 +92,12 @@ wait_for_turn(Pool *pool, const AskdbCancel *cancel, GError **error)
     gboolean has_turn;
 
     pthread_mutex_lock(&pool->lock);
+    pool->waiting++;
+    /* Each looks less often when there are many, or looking would be most of the work. */
     while (pool->lent == pool->most && !askdb_cancel_is_requested(cancel) &&
            g_get_monotonic_time() < deadline)
-        wait_briefly(&pool->has_room, &pool->lock, CANCEL_POLL_MS);
+        wait_briefly(&pool->has_room, &pool->lock, MAX(CANCEL_POLL_MS, pool->waiting));
+    pool->waiting--;
     has_turn = pool->lent < pool->most;
     pool->lent += has_turn;
     pthread_mutex_unlock(&pool->lock);
@@ -116,7 +122,7 @@ pool_take(Pool *pool, const AskdbCancel *cancel, GError **error)
 {
     Connection *connection;
 
-    if (!wait_for_turn(pool, cancel, error))
+    if (reserved != pool && !wait_for_turn(pool, cancel, error))
         return NULL;
     while ((connection = take_idle(pool)) != NULL) {
         if (pool->engine->is_usable == NULL || pool->engine->is_usable(connection))
@@ -135,7 +141,23 @@ pool_give_back(Pool *pool, Connection *connection)
     pthread_mutex_lock(&pool->lock);
     if (connection != NULL)
         g_queue_push_head(&pool->idle, connection);
-    pool->lent--;
-    pthread_cond_signal(&pool->has_room);
+    if (reserved != pool) {
+        pool->lent--;
+        pthread_cond_signal(&pool->has_room);
+    }
     pthread_mutex_unlock(&pool->lock);
+}
+
+gboolean
+pool_reserve(Pool *pool, const AskdbCancel *cancel, GError **error)
+{
+    reserved = wait_for_turn(pool, cancel, error) ? pool : NULL;
+    return reserved != NULL;
+}
+
+void
+pool_release(Pool *pool)
+{
+    reserved = NULL;
+    pool_give_back(pool, NULL);
 }

@@ -19,3 +19,7 @@ const char *pool_identity(const Pool *pool);
  */
 Connection *pool_take(Pool *pool, const AskdbCancel *cancel, GError **error);
 void pool_give_back(Pool *pool, Connection *connection);
+/* Waits for a turn once. Until it releases that, this thread takes connections without waiting, and
+ * reserves nothing else. */
+gboolean pool_reserve(Pool *pool, const AskdbCancel *cancel, GError **error);
+void pool_release(Pool *pool);
