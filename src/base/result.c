@@ -25,7 +25,7 @@ result_new(const char *sql)
     result->sql = g_strstrip(g_strdup(sql));
     result->columns = g_array_new(FALSE, FALSE, sizeof(ResultColumn));
     result->values = g_array_new(FALSE, FALSE, sizeof(Value));
-    result->strings = g_string_chunk_new(4096);
+    result->strings = g_string_chunk_new(1024);
     result->warnings = warnings_new();
     return result;
 }

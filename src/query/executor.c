@@ -9,8 +9,6 @@
 #include <math.h>
 #include <pthread.h>
 
-#define TURN_RETRY_SECONDS 0.005
-
 struct Executor {
     Pool *pool;
     Policy *policy;
@@ -19,7 +17,9 @@ struct Executor {
     QueryLimits limits;
     gboolean shows_values;
     double profile_seconds;
-    pthread_mutex_t profiling;
+    pthread_mutex_t lock;
+    pthread_cond_t has_profiled;
+    gboolean is_profiling;
 };
 
 Executor *
@@ -51,7 +51,8 @@ executor_open(const AskdbConfig *config, const AskdbCancel *cancel, GError **err
         executor->shows_values ? config_number(config, SETTING_PROFILE_SECONDS) : 0;
     executor->snapshots = snapshot_cache_new(pool, executor->policy, executor->knowledge,
                                              executor->profile_seconds > 0);
-    pthread_mutex_init(&executor->profiling, NULL);
+    pthread_mutex_init(&executor->lock, NULL);
+    pthread_cond_init(&executor->has_profiled, NULL);
     return executor;
 }
 
@@ -62,7 +63,8 @@ executor_free(Executor *executor)
     knowledge_free(executor->knowledge);
     policy_free(executor->policy);
     pool_free(executor->pool);
-    pthread_mutex_destroy(&executor->profiling);
+    pthread_cond_destroy(&executor->has_profiled);
+    pthread_mutex_destroy(&executor->lock);
     g_free(executor);
 }
 
@@ -261,16 +263,28 @@ profile_copy(Executor *executor, Snapshot *current, const char *data_version, co
     return is_done ? schema_ref(copy->schema) : NULL;
 }
 
-/* One thread profiles for all. The others' time goes on waiting for it. */
-static Schema *
-await_profiles(Executor *executor, const AskdbCancel *cancel, GError **error)
+/* One thread profiles for all. The others get FALSE, once it has finished or they are cancelled. */
+static gboolean
+begin_profiling(Executor *executor, const AskdbCancel *cancel)
 {
-    while (pthread_mutex_trylock(&executor->profiling) != 0) {
-        if (!cancel_sleep(cancel, TURN_RETRY_SECONDS, error))
-            return NULL;
-    }
-    pthread_mutex_unlock(&executor->profiling);
-    return executor_schema(executor, cancel, error);
+    gboolean is_first;
+
+    pthread_mutex_lock(&executor->lock);
+    is_first = !executor->is_profiling;
+    executor->is_profiling = TRUE;
+    while (!is_first && executor->is_profiling && !askdb_cancel_is_requested(cancel))
+        wait_briefly(&executor->has_profiled, &executor->lock, CANCEL_POLL_MS);
+    pthread_mutex_unlock(&executor->lock);
+    return is_first;
+}
+
+static void
+end_profiling(Executor *executor)
+{
+    pthread_mutex_lock(&executor->lock);
+    executor->is_profiling = FALSE;
+    pthread_cond_broadcast(&executor->has_profiled);
+    pthread_mutex_unlock(&executor->lock);
 }
 
 Schema *
@@ -285,10 +299,12 @@ executor_sampled_schema(Executor *executor, const Caller *caller, GError **error
     data_version = snapshot_data_version(executor->snapshots, caller->cancel);
     if (executor->profile_seconds == 0 || !profiler_has_work(current->schema, data_version))
         return schema_ref(current->schema);
-    if (pthread_mutex_trylock(&executor->profiling) != 0)
-        return await_profiles(executor, caller->cancel, error);
+    if (!begin_profiling(executor, caller->cancel))
+        return cancel_check(caller->cancel, error)
+                   ? executor_schema(executor, caller->cancel, error)
+                   : NULL;
     profiled = profile_copy(executor, current, data_version, caller, error);
-    pthread_mutex_unlock(&executor->profiling);
+    end_profiling(executor);
     return profiled;
 }
 
