@@ -25,6 +25,7 @@ class LightModel:
 
     def __init__(self, sql: str, prose: str) -> None:
         self.delay = 0.0
+        self.barrier: asyncio.Barrier | None = None
         self.url = ""
         self.replies = [
             framed(
@@ -40,6 +41,8 @@ class LightModel:
                 has_rows = b'"tool_call_id"' in await read_message(reader)
                 if self.delay:
                     await asyncio.sleep(self.delay)
+                if self.barrier:
+                    await self.barrier.wait()
                 writer.write(self.replies[has_rows])
         except (asyncio.IncompleteReadError, asyncio.CancelledError, ConnectionError):
             writer.close()

@@ -8,11 +8,13 @@ import os
 import resource
 import sqlite3
 import subprocess
+import threading
 import time
 from collections.abc import Iterator
 from contextlib import closing, contextmanager
 from dataclasses import dataclass
 from pathlib import Path
+from statistics import median
 from urllib.parse import urlsplit
 
 from bench.common import PROGRAM, existing, own_folders, parser_with_chinook
@@ -30,6 +32,7 @@ AT_ONCE = 1000
 CLIENTS = 16
 ROUNDS = 5
 PER_ROUND = 800
+SAMPLE_SECONDS = 0.02
 
 
 @dataclass
@@ -85,23 +88,45 @@ async def measure_burst(chinook: Path, model: LightModel) -> None:
     print(f"{AT_ONCE} at once, 1 s a call: {seconds:.1f} s (limit 10), {peak:.0f} MB (limit 200)")
 
 
-def statement_milliseconds(chinook: Path) -> float:
+async def measure_crowd(chinook: Path, model: LightModel) -> None:
+    """A burst's memory at its worst, whatever the machine's speed."""
+    model.barrier = asyncio.Barrier(AT_ONCE)
+    with served(chinook, model) as server:
+        await server.ask(AT_ONCE, 1)
+        peak = server.megabytes("VmHWM:")
+    model.barrier = None
+    print(f"{AT_ONCE} at once, each call held until all have come: {peak:.0f} MB (limit 200)")
+
+
+def statement_milliseconds(chinook: Path, stop: threading.Event) -> float:
     """Prepared and run by the same SQLite library, with nothing of askdb's."""
     with closing(
         sqlite3.connect(f"{chinook.as_uri()}?mode=ro", uri=True, cached_statements=0)
     ) as db:
-        start = time.process_time()
-        for _ in range(PER_ROUND // 4):
+        db.execute(SQL).fetchall()
+        start, runs = time.thread_time(), 0
+        while not stop.wait(SAMPLE_SECONDS):
             db.execute(SQL).fetchall()
-        return (time.process_time() - start) * 1000 / (PER_ROUND // 4)
+            runs += 1
+        return (time.thread_time() - start) * 1000 / runs
 
 
-async def time_questions(server: Server) -> tuple[float, float]:
-    """Milliseconds of the processor a question, and questions a second."""
+async def time_questions(server: Server, chinook: Path) -> tuple[float, float, float]:
+    """Questions a second; milliseconds of the processor for the statement, and for all else.
+
+    The statement is timed meanwhile, since a core's speed depends on what the others do.
+    """
+    stop = threading.Event()
+    timing = asyncio.create_task(asyncio.to_thread(statement_milliseconds, chinook, stop))
     start, used = time.monotonic(), server.processor_seconds()
-    await server.ask(CLIENTS, PER_ROUND // CLIENTS)
-    spent = server.processor_seconds() - used
-    return spent * 1000 / PER_ROUND, PER_ROUND / (time.monotonic() - start)
+    try:
+        await server.ask(CLIENTS, PER_ROUND // CLIENTS)
+    finally:
+        stop.set()
+    rate = PER_ROUND / (time.monotonic() - start)
+    whole = (server.processor_seconds() - used) * 1000 / PER_ROUND
+    statement = await timing
+    return rate, statement, whole - statement
 
 
 async def measure_cost(chinook: Path, model: LightModel) -> None:
@@ -109,15 +134,12 @@ async def measure_cost(chinook: Path, model: LightModel) -> None:
     with served(chinook, model) as usual, served(chinook, model, ASKDB_PROBE_SECONDS="0") as bare:
         await asyncio.gather(usual.ask(CLIENTS, 2), bare.ask(CLIENTS, 2))
         for _ in range(ROUNDS):
-            whole, rate = await time_questions(usual)
-            unprobed, _ = await time_questions(bare)
-            rounds.append((whole, rate, unprobed, statement_milliseconds(chinook)))
-    whole, rate, unprobed, statement = (
-        sorted(each)[ROUNDS // 2] for each in zip(*rounds, strict=True)
-    )
-    print(f"{CLIENTS} at once: {rate:.0f} questions a second, {whole:.2f} ms of processor each")
-    print(f"  statement {statement:.2f} ms, probes {whole - unprobed:.2f} ms")
-    print(f"  the rest {unprobed - statement:.2f} ms (aim 1)")
+            *_, unprobed = await time_questions(bare, chinook)
+            rounds.append((*await time_questions(usual, chinook), unprobed))
+    rate, statement, beyond, unprobed = (median(each) for each in zip(*rounds, strict=True))
+    print(f"{CLIENTS} at once: {rate:.0f} questions a second")
+    print(f"  statement {statement:.2f} ms, probes {beyond - unprobed:.2f} ms")
+    print(f"  the rest {unprobed:.2f} ms (aim 1)")
 
 
 async def measure_growth(chinook: Path, model: LightModel, questions: int) -> None:
@@ -132,7 +154,7 @@ async def measure_growth(chinook: Path, model: LightModel, questions: int) -> No
 async def main() -> None:
     parser = parser_with_chinook(__doc__)
     parser.add_argument("--questions", type=int, default=100_000)
-    parser.add_argument("--only", choices=["burst", "cost", "growth"])
+    parser.add_argument("--only", choices=["burst", "crowd", "cost", "growth"])
     arguments = parser.parse_args()
     chinook = existing(arguments.chinook)
     most_files = resource.getrlimit(resource.RLIMIT_NOFILE)[1]
@@ -141,6 +163,8 @@ async def main() -> None:
     async with model.running():
         if arguments.only in (None, "burst"):
             await measure_burst(chinook, model)
+        if arguments.only in (None, "crowd"):
+            await measure_crowd(chinook, model)
         if arguments.only in (None, "cost"):
             await measure_cost(chinook, model)
         if arguments.only in (None, "growth"):
