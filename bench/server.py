@@ -93,9 +93,11 @@ async def measure_crowd(chinook: Path, model: LightModel) -> None:
     model.barrier = asyncio.Barrier(AT_ONCE)
     with served(chinook, model) as server:
         await server.ask(AT_ONCE, 1)
-        peak = server.megabytes("VmHWM:")
+        await asyncio.sleep(1)
+        peak, after = server.megabytes("VmHWM:"), server.megabytes("VmRSS:")
     model.barrier = None
     print(f"{AT_ONCE} at once, each call held until all have come: {peak:.0f} MB (limit 200)")
+    print(f"  {after:.0f} MB a second later")
 
 
 def statement_milliseconds(chinook: Path, stop: threading.Event) -> float:

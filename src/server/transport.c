@@ -3,6 +3,7 @@
 #include "server/router.h"
 #include "server/workers.h"
 
+#include <malloc.h>
 #include <netdb.h>
 #include <poll.h>
 #include <pthread.h>
@@ -19,6 +20,7 @@
 /* A question has its client's socket, its model's, and its trace. */
 #define FILES_A_CONNECTION 3
 #define RETRY_SECONDS 2
+#define CROWD_REQUESTS 100
 
 struct Transport {
     const Server *server;
@@ -28,7 +30,8 @@ struct Transport {
     int listener; /* once the daemon has given it back; otherwise -1 */
     atomic_bool is_draining;
     pthread_mutex_t lock;
-    GQueue admitted; /* of Passage, until its connection has finished with it */
+    GQueue admitted;     /* of Passage, until its connection has finished with it */
+    guint most_admitted; /* since memory was last given back */
 };
 
 /* A request, as long as its connection or its handler has it. */
@@ -278,6 +281,17 @@ transport_start(const Server *server, int listener, GError **error)
     return NULL;
 }
 
+/* malloc would keep a crowd's memory for good, between the few blocks that outlive it. */
+static void
+give_back_memory(Transport *transport, guint admitted)
+{
+    transport->most_admitted = MAX(transport->most_admitted, admitted);
+    if (transport->most_admitted < CROWD_REQUESTS || admitted > transport->most_admitted / 20)
+        return;
+    transport->most_admitted = admitted;
+    malloc_trim(0);
+}
+
 /* libmicrohttpd does not look at the socket of a suspended connection. */
 void
 transport_watch(Transport *transport)
@@ -299,6 +313,7 @@ transport_watch(Transport *transport)
         outbox_keep_alive(request->outbox);
     }
     pthread_mutex_unlock(&transport->lock);
+    give_back_memory(transport, count);
 }
 
 void
