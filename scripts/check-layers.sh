@@ -6,7 +6,7 @@ cd "$(dirname "$0")/../src"
 
 above=cli
 found=
-for layer in server mcp eval api agent record report mend checks query guard knowledge catalog llm store db sql base; do
+for layer in server mcp eval api agent record report fit mend checks query guard knowledge catalog llm store db sql base; do
     found=$found$(grep -rnE "#include \"($above)/" "$layer" || true)
     above="$above|$layer"
 done

@@ -1,7 +1,7 @@
 library_sources = []
 engine_flags = []
 layers = ['base', 'sql', 'db', 'store', 'llm', 'catalog', 'knowledge', 'guard', 'query']
-foreach layer : layers + ['checks', 'mend', 'report', 'record', 'agent', 'api']
+foreach layer : layers + ['checks', 'mend', 'fit', 'report', 'record', 'agent', 'api']
   subdir(layer)
 endforeach
 

@@ -1,5 +1,6 @@
 #include "agent/agent.h"
 
+#include "agent/contest.h"
 #include "agent/intent.h"
 #include "agent/prompts.h"
 #include "agent/prose.h"
@@ -21,6 +22,9 @@ run_clear(Run *run)
     g_ptr_array_unref(run->replaced);
     g_hash_table_unref(run->corrections);
     g_free(run->digest);
+    g_clear_pointer(&run->values, g_array_unref);
+    g_clear_pointer(&run->fit, fit_free);
+    g_clear_pointer(&run->contest, contest_free);
     schema_unref(run->schema);
     speaker_clear(&run->speaker);
     model_free(run->model);

@@ -2,6 +2,8 @@
  *
  * The mark for declining is named only once a reply holds no SQL: a small model that
  * is shown it from the start declines ordinary questions. */
+#include "agent/coach.h"
+#include "agent/contest.h"
 #include "agent/intent.h"
 #include "agent/prompts.h"
 #include "agent/prose.h"
@@ -105,6 +107,8 @@ take_words(Run *run, const char *text, Finish finish, GError **error)
          finish == FINISH_LENGTH ? "the model's reply hit its length limit"
                                  : "the model's reply holds no SQL");
     run_set_back(run, cause);
+    if (run->fit != NULL && finish == FINISH_LENGTH)
+        return run_try_candidate(run, NULL, error);
     run_tell_template(run, embedded_direct_no_sql, NULL, NULL);
     return run_begin_repair(run, error);
 }
@@ -127,6 +131,8 @@ take_step(Run *run, GError **error)
         warnings_add(
             run->answer->warnings, "several_queries",
             "The model wrote more than one query. Check that the one which ran is what you meant.");
+    if (run->contest != NULL && (sql != NULL || run_has_candidates(run)))
+        return run_try_candidate(run, sql, error);
     if (sql == NULL && run->doubted->len > 0)
         return keep_doubted(run, error);
     return sql ? try_sql(run, sql, error) : take_words(run, reply->text->str, finish, error);
@@ -151,9 +157,17 @@ run_directly(Run *run, GError **error)
     const char *request = choose_request(run);
 
     run->takes_words = request != embedded_direct_question;
-    if (!run_write_system_prompt(run, embedded_direct_system, error))
+    if (run_is_coached(run))
+        run_start_coaching(run);
+    if (run->fit != NULL || config_count(run->askdb->config, SETTING_VOTES) > 1)
+        run->contest = contest_new();
+    if (!run_write_system_prompt(run, run->fit ? embedded_coached_system : embedded_direct_system,
+                                 error))
         return FALSE;
-    run_tell_template(run, request, NULL, NULL);
+    if (run->fit != NULL && !run->takes_words)
+        run_coach_first(run);
+    else
+        run_tell_template(run, request, NULL, NULL);
     while (!run->is_over) {
         if (!take_step(run, error))
             return FALSE;

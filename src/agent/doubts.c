@@ -109,6 +109,13 @@ run_take_result(Run *run, AskdbQuery *result, GString *advice, GError **error)
 }
 
 void
+run_keep_result(Run *run, AskdbQuery *result)
+{
+    g_ptr_array_add(run->answer->queries, result);
+    show(run, result);
+}
+
+void
 run_keep_doubted(Run *run, guint count)
 {
     for (guint i = 0; i < count; i++)

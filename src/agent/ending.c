@@ -104,6 +104,13 @@ state_grounds(const Run *run, GString *text)
         add_sentence(text, is_worded_in_chinese(run->question)
                                ? "结果可能有误，请查看查询的警告。"
                                : "This may be wrong: see the query's warning.");
+    for (size_t i = 0; askdb_answer_warning_code(run->answer, i) != NULL; i++) {
+        if (g_str_equal(askdb_answer_warning_code(run->answer, i), WARNING_MISFIT) &&
+            !run_has_standing_doubt(run))
+            add_sentence(text, is_worded_in_chinese(run->question)
+                                   ? "结果可能与问题不符，请查看警告。"
+                                   : "This may not be what you asked: see the warning.");
+    }
     for (guint i = 0; i < run->answer->assumptions->len; i++)
         add_sentence(text, run->answer->assumptions->pdata[i]);
     if (citation != NULL)

@@ -37,7 +37,9 @@ run_note_mending(Run *run, const AskdbQuery *result, const Mending *mending)
     const gboolean is_chinese = is_worded_in_chinese(run->question);
     GString *sentence;
 
-    if (mending->corrections->len == 0)
+    /* A result that was freed may have had this address. */
+    g_hash_table_remove(run->corrections, result);
+    if (mending == NULL || mending->corrections->len == 0)
         return;
     sentence = g_string_new(is_chinese ? "模型的 SQL 已按表结构更正："
                                        : "The model's SQL was corrected from the schema: ");

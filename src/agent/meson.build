@@ -5,6 +5,8 @@ library_sources += files(
   'calls.c',
   'catalog_tools.c',
   'catalog_tools_rows.c',
+  'coach.c',
+  'contest.c',
   'conversation.c',
   'direct_mode.c',
   'doubts.c',
@@ -28,7 +30,9 @@ library_sources += files(
   'verified.c',
 )
 library_sources += embed.process(
+  'prompts/coached_system.txt',
   'prompts/direct_about_schema.txt',
+  'prompts/direct_again.txt',
   'prompts/direct_doubt.txt',
   'prompts/direct_no_sql.txt',
   'prompts/direct_prose.txt',

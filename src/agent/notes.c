@@ -31,9 +31,9 @@ favour_tables_of(Run *run, const Tokens *tokens)
 static void
 note_values(Run *run)
 {
-    g_autoptr(GArray) matches =
-        executor_match_values(run->askdb->executor, run->schema, run->question);
+    GArray *matches = executor_match_values(run->askdb->executor, run->schema, run->question);
 
+    run->values = matches;
     if (matches->len > 0)
         g_string_append(run->notes, "Stored values that the question may mean:\n");
     for (guint i = 0; i < matches->len; i++) {

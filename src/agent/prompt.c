@@ -9,12 +9,15 @@
 
 #define MAX_OBSERVATION_BYTES 6000
 #define MAX_REPLY_TOKENS 1024
+/* A small model that writes more is going round in circles. */
+#define MAX_COACHED_REPLY_TOKENS 200
 
 /* Room for a reply, and as much again for a question and its results. */
 static size_t
 reply_tokens(const Run *run)
 {
-    return MIN(run->model->context_tokens / 8, MAX_REPLY_TOKENS);
+    return MIN(run->model->context_tokens / 8,
+               run->fit ? MAX_COACHED_REPLY_TOKENS : MAX_REPLY_TOKENS);
 }
 
 size_t
@@ -31,16 +34,24 @@ fixed_tokens(const Run *run, const char *system)
                            (run->tools ? json_dumpb(run->tools, NULL, 0, JSON_COMPACT) : 0));
 }
 
-static char *
-fill_system_prompt(const Run *run, const char *template, const char *layout, const char *rules)
+char *
+describe_today(void)
 {
     const time_t now = time(NULL);
     struct tm local;
     char today[64];
+
+    (void)strftime(today, sizeof today, "%Y-%m-%d (%Z)", localtime_r(&now, &local));
+    return g_strdup(today);
+}
+
+static char *
+fill_system_prompt(const Run *run, const char *template, const char *layout, const char *rules)
+{
+    g_autofree char *today = describe_today();
     g_autofree char *max_queries =
         g_strdup_printf("%zu", config_count(run->askdb->config, SETTING_MAX_QUERIES));
 
-    (void)strftime(today, sizeof today, "%Y-%m-%d (%Z)", localtime_r(&now, &local));
     return text_fill(
         template,
         (const char *[]){"dialect", run->dialect->name, "version", run->schema->version, "idioms",
@@ -100,8 +111,15 @@ call_model(Run *run, gboolean recalls, GError **error)
         fixed_tokens(run, run->system->text->str) + messages_estimate_tokens(run->turn);
     g_autoptr(GPtrArray) messages = g_ptr_array_new();
     g_autoptr(Message) system = message_new(ROLE_SYSTEM, run->system->text->str);
-    const ModelRequest request = {messages,          run->tools,     (int)reply_tokens(run),
-                                  run->is_repeating, speaker_follow, &run->speaker};
+    const ModelRequest request = {messages,
+                                  run->tools,
+                                  (int)reply_tokens(run),
+                                  run->is_repeating,
+                                  speaker_follow,
+                                  &run->speaker,
+                                  .ends_with_statement = run->fit != NULL &&
+                                                         run->answer->queries->len == 0 &&
+                                                         !run->takes_words};
 
     if (needed > room) {
         g_autofree char *detail = g_strdup_printf("it takes about %zu tokens of %zu", needed, room);

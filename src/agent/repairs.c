@@ -150,6 +150,14 @@ run_find_replaced(const Run *run, const AskdbQuery *result)
 }
 
 gboolean
+run_asks_for_lost_value(const Run *run, const AskdbQuery *doubted, const AskdbQuery *repair)
+{
+    g_autoptr(GPtrArray) lost = lacking_in(run, doubted->sql, repair->sql, TRUE, NULL);
+
+    return question_names_any(run, lost);
+}
+
+gboolean
 run_keeps_filters(const Run *run, const AskdbQuery *doubted, const AskdbQuery *repair)
 {
     g_autoptr(GPtrArray) lost = lacking_in(run, doubted->sql, repair->sql, TRUE, NULL);

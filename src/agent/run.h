@@ -7,6 +7,7 @@
 #include "agent/agent.h"
 #include "agent/budget.h"
 #include "agent/speaker.h"
+#include "fit/fit.h"
 #include "knowledge/knowledge.h"
 #include "llm/model.h"
 #include "mend/mend.h"
@@ -15,6 +16,10 @@
 #define MAX_QUOTED_CHARACTERS 2000
 /* Stands for an answer in a history that may hold no results. */
 #define WITHHELD_ANSWER "The user has the result."
+
+#define WARNING_MISFIT "may_not_fit"
+
+typedef struct Contest Contest;
 
 /* The most that the model is shown. */
 typedef enum {
@@ -43,6 +48,10 @@ typedef struct {
     const char *asked_metric; /* whose reading the user is being asked for */
     GString *notes;           /* told to the model before the question */
     GPtrArray *favoured;      /* tables that the notes point at */
+    GArray *values;           /* of ValueMatch */
+
+    Fit *fit;         /* NULL unless the model is coached */
+    Contest *contest; /* NULL where the first statement that runs is the answer */
 
     Schema *schema;
     Model *model;
@@ -98,6 +107,7 @@ void run_remember(Run *run);
 
 /* prompt.c */
 gboolean run_write_system_prompt(Run *run, const char *template, GError **error);
+char *describe_today(void);
 /* How long one observation may be. */
 size_t run_observation_bytes(const Run *run);
 void run_tell_model(Run *run, const char *text);
@@ -122,6 +132,7 @@ char *run_describe_result(Run *run, const AskdbQuery *result);
 /* mending.c */
 /* askdb's own correction of @sql, or NULL. */
 Mending *run_mend(const Run *run, const char *sql, const GError *failure);
+/* @mending is NULL for a result that needed none. */
 void run_note_mending(Run *run, const AskdbQuery *result, const Mending *mending);
 /* Makes the corrections of the answer's queries its assumptions. */
 void run_state_corrections(const Run *run);
@@ -129,6 +140,9 @@ void run_state_corrections(const Run *run);
 /* repairs.c */
 /* The doubted result that @result is meant to replace, or NULL if it is a further step. */
 AskdbQuery *run_find_replaced(const Run *run, const AskdbQuery *result);
+/* Whether @doubted filters on a value of the question, and @repair does not. */
+gboolean run_asks_for_lost_value(const Run *run, const AskdbQuery *doubted,
+                                 const AskdbQuery *repair);
 /* A value that no row holds may be respelt, which the user is told, but not dropped. */
 gboolean run_keeps_filters(const Run *run, const AskdbQuery *doubted, const AskdbQuery *repair);
 
@@ -137,6 +151,8 @@ ReportType run_report_type(const Run *run);
 gboolean run_has_standing_doubt(const Run *run);
 /* Takes @result into the answer, or frees it. @advice gets what the model should do about it. */
 gboolean run_take_result(Run *run, AskdbQuery *result, GString *advice, GError **error);
+/* The same, for one that is not to be replaced. */
+void run_keep_result(Run *run, AskdbQuery *result);
 /* The first @count doubted results stay, and are shown. */
 void run_keep_doubted(Run *run, guint count);
 /* Warns if the results are still not enough for the question. */

@@ -13,7 +13,7 @@
 static Detail
 most_detail(const Run *run)
 {
-    return run->sight > SIGHT_SCHEMA ? DETAIL_SAMPLES : DETAIL_NOTES;
+    return run->sight > SIGHT_SCHEMA && run->fit == NULL ? DETAIL_SAMPLES : DETAIL_NOTES;
 }
 
 /* Spares a huge schema the work of being laid out. */

@@ -1,5 +1,5 @@
 /* statement.c: run a statement of the model's, check it, and word its result for the model. */
-#include "agent/run.h"
+#include "agent/contest.h"
 #include "base/text.h"
 #include "checks/checks.h"
 #include "report/digest.h"
@@ -102,15 +102,18 @@ run_execute_sql(Run *run, const json_t *arguments, char **edit, GError **error)
     mending = result == NULL && *edit == NULL ? run_mend(run, proposed, *error) : NULL;
     if (mending != NULL)
         result = execute_mended(run, mending, arguments, edit, error);
-    if (result == NULL || !run_take_result(run, result, advice, error))
+    if (result == NULL)
+        return NULL;
+    run_note_mending(run, result, *edit ? NULL : mending);
+    if (run->contest != NULL)
+        run_add_candidate(run, result, *edit != NULL);
+    else if (!run_take_result(run, result, advice, error))
         return NULL;
     description = run_describe_result(run, result);
     if (run->tools != NULL && run->doubted->len == 0 && !budget_allow_query(&run->budget, NULL))
         g_string_assign(advice, "\n\nNo more queries can be run. Answer now.");
-    if (mending == NULL || *edit != NULL)
+    if (mending == NULL || *edit != NULL || run->tools == NULL)
         return g_strconcat(description, advice->str, NULL);
-    run_note_mending(run, result, mending);
-    return run->tools ? g_strconcat("Your SQL failed on a name, and ran as:\n", mending->sql, "\n",
-                                    description, advice->str, NULL)
-                      : g_strconcat(description, advice->str, NULL);
+    return g_strconcat("Your SQL failed on a name, and ran as:\n", mending->sql, "\n", description,
+                       advice->str, NULL);
 }

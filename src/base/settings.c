@@ -67,6 +67,8 @@ static const SettingSpec SPECS[SETTING_COUNT] = {
                                 1e7},
     [SETTING_MAX_QUERIES] = {"max_queries", "ASKDB_MAX_QUERIES", KIND_COUNT, "3", 1, 100},
     [SETTING_MAX_REPAIRS] = {"max_repairs", "ASKDB_MAX_REPAIRS", KIND_COUNT, "3", 0, 100},
+    [SETTING_COACH] = {"coach", "ASKDB_COACH", KIND_SWITCH},
+    [SETTING_VOTES] = {"votes", "ASKDB_VOTES", KIND_COUNT, "1", 1, 5},
     [SETTING_MEND] = {"mend", "ASKDB_MEND", KIND_SWITCH, "true"},
     [SETTING_MAX_REFINEMENTS] = {"max_refinements", "ASKDB_MAX_REFINEMENTS", KIND_COUNT, "2", 0,
                                  100},

@@ -9,6 +9,8 @@
 /* A model on a processor can take minutes just to read a long prompt. */
 #define OLLAMA_TIMEOUT_SECONDS 1200
 #define OLLAMA_CONTEXT_TOKENS 8192
+/* As in "-1.7b" or ":360m". Not "30b-a3b", a large model's active share, or "-1m", a context. */
+#define SMALL_NAME "(?<![a-z0-9.])([0-3](\\.[0-9]+)?b|[1-9][0-9]{2}m)(?![a-z0-9])"
 
 /* @first if it has a value or @second has none. */
 static Setting
@@ -146,6 +148,8 @@ model_new(const AskdbConfig *config, GError **error)
     model->extras = choose_extras(model, config);
     model->temperature = config_number(config, SETTING_TEMPERATURE);
     model->can_use_tools = TRUE;
+    model->is_small =
+        model->name != NULL && g_regex_match_simple(SMALL_NAME, model->name, G_REGEX_CASELESS, 0);
     model->context_tokens =
         (size_t)number_or(config, SETTING_CONTEXT_TOKENS,
                           provider->is_ollama ? OLLAMA_CONTEXT_TOKENS : HOSTED_CONTEXT_TOKENS);

@@ -7,6 +7,7 @@
 #include "llm/stream.h"
 
 #define NO_SETTING SETTING_COUNT
+#define SMALL_MODEL_PARAMETERS 3500000000
 
 typedef struct Model Model;
 
@@ -17,6 +18,7 @@ typedef struct {
     gboolean wants_variety;    /* the most likely reply has been seen, and failed */
     TextWatcher watcher;
     void *watcher_data;
+    gboolean ends_with_statement; /* what follows the first one is not wanted */
 } ModelRequest;
 
 /* A wire protocol. */
@@ -82,6 +84,7 @@ struct Model {
     Extra extras;
     double temperature; /* with EXTRA_TEMPERATURE */
     gboolean can_use_tools;
+    gboolean is_small; /* under SMALL_MODEL_PARAMETERS, by its server or its name */
     size_t context_tokens;
     double timeout_seconds;
 };

@@ -43,6 +43,11 @@ write_request(const Model *model, const ModelRequest *request)
                              messages, "options", options, "stream", TRUE, "truncate", FALSE,
                              "shift", FALSE, "think", FALSE, "keep_alive", KEEP_LOADED);
 
+    /* Ollama penalises repeated words by default, and SQL must repeat its names. */
+    if (model->is_small)
+        json_object_set_new(options, "repeat_penalty", json_real(1));
+    if (request->ends_with_statement)
+        json_object_set_new(options, "stop", json_pack("[s]", ";\n"));
     for (guint i = 0; i < request->messages->len; i++)
         json_array_append_new(messages, write_message(request->messages->pdata[i]));
     if (request->tools != NULL)

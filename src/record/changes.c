@@ -2,6 +2,8 @@
  *
  * Rows that differ only in their numbers, and are the only ones with those other values, are taken
  * for one row that has changed. */
+#include "record/changes.h"
+
 #include "base/restore.h"
 
 /* The engines add floats in no fixed order. */
@@ -66,6 +68,15 @@ rows_lacking_in(const AskdbQuery *result, const AskdbQuery *other)
             g_array_append_val(rows, row);
     }
     return rows;
+}
+
+gboolean
+results_have_same_rows(const AskdbQuery *first, const AskdbQuery *second)
+{
+    g_autoptr(GArray) lacking =
+        first->values->len == second->values->len ? rows_lacking_in(first, second) : NULL;
+
+    return lacking != NULL && lacking->len == 0;
 }
 
 /* From each key to its item of side->rows, or to NULL when several rows share it. */

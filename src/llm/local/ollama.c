@@ -66,6 +66,7 @@ read_abilities(Model *model, const json_t *shown)
         g_strconcat("", member_string(facts, "general.architecture"), ".context_length", NULL);
     const gint64 context = member_integer(facts, context_key);
 
+    model->is_small = parameters > 0 ? parameters < SMALL_MODEL_PARAMETERS : model->is_small;
     model->can_use_tools = FALSE;
     for (size_t i = 0; i < json_array_size(capabilities); i++) {
         if (g_strcmp0(json_string_value(json_array_get(capabilities, i)), "tools") == 0)

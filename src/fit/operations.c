@@ -1,0 +1,230 @@
+/* operations.c: the question asks to count, average, rank, sort or exclude, and the statement does
+ * not. A word that is part of a column's name, as in average_price, asks for nothing. */
+#include "fit/subject.h"
+
+#include <math.h>
+
+#define NEGATIONS "not|no|never|without|t|except|excluding|other than|neither|nor"
+
+typedef struct {
+    const char *phrases;
+    const char *words; /* one of which the statement must have */
+    const char *what;
+    const char *advice;
+} Operation;
+
+static const Operation OPERATIONS[] = {
+    {"average|mean|avg", "AVG /", "an average", "Use AVG."},
+    {SUPERLATIVES, "LIMIT MAX MIN FETCH OVER ALL", "the top or the bottom",
+     "Use ORDER BY with LIMIT."},
+    {"ascending|descending|alphabetical|alphabetically|sorted|ordered by|order of|sort", "ORDER",
+     "an order", "Use ORDER BY."},
+    {NEGATIONS, "NOT EXCEPT ! < LEFT 0 FALSE", "rows to be left out",
+     "Use NOT IN with a subquery."},
+};
+
+static gboolean
+has_token(const Fitting *fitting, const char *words)
+{
+    for (const Token *at = fitting->outline->tokens->first; at->kind != TOKEN_END; at++) {
+        g_autofree char *text = g_ascii_strup(at->start, at->end - at->start);
+
+        if (list_has(words, text))
+            return TRUE;
+    }
+    return FALSE;
+}
+
+static gboolean
+has_name_with(const Fitting *fitting, const char *root)
+{
+    FOR_EACH_POINTER(const Expr, expr, fitting->outline->exprs)
+    {
+        g_autoptr(GPtrArray) roots = expr->column ? roots_of(expr->name) : NULL;
+
+        if (roots != NULL && g_ptr_array_find_with_equal_func(roots, root, g_str_equal, NULL))
+            return TRUE;
+    }
+    return FALSE;
+}
+
+/* The place of the first of @phrases that asks for something, or -1. */
+static int
+find_request(const Fitting *fitting, const char *phrases)
+{
+    const Phrasing *phrasing = fitting->fit->phrasing;
+    int at = phrasing_find(phrasing, 0, phrases);
+
+    while (at >= 0 && (phrasing_has_at(phrasing, at - 1, "at least|at most") ||
+                       phrasing_has_at(phrasing, at - 1, "or not|or no|for no|means no") ||
+                       has_name_with(fitting, phrasing_term(phrasing, at)->root)))
+        at = phrasing_find(phrasing, at + 1, phrases);
+    return at;
+}
+
+static void
+report_lacking(Fitting *fitting, const char *what, const char *advice)
+{
+    add_misfit(fitting,
+               outline_printf(fitting->outline,
+                              "The question asks for %s, which the query does not work out.", what),
+               advice);
+}
+
+static const Block *
+first_select(const Block *block)
+{
+    while (block->arms[0] != NULL)
+        block = block->arms[0];
+    return block;
+}
+
+static gboolean
+shows_a_number(const Fitting *fitting)
+{
+    FOR_EACH_ITEM(const Field, field, first_select(fitting->outline->top)->fields)
+    {
+        const Expr *stored = expr_stored(field->value);
+
+        if (stored == NULL ||
+            (!stored->column->is_primary_key &&
+             type_class(fitting->outline->traits, stored->column->type) != TYPE_TEXT))
+            return TRUE;
+    }
+    return FALSE;
+}
+
+static void
+check_counting(Fitting *fitting)
+{
+    const Phrasing *phrasing = fitting->fit->phrasing;
+    const int at = find_request(fitting, "how many|count the|the number of|total number of");
+
+    if (at < 0 || !phrasing_term(phrasing, at)->is_shown ||
+        phrasing_has_at(phrasing, at - 1, "by|with|has|have|of"))
+        return;
+    if (!shows_a_number(fitting))
+        report_lacking(fitting, "a count", "Use COUNT.");
+    else if (phrasing_shows(phrasing, "many different|many distinct|many unique|of different|"
+                                      "of distinct|of unique") &&
+             !has_token(fitting, "DISTINCT GROUP"))
+        add_misfit(fitting, NULL, "Use COUNT(DISTINCT column).");
+}
+
+/* "The most orders", where orders is a table, ranks by a count. */
+static gboolean
+names_rows_at(const Fit *fit, int at)
+{
+    at += phrasing_has_at(fit->phrasing, at, "number of|amount of") ? 2 : 0;
+    FOR_EACH_POINTER(const Table, table, fit->tables)
+    {
+        g_autoptr(GPtrArray) roots = roots_of(table->name);
+
+        if (roots->len > 0 && g_str_equal(roots->pdata[0], phrasing_term(fit->phrasing, at)->root))
+            return TRUE;
+    }
+    return FALSE;
+}
+
+static void
+check_group_sizes(Fitting *fitting)
+{
+    const Phrasing *phrasing = fitting->fit->phrasing;
+
+    for (int i = 0; (guint)i < phrasing->terms->len && !has_token(fitting, "COUNT SUM"); i++) {
+        const double number = term_number(phrasing_term(phrasing, i));
+
+        if (phrasing_has_at(phrasing, i, "most common|most frequent|least common|most popular") ||
+            (phrasing_has_at(phrasing, i, "most|fewest|largest|greatest|least|highest|smallest") &&
+             !phrasing_has_at(phrasing, i - 1, "at") && names_rows_at(fitting->fit, i + 1)))
+            add_misfit(fitting, NULL, "Use GROUP BY, then ORDER BY COUNT(*) with LIMIT.");
+        else if (!isnan(number) && names_rows_at(fitting->fit, i + 1) &&
+                 phrasing_has_at(phrasing, i - 1, "than|least|most|exactly") &&
+                 !phrasing_has_at(phrasing, i - 1, "least one|least 1"))
+            report_lacking(fitting, "a count to be compared", "Use GROUP BY with HAVING COUNT(*).");
+    }
+}
+
+static void
+check_direction(Fitting *fitting)
+{
+    const Phrasing *phrasing = fitting->fit->phrasing;
+    const GArray *order = fitting->outline->top->order;
+    const gboolean wants_down = phrasing_has(phrasing, "descending|decreasing|reverse|reversed");
+    const gboolean wants_up = phrasing_has(phrasing, "ascending|increasing");
+
+    if (order->len > 0 && wants_up != wants_down &&
+        g_array_index(order, SortKey, 0).is_descending != wants_down)
+        report_lacking(fitting, "the opposite order",
+                       wants_down ? "Sort with DESC." : "Sort with ASC.");
+}
+
+static void
+check_grouping(Fitting *fitting)
+{
+    const Block *top = fitting->outline->top;
+    gboolean has_label = FALSE;
+
+    FOR_EACH_ITEM(const Field, field, top->fields)
+    has_label |= !field->value->has_aggregate;
+    if (top->groups->len > 0 && top->limit == NULL && !has_label &&
+        !phrasing_has(fitting->fit->phrasing, GROUPINGS))
+        add_misfit(fitting,
+                   "The question asks for one figure, and the query gives one for each group.",
+                   "Do not use GROUP BY.");
+    else if (top->is_aggregated && top->groups->len == 0 &&
+             phrasing_has(fitting->fit->phrasing, "for each|in each|of each|from each|does each"))
+        add_misfit(fitting, NULL, "Use GROUP BY.");
+}
+
+/* No one row has two values in a column. */
+static void
+check_both(Fitting *fitting)
+{
+    const Phrasing *phrasing = fitting->fit->phrasing;
+
+    if (phrasing_has(phrasing, "both|shared by|in common") && phrasing_has(phrasing, "and") &&
+        !phrasing_has(phrasing, SUPERLATIVES) && fitting->outline->blocks->len == 1 &&
+        !has_token(fitting, "HAVING") && has_token(fitting, "WHERE"))
+        add_misfit(fitting, NULL,
+                   "Write one SELECT for each condition, with INTERSECT between them.");
+}
+
+static void
+check_width(Fitting *fitting)
+{
+    const Phrasing *phrasing = fitting->fit->phrasing;
+    const Block *top = fitting->outline->top;
+
+    if (top->lacks_fields)
+        return;
+    if (top->fields->len < phrasing->least_items)
+        add_misfit(fitting, "The question asks for more columns than the query gives.",
+                   outline_printf(fitting->outline, "Select %u columns.", phrasing->least_items));
+    else if (top->fields->len > phrasing->most_items + 1 &&
+             !phrasing_has(phrasing, "information|info|everything|all details|full|data"))
+        add_misfit(fitting, NULL, "Select only the columns that are asked for.");
+}
+
+void
+check_operations(Fitting *fitting)
+{
+    for (size_t i = 0; i < G_N_ELEMENTS(OPERATIONS); i++) {
+        const Operation *operation = &OPERATIONS[i];
+        const int at = find_request(fitting, operation->phrases);
+        /* "From the oldest to the youngest" is an order, and a flag can say "not". */
+        const gboolean is_met_otherwise =
+            (strstr(operation->words, "LIMIT") && has_token(fitting, "ORDER") &&
+             phrasing_has(fitting->fit->phrasing, "to|order|sorted|sort|first")) ||
+            (strstr(operation->words, "EXCEPT") && has_token(fitting, "'F' 'N' 'NO' 'FALSE' '0'"));
+
+        if (at >= 0 && !has_token(fitting, operation->words) && !is_met_otherwise)
+            report_lacking(fitting, operation->what, operation->advice);
+    }
+    check_counting(fitting);
+    check_group_sizes(fitting);
+    check_direction(fitting);
+    check_grouping(fitting);
+    check_both(fitting);
+    check_width(fitting);
+}

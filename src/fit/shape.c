@@ -1,0 +1,162 @@
+/* shape.c: make a statement show what was asked for. Which rows it reads does not change. */
+#include "fit/subject.h"
+#include "mend/mender.h"
+
+#define MAX_SHAPED_TOKENS 2000
+#define MAX_SHAPED_FIELDS 64
+#define WANTS_MORE "information|info|details|everything|full|compare|trend|chart|plot|rank|ranking"
+
+static gboolean
+is_sort_key(const Block *block, const Expr *value)
+{
+    FOR_EACH_ITEM(const SortKey, key, block->order)
+    {
+        if (expr_same(key->value, value))
+            return TRUE;
+    }
+    return FALSE;
+}
+
+static gboolean
+is_group_key(const Block *block, const Expr *value)
+{
+    FOR_EACH_POINTER(const Expr, key, block->groups)
+    {
+        if (expr_same(key, value))
+            return TRUE;
+    }
+    return FALSE;
+}
+
+typedef enum {
+    FIELD_ASKED,
+    FIELD_NEEDED, /* to read the others, or it may be asked for in other words */
+    FIELD_SPARE,
+} Standing;
+
+/* A ranking of several rows keeps its measure, for the reader and for the chart. */
+static Standing
+judge_figure(const Fit *fit, const Block *block, const Expr *value)
+{
+    const gboolean is_asked = phrasing_shows(
+        fit->phrasing, "how|number|numbers|count|counts|total|sum|amount|average|mean|frequency|"
+                       "times|each|per|" SUPERLATIVES);
+    const Expr *stored = value->first ? expr_stored(value->first) : NULL;
+
+    if (is_asked || (stored && !expr_is(value, "count") && mentions_column(fit, stored, TRUE)))
+        return FIELD_NEEDED;
+    return (block_limit(block) == 1 && is_sort_key(block, value)) ||
+                   (block->having != NULL && block->limit == NULL)
+               ? FIELD_SPARE
+               : FIELD_NEEDED;
+}
+
+static Standing
+judge_field(const Fit *fit, const Block *block, const Expr *value)
+{
+    const Expr *stored = expr_stored(value);
+
+    if (value->is_aggregate)
+        return judge_figure(fit, block, value);
+    if (stored == NULL)
+        return FIELD_NEEDED;
+    if (mentions_column(fit, stored, TRUE))
+        return FIELD_ASKED;
+    /* "The largest city" may want the city, or its size. */
+    if (phrasing_shows(fit->phrasing, SUPERLATIVES) && !is_sort_key(block, value))
+        return FIELD_NEEDED;
+    if (is_sort_key(block, value))
+        return block_limit(block) > 1 ? FIELD_NEEDED : FIELD_SPARE;
+    return is_group_key(block, value) && phrasing_has(fit->phrasing, GROUPINGS) ? FIELD_NEEDED
+                                                                                : FIELD_SPARE;
+}
+
+/* The tokens of each field, with its alias. FALSE where a star hides some. */
+static gboolean
+split_list(const Block *block, Span *spans)
+{
+    const Token *first = block->span.first + 1;
+    guint count = 0;
+
+    for (const Token *at = first; at <= block->list_last + 1; at += MAX(at->span, 0) + 1) {
+        if (at <= block->list_last && !token_is_symbol(*at, ','))
+            continue;
+        if (count == block->fields->len || token_is_symbol(at[-1], '*'))
+            return FALSE;
+        spans[count++] = (Span){first, at - 1};
+        first = at + 1;
+    }
+    return count == block->fields->len;
+}
+
+static void
+spell_out_aliases(Mender *mender, const Block *block)
+{
+    FOR_EACH_POINTER(const Expr, expr, mender->outline->exprs)
+    {
+        if (expr->kind == EXPR_ALIAS && expr->block == block && expr->token != NULL)
+            mender_replace(mender, (Span){expr->token, expr->token},
+                           text_of_span(mender, expr->field->value->span));
+    }
+}
+
+/* A question that names none of the fields gives no grounds to drop a column: only a figure. */
+static void
+drop_spare_fields(const Fit *fit, Mender *mender, const Block *block)
+{
+    Standing standings[MAX_SHAPED_FIELDS];
+    Span spans[MAX_SHAPED_FIELDS];
+    g_autoptr(GString) list = g_string_new(NULL);
+    gboolean has_asked = FALSE;
+    guint kept = 0;
+
+    if (block->fields->len > MAX_SHAPED_FIELDS || !split_list(block, spans))
+        return;
+    for (guint i = 0; i < block->fields->len; i++) {
+        standings[i] = judge_field(fit, block, g_array_index(block->fields, Field, i).value);
+        has_asked |= standings[i] == FIELD_ASKED;
+    }
+    for (guint i = 0; i < block->fields->len; i++) {
+        const Expr *value = g_array_index(block->fields, Field, i).value;
+
+        if (standings[i] == FIELD_SPARE &&
+            (has_asked || value->is_aggregate || is_sort_key(block, value)))
+            continue;
+        g_string_append_printf(list, "%s%s", kept++ > 0 ? ", " : "",
+                               text_of_span(mender, spans[i]));
+    }
+    if (kept == block->fields->len || kept < fit->phrasing->most_items)
+        return;
+    mender_replace(mender, (Span){spans[0].first, block->list_last},
+                   outline_printf(mender->outline, "%s", list->str));
+    spell_out_aliases(mender, block);
+}
+
+static void
+shape_block(const Fit *fit, Mender *mender, const Block *block)
+{
+    if (block->arms[0] != NULL || block->is_unusual || block->is_distinct || block->lacks_fields)
+        return;
+    if (!phrasing_has(fit->phrasing, WANTS_MORE))
+        drop_spare_fields(fit, mender, block);
+    if (!block->is_aggregated && block->order->len == 0 &&
+        phrasing_shows(fit->phrasing, "distinct|different|unique") &&
+        !phrasing_has(fit->phrasing, "different from|different than|different to"))
+        mender_insert(mender, block->span.first->end, " DISTINCT");
+}
+
+char *
+fit_shape(const Fit *fit, const char *sql)
+{
+    g_autoptr(Tokens) tokens = fit->is_whole ? tokens_read(fit->dialect, sql, NULL) : NULL;
+    g_autoptr(Tree) tree =
+        tokens && tokens->count <= MAX_SHAPED_TOKENS ? tree_parse(tokens, NULL) : NULL;
+    g_autoptr(Outline) outline = tree ? outline_new(tree, fit->schema) : NULL;
+    g_autoptr(GArray) edits = edit_list_new();
+    Mender mender = {outline, edits};
+
+    if (outline == NULL)
+        return g_strdup(sql);
+    shape_block(fit, &mender, outline->top);
+    return mender_apply(&mender);
+}
