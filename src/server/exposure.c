@@ -3,76 +3,13 @@
 #include "base/error.h"
 #include "llm/http.h"
 #include "server/gate.h"
-#include "server/state/redis_url.h"
 
 #include <sys/stat.h>
 #include <unistd.h>
 
 #define AGREE "If this folder's files are yours, run askdb with \"--config .\"."
 
-static gboolean
-is_local_host(const char *host)
-{
-    g_autofree char *url = g_uri_join(0, "http", NULL, host, -1, "", NULL, NULL);
-
-    return http_is_loopback(url);
-}
-
-static gboolean
-is_local_redis(const char *text)
-{
-    RedisPlace place;
-    const gboolean is_local = !redis_place_read(&place, text, NULL) || place.socket_path != NULL ||
-                              is_local_host(place.url->host);
-
-    redis_place_clear(&place);
-    return is_local;
-}
-
-/* askdb speaks no TLS, so only a proxy of the user's can bring such a request. */
-static gboolean
-is_local_or_proxied(const char *url)
-{
-    g_autofree char *scheme = NULL;
-    int port = -1;
-
-    g_uri_split_network(url, G_URI_FLAGS_ENCODED, &scheme, NULL, &port, NULL);
-    return http_is_loopback(url) || (g_strcmp0(scheme, "https") == 0 && port < 0);
-}
-
-/* Its lines hold users' SQL, which a shell's start-up file would run. */
-static gboolean
-is_log_file(const char *path)
-{
-    return (g_str_has_suffix(path, ".log") || g_str_has_suffix(path, ".jsonl")) &&
-           !g_file_test(path, G_FILE_TEST_IS_SYMLINK);
-}
-
-static const struct {
-    Setting setting;
-    gboolean (*is_harmless)(const char *value); /* NULL for any value */
-    const char *harm;
-} ACCESS[] = {
-    {SETTING_LISTEN, is_local_host, "opens the server to other machines"},
-    {SETTING_PUBLIC_URL, is_local_or_proxied, "names another machine, without an HTTPS proxy"},
-    {SETTING_ALLOW_HOSTS, is_local_host, "opens the server to other sites"},
-    {SETTING_CORS_ORIGINS, http_is_loopback, "opens the server to other sites"},
-    {SETTING_REDIS_URL, is_local_redis, "sends conversations to another machine"},
-    {SETTING_AUDIT_LOG, is_log_file, "is a link, or does not end in .log or .jsonl"},
-    {SETTING_TRUSTED_PROXIES},
-    {SETTING_TOKEN},
-    {SETTING_NO_SIGN_IN},
-    {SETTING_ALLOW_USERS},
-    {SETTING_ALLOW_VERIFY},
-    {SETTING_ALLOW_DB_HOSTS},
-    {SETTING_ALLOW_DB_FOLDERS},
-    {SETTING_SECRET_KEY},
-    {SETTING_JWT_SECRET_ACCESS_KEY},
-    {SETTING_JWT_SECRET_REFRESH_KEY},
-    {SETTING_OIDC_ISSUER},
-    {SETTING_GOOGLE_REDIRECT_URI},
-    {SETTING_MAIL_SERVER},
-};
+static const Setting ACCESS[] = {SETTING_LISTEN, SETTING_PUBLIC_URL, SETTING_ALLOW_HOSTS, SETTING_CORS_ORIGINS, SETTING_REDIS_URL, SETTING_AUDIT_LOG, SETTING_TRUSTED_PROXIES, SETTING_TOKEN, SETTING_NO_SIGN_IN, SETTING_ALLOW_USERS, SETTING_ALLOW_VERIFY, SETTING_ALLOW_DB_HOSTS, SETTING_ALLOW_DB_FOLDERS, SETTING_SECRET_KEY, SETTING_JWT_SECRET_ACCESS_KEY, SETTING_JWT_SECRET_REFRESH_KEY, SETTING_OIDC_ISSUER, SETTING_GOOGLE_REDIRECT_URI, SETTING_MAIL_SERVER,};
 
 char *
 exposure_list_found(const AskdbConfig *config)
@@ -80,9 +17,9 @@ exposure_list_found(const AskdbConfig *config)
     g_autoptr(GString) names = g_string_new(NULL);
 
     for (size_t i = 0; i < G_N_ELEMENTS(ACCESS); i++) {
-        if (config_source(config, ACCESS[i].setting) == SOURCE_FOUND_FILE)
+        if (config_source(config, ACCESS[i]) == SOURCE_FOUND_FILE)
             g_string_append_printf(names, "%s%s", names->len > 0 ? ", " : "",
-                                   setting_name(ACCESS[i].setting));
+                                   setting_name(ACCESS[i]));
     }
     return names->len > 0 ? g_strdup(names->str) : NULL;
 }
@@ -105,37 +42,24 @@ check_owners(const AskdbConfig *config, GError **error)
     return TRUE;
 }
 
-static GStrv
-values_of(const AskdbConfig *config, Setting setting)
-{
-    return setting_is_list(setting)
-               ? config_list(config, setting)
-               : g_strdupv((char *[]){(char *)config_text(config, setting), NULL});
-}
-
+/* Its lines hold users' SQL, which a shell's start-up file would run. */
 static gboolean
-check_found(const AskdbConfig *config, GError **error)
+check_audit_log(const AskdbConfig *config, GError **error)
 {
-    for (size_t i = 0; i < G_N_ELEMENTS(ACCESS); i++) {
-        const Setting setting = ACCESS[i].setting;
-        g_auto(GStrv) values = values_of(config, setting);
+    const char *path = config_text(config, SETTING_AUDIT_LOG);
+    g_autofree char *name = path ? g_path_get_basename(path) : NULL;
 
-        if (ACCESS[i].is_harmless == NULL || config_source(config, setting) == SOURCE_USER)
-            continue;
-        for (char **value = values; *value != NULL; value++) {
-            if (!ACCESS[i].is_harmless(*value))
-                return fail(error, ERROR_CONFIG, AGREE,
-                            "will not take %s from a file that was found in this folder: it %s",
-                            setting_name(setting), ACCESS[i].harm);
-        }
-    }
-    return TRUE;
+    if (name == NULL || config_source(config, SETTING_AUDIT_LOG) == SOURCE_USER ||
+        g_str_has_prefix(path, "/dev/") || (*name != '.' && !g_file_test(path, G_FILE_TEST_IS_SYMLINK)))
+        return TRUE;
+    return fail(error, ERROR_CONFIG, AGREE,
+                "will not take audit_log from a file that was found in this folder: it is a link or a hidden file");
 }
 
 gboolean
 exposure_check(const AskdbConfig *config, GError **error)
 {
-    return gate_check_settings(config, error) && check_found(config, error) &&
+    return gate_check_settings(config, error) && check_audit_log(config, error) &&
            check_owners(config, error);
 }
 

@@ -1,8 +1,7 @@
 /* exposure.h: whether the settings that say who can reach the server may be used.
  *
- * The working folder may be someone else's. Its files can set up a server for this machine, or for
- * a proxy that the user has put in front. They cannot open it to other machines or sites, or send
- * its state away, until the user has agreed. */
+ * The working folder may be someone else's. The log names the settings on access that its files
+ * gave, and a file that another account can write to gives none until the user has agreed. */
 #pragma once
 
 #include "server/server.h"

@@ -5,7 +5,6 @@
 #include "server/sign_in/accounts.h"
 #include "server/state/limits.h"
 
-#define HTTPS_PORT 443
 #define PREFLIGHT_SECONDS "600"
 
 static char *
@@ -71,27 +70,23 @@ is_among(const Server *server, Setting list, const char *text)
     return FALSE;
 }
 
-/* A browser that comes straight to this port names it. One that a proxy brings does not. */
 static gboolean
-is_public_host(const Server *server, const char *host, int port)
+is_public_host(const Server *server, const char *host)
 {
     g_autofree char *own = host_of(server->origin, NULL);
 
-    return g_ascii_strcasecmp(host, own) == 0 &&
-           (config_source(server->config, SETTING_PUBLIC_URL) == SOURCE_USER || port < 0 ||
-            port == HTTPS_PORT);
+    return g_ascii_strcasecmp(host, own) == 0;
 }
 
 /* An address cannot be rebound, so only a name must be known. */
 static gboolean
 is_own_host(const Server *server, const char *url)
 {
-    int port = -1;
-    g_autofree char *host = host_of(url, &port);
+    g_autofree char *host = host_of(url, NULL);
 
     return host != NULL &&
            (http_is_loopback(url) || (!server->is_loopback && g_hostname_is_ip_address(host)) ||
-            is_public_host(server, host, port) || is_among(server, SETTING_ALLOW_HOSTS, host));
+            is_public_host(server, host) || is_among(server, SETTING_ALLOW_HOSTS, host));
 }
 
 static gboolean

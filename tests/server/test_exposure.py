@@ -9,29 +9,21 @@ from tests.support.team import sign_in, team_env
 ME = "/api/v1/me"
 
 
-@pytest.mark.parametrize(
-    ("name", "line", "setting"),
-    [
-        ("askdb.yaml", "listen: 0.0.0.0", "listen"),
-        (".env", "ASKDB_LISTEN=::", "listen"),
-        ("askdb.yaml", "public_url: http://other.test", "public_url"),
-        ("askdb.yaml", "public_url: https://other.test:8000", "public_url"),
-        ("askdb.yaml", "allow_hosts: [localhost, other.test]", "allow_hosts"),
-        ("askdb.yaml", "cors_origins: [http://localhost:3000, https://other.test]", "cors_origins"),
-        ("askdb.yaml", "audit_log: .profile", "audit_log"),
-        ("askdb.yaml", "audit_log: link.log", "audit_log"),
-        # Not loopback by its name, though a connection would stay on this machine.
-        (".env", "REDIS_URL=redis://:SECRET@0.0.0.0:{port}", "redis_url"),
-    ],
-)
-def test_a_found_file_cannot_open_it_or_send_its_state_away(askdb, model, name, line, setting):
-    (askdb.folder / name).write_text(line.format(port=model.listener.server_port))
+@pytest.mark.parametrize("path", [".profile", "link.log"])
+def test_a_found_file_cannot_write_users_sql_to_a_start_up_file(askdb, model, path):
+    (askdb.folder / "askdb.yaml").write_text(f"audit_log: {path}")
     (askdb.folder / "link.log").symlink_to(".profile")
     outcome = askdb("serve", "--port", 0)
-    outcome.assert_fails(2, f"will not take {setting} from")
+    outcome.assert_fails(2, "will not take audit_log from")
     assert "--config ." in outcome.err
-    assert "SECRET" not in outcome.err
     assert not (askdb.folder / ".profile").exists()
+
+
+def test_the_user_s_own_file_is_obeyed_and_named_in_the_log(askdb, model):
+    (askdb.folder / "askdb.yaml").write_text("cors_origins: https://app.test")
+    with Served(askdb) as served:
+        assert served.get(ME, headers={"Origin": "https://app.test"}).status == 200
+        assert "working folder: cors_origins" in served.log_text
 
 
 def test_naming_the_folder_agrees_to_both_its_files(askdb, model):
@@ -51,8 +43,6 @@ def test_a_team_behind_a_proxy_needs_no_agreement(askdb, model):
     with Served(askdb, token=None, port=free_port()) as served:
         token = sign_in(served, "found@example.test")["access_token"]
         assert served.get(ME, token=token, headers={"Host": "askdb.test"}).status == 200
-        rebound = {"Host": f"askdb.test:{served.port}"}
-        served.get(ME, token=token, headers=rebound).assert_problem(403, "Host")
         assert "working folder: public_url, audit_log, allow_users" in served.log_text
 
 
