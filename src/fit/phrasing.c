@@ -111,14 +111,13 @@ mark_shown(Phrasing *phrasing)
                       !phrasing_has_at(phrasing, i - 1, ",");
             is_shown = TRUE;
         } else if ((phrasing_has_at(phrasing, i, STARTS_CONDITION) &&
-                    !phrasing_has_at(phrasing, i - 1, "along|together|and|,")) ||
+                    !phrasing_has_at(phrasing, i - 1, "along with|together with|and which")) ||
                    (asks_which && phrasing_has_at(phrasing, i, SUPERLATIVES))) {
             is_shown = is_listing = FALSE;
-        } else if (phrasing_has_at(phrasing, i, ",|and") &&
+        } else if (phrasing_has_at(phrasing, i, ",|and") && !phrasing_has_at(phrasing, i + 1, STARTS_CONDITION "|in") &&
                    !phrasing_has_at(phrasing, i - 1, ",")) {
             items += is_shown;
-            listed +=
-                is_listing && !phrasing_has_at(phrasing, i + 1, "sort|sorted|order|ordered|in");
+            listed += is_listing;
         }
         is_listing &= !phrasing_has_at(phrasing, i, "of|for|from|in|on|at|between|both|to") &&
                       !phrasing_term(phrasing, i)->is_name;

@@ -1,0 +1,171 @@
+"""What askdb does for a small model, and voting."""
+
+import pytest
+
+from tests.support.model import says
+
+COUNT = "SELECT count(*) FROM products"
+IN_GERMANY = "SELECT count(*) FROM customers WHERE country = 'Germany'"
+
+
+@pytest.fixture
+def ask(askdb, model):
+    def run(question, *statements, name="tiny-1.5b", **env):
+        model.script(*map(says, statements), says("So."))
+        flags = ("--mode", "direct", "--model", name, "--json")
+        return askdb("ask", *flags, question, env=env).json
+
+    return run
+
+
+def misfits(answer):
+    return [item["message"] for item in answer["warnings"] if item["code"] == "may_not_fit"]
+
+
+@pytest.mark.parametrize(
+    ("name", "is_coached"),
+    [
+        ("qwen2.5-coder:1.5b", True),
+        ("SmolLM2-360M-Instruct", True),
+        ("llama3.2:3b", True),
+        ("qwen3-30b-a3b", False),
+        ("llama-13b", False),
+        ("qwen-turbo-1m", False),
+        ("gpt-5.4-mini", False),
+    ],
+)
+def test_only_a_small_model_is_coached(ask, model, name, is_coached):
+    ask("How many products are there?", COUNT, name=name)
+    assert ("CREATE TABLE products" in model.last_told(0)) == is_coached
+
+
+def test_the_setting_overrides_the_name(ask, model):
+    ask("How many products are there?", COUNT, ASKDB_COACH="false")
+    ask("How many products are there?", COUNT, name="large", ASKDB_COACH="true")
+    assert ["CREATE TABLE" in model.last_told(index) for index in (0, 2)] == [False, True]
+
+
+def test_the_question_s_tables_come_with_the_joins_between_them(ask, model):
+    ask("Which customers bought products?", "SELECT name FROM customers")
+    told = model.last_told(0)
+    assert "order_items.product_id = products.id" in told
+    assert "orders.customer_id = customers.id" in told
+    assert "refunds" not in told
+
+
+def test_the_date_is_told_only_for_a_question_about_time(ask, model):
+    ask("How many products are there?", COUNT)
+    assert "Today" not in str(model.requests[0].json)
+    ask("How many orders came last month?", "SELECT count(*) FROM orders")
+    assert "Today is" in model.last_told(2)
+
+
+def test_a_statement_that_fits_costs_two_calls(ask):
+    answer = ask("How many customers are in Germany?", IN_GERMANY)
+    assert (answer["usage"]["model_calls"], answer["warnings"]) == (2, [])
+
+
+@pytest.mark.parametrize(
+    ("question", "sql", "finding"),
+    [
+        ("How many customers are there?", IN_GERMANY, "which the question does not name"),
+        ("How many customers are in Germany?", "SELECT count(*) FROM customers", '"Germany"'),
+        ("List the products with a price over 50.", "SELECT name, price FROM products", '"50"'),
+        ("What is the average price?", "SELECT max(price) FROM products", "an average"),
+        ("Which product has the highest price?", "SELECT name, price FROM products", "the top"),
+        ("Which customers have no orders?", "SELECT name FROM customers", "left out"),
+        ("How many customers are there?", "SELECT name FROM customers", "a count"),
+        ("List the prices in descending order.", "SELECT price FROM products ORDER BY 1", "order"),
+        ("Show the name and price of products.", "SELECT name FROM products", "more columns"),
+    ],
+)
+def test_a_misfit_that_stays_is_told(ask, question, sql, finding):
+    answer = ask(question, sql, sql, sql)
+    assert any(finding in message for message in misfits(answer)), answer["warnings"]
+    assert "may not be what you asked" in answer["answer"]
+    assert answer["usage"]["model_calls"] == 4
+
+
+@pytest.mark.parametrize(
+    ("question", "sql"),
+    [
+        ("How many German customers are there?", IN_GERMANY),
+        ("Which products have a price of at least 3?", "SELECT name FROM products WHERE price > 2"),
+        ("德国有多少客户？", "SELECT count(*) FROM customers"),
+        (
+            "List the products from the cheapest to the dearest.",
+            "SELECT name FROM products ORDER BY price",
+        ),
+    ],
+)
+def test_other_words_for_the_same_thing_are_no_misfit(ask, question, sql):
+    assert misfits(ask(question, sql, sql, sql)) == []
+
+
+def test_a_better_statement_replaces_a_doubted_one(ask, model):
+    answer = ask("How many customers are in Germany?", "SELECT count(*) FROM customers", IN_GERMANY)
+    assert [query["sql"] for query in answer["queries"]] == [IN_GERMANY]
+    assert "must filter on 'Germany'" in model.last_told(1)
+    assert answer["warnings"] == []
+
+
+def test_a_worse_or_broken_statement_does_not(ask):
+    first = "SELECT max(price) FROM products"
+    answer = ask("What is the average price?", first, "SELECT name FROM products", "SELECT nope")
+    assert (answer["status"], answer["queries"][0]["sql"]) == ("answered", first)
+
+
+def test_a_value_that_no_row_has_is_not_traded_for_an_answer(ask):
+    absent = "SELECT name FROM customers WHERE country = 'atlantis'"
+    answer = ask("Name the customers in atlantis", absent, "SELECT name FROM customers", absent)
+    assert answer["queries"][0]["rows"] == []
+
+
+def test_a_reply_that_runs_on_is_not_shown_to_the_model_again(askdb, model):
+    model.script(says("SELECT 1 + " * 50, finish="length"), says(COUNT), says("So."))
+    flags = ("--mode", "direct", "--model", "tiny-1b", "--json")
+    assert askdb("ask", *flags, "How many products?").json["queries"][0]["rows"] == [[20]]
+    assert "1 + " not in str(model.requests[1].json)
+
+
+@pytest.mark.parametrize(
+    ("question", "written", "run"),
+    [
+        (
+            "List the names of products, sorted by price.",
+            "SELECT name, price FROM products ORDER BY 2",
+            "SELECT name FROM products ORDER BY price",
+        ),
+        (
+            "Which country has the most customers?",
+            "SELECT country, count(*) n FROM customers GROUP BY country ORDER BY n DESC LIMIT 1",
+            "SELECT country FROM customers GROUP BY country ORDER BY count(*) DESC LIMIT 1",
+        ),
+        (
+            "Which 5 countries have the most customers?",
+            "SELECT country, count(*) n FROM customers GROUP BY 1 ORDER BY n DESC LIMIT 5",
+            None,
+        ),
+        ("Show the name and cost of products.", "SELECT name, price FROM products", None),
+        (
+            "What are the different categories?",
+            "SELECT category FROM products",
+            "SELECT DISTINCT category FROM products",
+        ),
+    ],
+)
+def test_the_columns_are_those_that_were_asked_for(ask, question, written, run):
+    assert ask(question, written, written, written)["queries"][0]["sql"] == (run or written)
+
+
+def test_votes_go_to_the_rows_and_not_to_the_text(ask):
+    others = ("SELECT count(id) FROM products", "SELECT count(name) AS n FROM products")
+    answer = ask("How many?", "SELECT 1", *others, name="large", ASKDB_VOTES="3")
+    assert (answer["queries"][0]["rows"], answer["usage"]["model_calls"]) == ([[20]], 4)
+    assert misfits(answer) == []
+
+
+def test_votes_that_all_differ_are_told(ask):
+    answer = ask("How many?", "SELECT 1", "SELECT 2", name="large", ASKDB_VOTES="2")
+    assert answer["queries"][0]["rows"] == [[1]]
+    assert misfits(answer) == ["The model wrote 2 queries, and no other gave these rows."]
