@@ -209,15 +209,16 @@ checks_run_statement(Executor *executor, const AskdbConfig *config, const char *
     g_auto(Checker) checker = checker_new(executor, config, cancel);
     g_auto(Parsed) parsed = {0};
 
-    if (checker.seconds_left > 0 && text_contains_ignoring_case(sql, "LIMIT")) {
-        if (!executor_get_ready(executor, sql, cancel, error))
-            return NULL;
+    /* First, so that a thousand statements do not each hold a tree while they wait. */
+    if (!executor_begin_turn(executor, sql, cancel, error))
+        return NULL;
+    if (checker.seconds_left > 0 && text_contains_ignoring_case(sql, "LIMIT"))
         read_statement(&checker, &parsed, sql);
-    }
     if (checker.outline == NULL ||
         !run_past_limit(&checker, config_count(config, SETTING_MAX_ROWS), error))
         checker.result = executor_run(executor, sql, cancel, error);
     if (checker.result != NULL)
         check_result(&checker, &parsed);
+    executor_end_turn(executor);
     return checker.result;
 }

@@ -130,14 +130,20 @@ take_snapshot_for(Executor *executor, const char *sql, const AskdbCancel *cancel
 }
 
 gboolean
-executor_get_ready(Executor *executor, const char *sql, const AskdbCancel *cancel, GError **error)
+executor_begin_turn(Executor *executor, const char *sql, const AskdbCancel *cancel, GError **error)
 {
     g_autoptr(Snapshot) snapshot = snapshot_last(executor->snapshots);
 
-    if (snapshot != NULL)
-        return check_text(sql, error);
-    snapshot = take_snapshot_for(executor, sql, cancel, error);
-    return snapshot != NULL;
+    if (snapshot == NULL)
+        snapshot = take_snapshot_for(executor, sql, cancel, error);
+    return snapshot != NULL && check_text(sql, error) &&
+           pool_reserve(executor->pool, cancel, error);
+}
+
+void
+executor_end_turn(Executor *executor)
+{
+    pool_release(executor->pool);
 }
 
 static void

@@ -20,9 +20,11 @@ const Dialect *executor_dialect(const Executor *executor);
 /* Every schema that the executor gives has its annotations. */
 Knowledge *executor_knowledge(const Executor *executor);
 
-/* After this, @sql is text that may be parsed, and there is a last schema. */
-gboolean executor_get_ready(Executor *executor, const char *sql, const AskdbCancel *cancel,
-                            GError **error);
+/* Between these two, the thread's statements wait for no connection, @sql is text that may be
+ * parsed, and there is a last schema. After a failure there is nothing to end. */
+gboolean executor_begin_turn(Executor *executor, const char *sql, const AskdbCancel *cancel,
+                             GError **error);
+void executor_end_turn(Executor *executor);
 /* The verdict of the guard and of the engine's authorizer: nothing runs. An unknown table or column
  * passes, and fails when it is run. */
 gboolean executor_check(Executor *executor, const char *sql, const AskdbCancel *cancel,
