@@ -30,8 +30,7 @@ run_observation_bytes(const Run *run)
 static size_t
 fixed_tokens(const Run *run, const char *system)
 {
-    return estimate_tokens(strlen(system) +
-                           (run->tools ? json_dumpb(run->tools, NULL, 0, JSON_COMPACT) : 0));
+    return estimate_tokens(strlen(system) + (run->tools ? toolbox_bytes(run->askdb->toolbox) : 0));
 }
 
 char *
@@ -110,7 +109,10 @@ call_model(Run *run, gboolean recalls, GError **error)
     const size_t needed =
         fixed_tokens(run, run->system->text->str) + messages_estimate_tokens(run->turn);
     g_autoptr(GPtrArray) messages = g_ptr_array_new();
-    g_autoptr(Message) system = message_new(ROLE_SYSTEM, run->system->text->str);
+    /* Earlier questions may add to it. */
+    g_autoptr(Message) copy =
+        run->conversation->turns->len > 0 ? message_new(ROLE_SYSTEM, run->system->text->str) : NULL;
+    Message *system = copy ? copy : run->system;
     const ModelRequest request = {messages,
                                   run->tools,
                                   (int)reply_tokens(run),

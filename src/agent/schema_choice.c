@@ -28,10 +28,10 @@ may_fit(const Schema *schema, size_t max_tokens)
 }
 
 static char *
-lay_out_within(const Run *run, const GPtrArray *tables, Detail least, size_t max_tokens)
+lay_out_whole(const Run *run, size_t max_tokens)
 {
-    for (int detail = (int)most_detail(run); detail >= (int)least; detail--) {
-        g_autofree char *layout = layout_tables(run->schema, tables, run->dialect, (Detail)detail);
+    for (int detail = (int)most_detail(run); detail >= DETAIL_NAMES; detail--) {
+        g_autofree char *layout = layout_schema(run->schema, run->dialect, (Detail)detail);
 
         if (estimate_tokens(strlen(layout)) <= max_tokens)
             return g_steal_pointer(&layout);
@@ -69,32 +69,52 @@ rank_tables(const Run *run, GError **error)
     return ranked;
 }
 
+/* Of some tables' layout, with a line's end after each. */
+typedef struct {
+    size_t bytes[DETAIL_SAMPLES + 1];
+    Detail detail; /* the most that fits */
+} Size;
+
+/* Whether @tables still fit, with no less than @least. Only then are they added to @size. */
+static gboolean
+grow(const Run *run, Size *size, const GPtrArray *tables, Detail least, size_t max_tokens)
+{
+    Size larger = *size;
+    gboolean fits = FALSE;
+
+    for (Detail detail = least; detail <= most_detail(run); detail++) {
+        g_autofree char *layout = layout_tables(run->schema, tables, run->dialect, detail);
+
+        larger.bytes[detail] += strlen(layout) + 1;
+        if (estimate_tokens(larger.bytes[detail] - 1) <= max_tokens) {
+            larger.detail = detail;
+            fits = TRUE;
+        }
+    }
+    if (fits)
+        *size = larger;
+    return fits;
+}
+
 /* Fills @chosen, and returns its layout; NULL if not one table fits. */
 static char *
 choose(const Run *run, const GPtrArray *ranked, GPtrArray *chosen, size_t max_tokens)
 {
-    char *layout = NULL;
+    Size size = {0};
 
     for (guint i = 0; i < ranked->len; i++) {
-        const guint earlier = chosen->len;
-        char *larger;
+        g_autoptr(GPtrArray) added = NULL;
 
         if (g_ptr_array_find(chosen, ranked->pdata[i], NULL))
             continue;
-        g_ptr_array_extend_and_steal(
-            chosen, finder_connect(run->askdb->finder, run->schema, chosen, ranked->pdata[i]));
-        g_ptr_array_add(chosen, ranked->pdata[i]);
+        added = finder_connect(run->askdb->finder, run->schema, chosen, ranked->pdata[i]);
+        g_ptr_array_add(added, ranked->pdata[i]);
         /* The best few tables matter more than the notes on them. */
-        larger = lay_out_within(
-            run, chosen, i < MAX_RANKED_TABLES / 4 ? DETAIL_NAMES : most_detail(run), max_tokens);
-        if (larger == NULL) {
-            g_ptr_array_set_size(chosen, (int)earlier);
-            continue;
-        }
-        g_free(layout);
-        layout = larger;
+        if (grow(run, &size, added, i < MAX_RANKED_TABLES / 4 ? DETAIL_NAMES : most_detail(run),
+                 max_tokens))
+            g_ptr_array_extend(chosen, added, NULL, NULL);
     }
-    return layout;
+    return chosen->len > 0 ? layout_tables(run->schema, chosen, run->dialect, size.detail) : NULL;
 }
 
 static void
@@ -121,9 +141,7 @@ run_lay_out_schema(const Run *run, size_t room, GError **error)
     /* A part of the schema also leaves room for earlier questions. */
     const size_t share = MIN(budget, room - room / 3);
     const size_t table_tokens = share - MIN(share, TOKENS_A_CLOSING);
-    g_autofree char *layout = may_fit(run->schema, budget)
-                                  ? lay_out_within(run, run->schema->tables, DETAIL_NAMES, budget)
-                                  : NULL;
+    g_autofree char *layout = may_fit(run->schema, budget) ? lay_out_whole(run, budget) : NULL;
     g_autoptr(GPtrArray) chosen = g_ptr_array_new();
     g_autoptr(GPtrArray) ranked = NULL;
     GString *text;

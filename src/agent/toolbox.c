@@ -22,6 +22,7 @@ struct Toolbox {
     json_t *definitions;
     Handler handlers[MAX_TOOLS + G_N_ELEMENTS(LOOKUPS)]; /* in the same order */
     size_t lookup_count;
+    size_t bytes;
 };
 
 struct AskdbToolCall {
@@ -36,6 +37,12 @@ toolbox_free(Toolbox *toolbox)
 {
     json_decref(toolbox->definitions);
     g_free(toolbox);
+}
+
+size_t
+toolbox_bytes(const Toolbox *toolbox)
+{
+    return toolbox->bytes;
 }
 
 const json_t *
@@ -90,6 +97,7 @@ toolbox_new(const AskdbConfig *config)
         remove_lookup(toolbox, TOOL_GET_SAMPLE_ROWS);
         remove_lookup(toolbox, TOOL_GET_COLUMN_STATS);
     }
+    toolbox->bytes = json_dumpb(toolbox->definitions, NULL, 0, JSON_COMPACT);
     return toolbox;
 }
 
@@ -121,6 +129,7 @@ toolbox_add(Toolbox *toolbox, const char *name, const char *description, const c
     toolbox->handlers[json_array_size(toolbox->definitions)] = (Handler){handler, user_data};
     json_array_append_new(toolbox->definitions, json_pack("{ss ss sO}", "name", name, "description",
                                                           description, "parameters", schema));
+    toolbox->bytes = json_dumpb(toolbox->definitions, NULL, 0, JSON_COMPACT);
     return TRUE;
 }
 

@@ -26,6 +26,8 @@ gboolean toolbox_add(Toolbox *toolbox, const char *name, const char *description
 
 /* An array of {name, description, parameters}, in a fixed order. */
 const json_t *toolbox_definitions(const Toolbox *toolbox);
+/* Their size as JSON. */
+size_t toolbox_bytes(const Toolbox *toolbox);
 /* Whether @name is offered, and is one of the tools in catalog_tools.h. */
 gboolean toolbox_is_lookup(const Toolbox *toolbox, const char *name);
 /* Fails unless the tool exists, and @arguments is an object with what it requires. */

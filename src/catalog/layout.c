@@ -237,7 +237,17 @@ layout_tables(const Schema *schema, const GPtrArray *tables, const Dialect *dial
 char *
 layout_schema(const Schema *schema, const Dialect *dialect, Detail detail)
 {
-    return layout_tables(schema, schema->tables, dialect, detail);
+    _Atomic(char *) *kept = &((Schema *)schema)->layouts[detail];
+
+    G_STATIC_ASSERT(DETAIL_SAMPLES + 1 == G_N_ELEMENTS(schema->layouts));
+    if (*kept == NULL) {
+        char *layout = layout_tables(schema, schema->tables, dialect, detail);
+        char *none = NULL;
+
+        if (!atomic_compare_exchange_strong(kept, &none, layout))
+            g_free(layout);
+    }
+    return g_strdup(*kept);
 }
 
 GPtrArray *

@@ -11,6 +11,7 @@ typedef enum {
     DETAIL_SAMPLES,
 } Detail;
 
+/* Written once, so @schema must not change after that. */
 char *layout_schema(const Schema *schema, const Dialect *dialect, Detail detail);
 /* Only @tables, in their order. A call takes time in step with the schema, however few they are. */
 char *layout_tables(const Schema *schema, const GPtrArray *tables, const Dialect *dialect,

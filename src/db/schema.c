@@ -84,6 +84,8 @@ schema_unref(Schema *schema)
 {
     if (schema == NULL || atomic_fetch_sub(&schema->references, 1) > 1)
         return;
+    for (size_t i = 0; i < G_N_ELEMENTS(schema->layouts); i++)
+        g_free(schema->layouts[i]);
     g_free(schema->version);
     g_free(schema->time_zone);
     g_ptr_array_unref(schema->tables);

@@ -105,6 +105,8 @@ typedef struct {
     GPtrArray *unlisted; /* of Table: parts, and those of schemas that are read for the guard */
     GPtrArray *routines; /* of Routine */
     GPtrArray *unread;   /* names of the schemas that were left out, system ones aside */
+    /* Of all the tables, at each Detail, once catalog/layout.c has written it. */
+    _Atomic(char *) layouts[3];
     atomic_int references;
 } Schema;
 

@@ -8,11 +8,11 @@
 #define PREFLIGHT_SECONDS "600"
 
 static char *
-host_of(const char *url, int *port)
+host_of(const char *url)
 {
     char *host = NULL;
 
-    g_uri_split_network(url, G_URI_FLAGS_ENCODED, NULL, &host, port, NULL);
+    g_uri_split_network(url, G_URI_FLAGS_ENCODED, NULL, &host, NULL, NULL);
     return host;
 }
 
@@ -73,7 +73,7 @@ is_among(const Server *server, Setting list, const char *text)
 static gboolean
 is_public_host(const Server *server, const char *host)
 {
-    g_autofree char *own = host_of(server->origin, NULL);
+    g_autofree char *own = host_of(server->origin);
 
     return g_ascii_strcasecmp(host, own) == 0;
 }
@@ -82,7 +82,7 @@ is_public_host(const Server *server, const char *host)
 static gboolean
 is_own_host(const Server *server, const char *url)
 {
-    g_autofree char *host = host_of(url, NULL);
+    g_autofree char *host = host_of(url);
 
     return host != NULL &&
            (http_is_loopback(url) || (!server->is_loopback && g_hostname_is_ip_address(host)) ||

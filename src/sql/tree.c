@@ -6,11 +6,15 @@
 
 #include <pg_query.h>
 #include <pthread.h>
+#include <stdatomic.h>
 
 /* libpg_query recurses once for each operator in a chain, and never checks its stack. */
 #define MAX_TOKENS_ON_CALLERS_STACK 1000
 #define STACK_BYTES_PER_TOKEN 512
 #define SPARE_STACK_BYTES 1000000
+/* It also keeps 24 KB in each thread that has called it, until that ends. A crowded server has a
+ * thread for each question, so the later ones parse in a thread that ends at once. */
+#define MAX_PARSING_THREADS 64
 
 typedef struct {
     const char *sql;
@@ -26,21 +30,41 @@ run_job(void *data)
     return NULL;
 }
 
+static void
+give_up_place(void *taken)
+{
+    atomic_fetch_sub((atomic_int *)taken, 1);
+}
+
+static gboolean
+may_parse_here(void)
+{
+    static atomic_int taken;
+    static GPrivate place = G_PRIVATE_INIT(give_up_place);
+
+    if (g_private_get(&place) == NULL && taken < MAX_PARSING_THREADS) {
+        taken++;
+        g_private_set(&place, &taken);
+    }
+    return g_private_get(&place) != NULL;
+}
+
 static gboolean
 run_with_room(Job *job, guint token_count)
 {
+    const gboolean is_short = token_count <= MAX_TOKENS_ON_CALLERS_STACK;
     pthread_attr_t attributes;
     pthread_t thread;
     gboolean is_started;
 
-    if (token_count <= MAX_TOKENS_ON_CALLERS_STACK)
+    if (is_short && may_parse_here())
         return run_job(job) == NULL;
     pthread_attr_init(&attributes);
     pthread_attr_setstacksize(&attributes,
                               SPARE_STACK_BYTES + (size_t)token_count * STACK_BYTES_PER_TOKEN);
     is_started = pthread_create(&thread, &attributes, run_job, job) == 0;
     pthread_attr_destroy(&attributes);
-    return is_started && pthread_join(thread, NULL) == 0;
+    return is_started ? pthread_join(thread, NULL) == 0 : is_short && run_job(job) == NULL;
 }
 
 /* Unescapes in place the string that starts after a quote, and returns what follows it. */
