@@ -25,7 +25,10 @@ run_mend(const Run *run, const char *sql, const GError *failure)
     if (mending != NULL) {
         g_autofree char *reason =
             g_strconcat(failure->message, "; corrected from the schema", NULL);
+        char *shaped = run->fit ? fit_shape(run->fit, mending->sql) : g_strdup(mending->sql);
 
+        g_free(mending->sql);
+        mending->sql = shaped;
         event_send(run->caller, &(AskdbEvent){ASKDB_EVENT_RETRY, reason, .attempt = 1});
     }
     return mending;

@@ -9,8 +9,6 @@
 typedef struct {
     const Table *table;
     guint from; /* the place of the step before; its own for a start */
-    const Table *child;
-    const ForeignKey *key;
 } Step;
 
 static void
@@ -20,20 +18,40 @@ append_column(GString *text, const Fit *fit, const Table *table, const char *nam
     sql_append_name(g_string_append_c(text, '.'), fit->dialect, name);
 }
 
-static const ForeignKey *
-find_key(const Table *child, const Table *parent)
+static gboolean
+can_join(const Table *child, const ForeignKey *key, const Table *parent)
+{
+    const Column *other = foreign_key_targets(key, parent) && key->columns->len == 1
+                              ? table_find_column(parent, key->target_columns->pdata[0])
+                              : NULL;
+    const Column *own = other ? table_find_column(child, key->columns->pdata[0]) : NULL;
+
+    return own != NULL && own->hidden_source == NULL && other->hidden_source == NULL;
+}
+
+static gboolean
+refers_to(const Table *child, const Table *parent)
 {
     FOR_EACH_POINTER(const ForeignKey, key, child->foreign_keys)
     {
-        const Column *own = table_find_column(child, key->columns->pdata[0]);
-        const Column *other = foreign_key_targets(key, parent) && key->columns->len == 1
-                                  ? table_find_column(parent, key->target_columns->pdata[0])
-                                  : NULL;
-
-        if (own != NULL && other != NULL && !own->hidden_source && !other->hidden_source)
-            return key;
+        if (can_join(child, key, parent))
+            return TRUE;
     }
-    return NULL;
+    return FALSE;
+}
+
+/* Of two keys to one table, such as a sender and a receiver, the question says which. */
+static void
+append_keys(GString *text, const Fit *fit, const Table *child, const Table *parent)
+{
+    FOR_EACH_POINTER(const ForeignKey, key, child->foreign_keys)
+    {
+        if (!can_join(child, key, parent))
+            continue;
+        append_column(g_string_append(text, text->len > 0 ? " or else " : ", "), fit, child,
+                      key->columns->pdata[0]);
+        append_column(g_string_append(text, " = "), fit, parent, key->target_columns->pdata[0]);
+    }
 }
 
 static void
@@ -43,12 +61,9 @@ extend(const Fit *fit, GArray *steps, guint from, GHashTable *reached)
 
     FOR_EACH_POINTER(const Table, far, fit->schema->tables)
     {
-        Step step = {far, from, near, find_key(near, far)};
-
-        if (step.key == NULL)
-            step = (Step){far, from, far, find_key(far, near)};
-        if (step.key != NULL && g_hash_table_add(reached, (Table *)far))
-            g_array_append_val(steps, step);
+        if ((refers_to(near, far) || refers_to(far, near)) &&
+            g_hash_table_add(reached, (Table *)far))
+            g_array_append_vals(steps, &(Step){far, from}, 1);
     }
 }
 
@@ -75,11 +90,10 @@ join_up(const Fit *fit, GPtrArray *joined, const Table *wanted, GString *joins)
     for (; at >= starts; at = g_array_index(steps, Step, at).from) {
         const Step *step = &g_array_index(steps, Step, at);
         const Table *near = g_array_index(steps, Step, step->from).table;
-        g_autoptr(GString) join = g_string_new(", ");
+        g_autoptr(GString) join = g_string_new(NULL);
 
-        append_column(join, fit, step->child, step->key->columns->pdata[0]);
-        append_column(g_string_append(join, " = "), fit, step->child == near ? step->table : near,
-                      step->key->target_columns->pdata[0]);
+        append_keys(join, fit, near, step->table);
+        append_keys(join, fit, step->table, near);
         g_string_insert(joins, end, join->str);
         g_ptr_array_insert(joined, (int)starts, (Table *)step->table);
     }
@@ -119,6 +133,11 @@ append_table(GString *text, const Fit *fit, const Table *table)
             continue;
         sql_append_name(g_string_append(text, lead), fit->dialect, column->name);
         lead = ", ";
+        FOR_EACH_ITEM(const Link, link, fit->columns)
+        {
+            if (link->column == column)
+                append_flag_values(text, fit, column);
+        }
     }
     g_string_append(text, ");\n");
 }

@@ -130,6 +130,23 @@ check_unasked(Fitting *fitting)
     }
 }
 
+/* Without an outer join, a key that IS NULL finds no missing partner: it finds nothing. */
+static void
+check_null_keys(Fitting *fitting)
+{
+    FOR_EACH_POINTER(const Expr, expr, fitting->outline->exprs)
+    {
+        if (expr_is_named(expr, "is null") && expr->first->column != NULL &&
+            expr->first->input->outer_by == NULL && expr_is_never_null(expr->first))
+            add_misfit(
+                fitting,
+                outline_printf(fitting->outline,
+                               "The query looks for rows in which %s is NULL, and it never is.",
+                               expr->first->column->name),
+                "Use NOT IN with a subquery that has no WHERE.");
+    }
+}
+
 static gboolean
 statement_has_number(const Fitting *fitting, const Term *term)
 {
@@ -207,6 +224,7 @@ void
 check_filters(Fitting *fitting)
 {
     check_unasked(fitting);
+    check_null_keys(fitting);
     check_missing_numbers(fitting);
     check_missing_values(fitting);
 }

@@ -1,5 +1,6 @@
 /* operations.c: the question asks to count, average, rank, sort or exclude, and the statement does
  * not. A word that is part of a column's name, as in average_price, asks for nothing. */
+#include "checks/keys.h"
 #include "fit/subject.h"
 
 #include <math.h>
@@ -177,6 +178,23 @@ check_grouping(Fitting *fitting)
         add_misfit(fitting, NULL, "Use GROUP BY.");
 }
 
+static void
+check_lone_rows(Fitting *fitting)
+{
+    const Block *top = fitting->outline->top;
+
+    FOR_EACH_POINTER(const Expr, key, top->groups)
+    {
+        const Expr *stored = expr_stored(key);
+
+        if (top->inputs->len == 1 && stored != NULL && has_token(fitting, "COUNT") &&
+            fitting->outline->blocks->len == 1 &&
+            table_has_key(stored->input->table, stored->column))
+            add_misfit(fitting, "The query groups by a key, so every count is 1.",
+                       "Join the table whose rows are counted.");
+    }
+}
+
 /* No one row has two values in a column. */
 static void
 check_both(Fitting *fitting)
@@ -225,6 +243,7 @@ check_operations(Fitting *fitting)
     check_group_sizes(fitting);
     check_direction(fitting);
     check_grouping(fitting);
+    check_lone_rows(fitting);
     check_both(fitting);
     check_width(fitting);
 }

@@ -135,11 +135,12 @@ drop_spare_fields(const Fit *fit, Mender *mender, const Block *block)
 static void
 shape_block(const Fit *fit, Mender *mender, const Block *block)
 {
-    if (block->arms[0] != NULL || block->is_unusual || block->is_distinct || block->lacks_fields)
+    if (block->arms[0] != NULL || block->is_unusual || block->lacks_fields ||
+        (block->is_distinct && block_limit(block) != 1))
         return;
     if (!phrasing_has(fit->phrasing, WANTS_MORE))
         drop_spare_fields(fit, mender, block);
-    if (!block->is_aggregated && block->order->len == 0 &&
+    if (!block->is_aggregated && !block->is_distinct && block->order->len == 0 &&
         phrasing_shows(fit->phrasing, "distinct|different|unique") &&
         !phrasing_has(fit->phrasing, "different from|different than|different to"))
         mender_insert(mender, block->span.first->end, " DISTINCT");
