@@ -21,6 +21,7 @@ static const struct {
     [ERROR_BUDGET] = {"budget", false},         [ERROR_REPEATED] = {"repeated", false},
     [ERROR_CANCELLED] = {"cancelled", false},   [ERROR_COST] = {"cost", false},
     [ERROR_UNAPPROVED] = {"unapproved", false}, [ERROR_WARNING] = {"warning", false},
+    [ERROR_NOT_SERVED] = {"provider", false},
 };
 
 static void

@@ -16,6 +16,7 @@ typedef enum {
     ERROR_CONNECTION,
     ERROR_PROVIDER,
     ERROR_PROVIDER_AWAY, /* unreachable, overloaded or cut off */
+    ERROR_NOT_SERVED,    /* no quota, a request turned down, a model that cannot be set up */
     ERROR_MODEL_SLIP,    /* the provider rejected the model's own output */
     ERROR_CONTEXT,
     ERROR_BUDGET,

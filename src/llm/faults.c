@@ -165,7 +165,7 @@ classify(const Model *model, long status, const json_t *body, const char *raw, G
     if (is_context_overflow(status, raw))
         return fault_context(detail, error);
     if (status == 402 || text_contains_any(raw, QUOTA_MARKERS))
-        return fail(error, ERROR_PROVIDER, "Add credit to the account, or use --provider local.",
+        return fail(error, ERROR_NOT_SERVED, "Add credit to the account, or use --provider local.",
                     "the account at %s has no quota left: %s", model->origin, detail);
     /* OpenAI answers 403 for a model that the project may not use. */
     if (status != 401 && status != 429 && status < 500 && text_contains_any(raw, MODEL_MARKERS))
@@ -188,7 +188,8 @@ classify(const Model *model, long status, const json_t *body, const char *raw, G
         return fail(error, ERROR_PROVIDER_AWAY, "Wait a little, then try again.",
                     "the model at %s is %s: %s", model->origin,
                     status == 429 ? "limiting the rate of requests" : "not available", detail);
-    return fail(error, ERROR_PROVIDER, "Check the model's name and settings against that message.",
+    return fail(error, ERROR_NOT_SERVED,
+                "Check the model's name and settings against that message.",
                 "%s refused the request: %s", model->origin, detail);
 }
 

@@ -137,7 +137,7 @@ import_folder(const Model *model, const Caller *caller, const char *folder, cons
                                  is_gguf || is_embedding_model(folder) ? NULL : QUANTIZATION),
                        "Converting the model", &cause))
         return TRUE;
-    if (error_is(cause, ERROR_PROVIDER)) {
+    if (error_is(cause, ERROR_NOT_SERVED)) {
         g_prefix_error(&cause, "Ollama could not import \"%s\": ", folder);
         error_set_hint(&cause,
                        "Check the free disk space, or choose a model that Ollama supports.");

@@ -125,7 +125,7 @@ pull(const Model *model, const Caller *caller, const Wanted *wanted, GError **er
                        json_pack("{ss sb}", "model", name, "insecure", is_plain_mirror), label,
                        &cause))
         return TRUE;
-    if (!error_is(cause, ERROR_PROVIDER))
+    if (!error_is(cause, ERROR_NOT_SERVED))
         return fail_with(error, &cause);
     if (text_contains_any(cause->message, NETWORK_MARKERS))
         return fail(error, ERROR_PROVIDER_AWAY,
@@ -135,7 +135,7 @@ pull(const Model *model, const Caller *caller, const Wanted *wanted, GError **er
         return fail(error, ERROR_NOT_OFFERED,
                     "--model takes an Ollama name, a Hugging Face repository or a folder.",
                     "model \"%s\" is not offered: %s", wanted->given, cause->message);
-    return fail(error, ERROR_PROVIDER, "Check the free disk space, and run it again.",
+    return fail(error, ERROR_NOT_SERVED, "Check the free disk space, and run it again.",
                 "could not download %s: %s", wanted->given, cause->message);
 }
 
@@ -211,7 +211,7 @@ obtain(Model *model, const Caller *caller, const char *given, GError **error)
     if (!is_found &&
         !(fetch(model, caller, &wanted, error) && find(model, caller, &wanted, &is_found, error)))
         return FALSE;
-    return is_found || fail(error, ERROR_PROVIDER, "Look in Ollama's log.",
+    return is_found || fail(error, ERROR_NOT_SERVED, "Look in Ollama's log.",
                             "Ollama took model \"%s\" but does not list it", wanted.given);
 }
 

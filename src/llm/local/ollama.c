@@ -108,7 +108,7 @@ take_job_status(const char *text, void *data, GError **error)
     g_autoptr(json_t) status = json_loads(text, 0, NULL);
 
     if (member_string(status, "error") != NULL)
-        return fail(error, ERROR_PROVIDER, NULL, "%s", member_string(status, "error"));
+        return fail(error, ERROR_NOT_SERVED, NULL, "%s", member_string(status, "error"));
     job->has_succeeded = g_strcmp0(member_string(status, "status"), "success") == 0;
     event_send_progress(job->caller, job->label, member_integer(status, "completed"),
                         member_integer(status, "total"));
