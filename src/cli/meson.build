@@ -36,3 +36,5 @@ libedit_soname = run_command(
   libedit.get_variable('libdir') / 'libedit.so',
   check: true,
 ).stdout().split('SONAME')[1].split()[0]
+
+subdir('manual')
