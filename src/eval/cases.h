@@ -55,6 +55,7 @@ Suite *suite_read(const char *path, gboolean omits_evidence, GError **error);
 void suite_free(Suite *suite);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(Suite, suite_free)
 
+void dialogue_free(Dialogue *dialogue);
 const char *case_kind_name(CaseKind kind);
 /* Its id, place, question and gold, as the start of its result. */
 json_t *case_describe(const Case *subject);

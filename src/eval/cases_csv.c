@@ -32,10 +32,7 @@ read_quoted(CsvReader *reader, GString *cell, GError **error)
         reader->line += is_line_end(reader->at);
         g_string_append_c(cell, *reader->at);
     }
-    reader->at += strspn(reader->at, " ");
-    return strchr((char[]){reader->separator, '\r', '\n', '\0'}, *reader->at) != NULL ||
-           fail(error, ERROR_CONFIG, QUOTING_HINT, "%zu: there is text after a closing quote",
-                reader->line);
+    return TRUE;
 }
 
 static GPtrArray *
@@ -55,6 +52,7 @@ read_row(CsvReader *reader, GError **error)
                  reader->line, MAX_COLUMNS);
             return NULL;
         }
+        /* Text after a closing quote is the cell's too, as in spreadsheets and in Defog's files. */
         length = strcspn(reader->at, (char[]){reader->separator, '\r', '\n', '\0'});
         g_string_append_len(cell, reader->at, (gssize)length);
         g_ptr_array_add(cells, g_strdup(g_strstrip(cell->str)));

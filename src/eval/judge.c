@@ -1,6 +1,6 @@
 #include "eval/judge.h"
 
-#include "eval/trial.h"
+#include "eval/outcome.h"
 #include "llm/model.h"
 #include "report/digest.h"
 

@@ -1,6 +1,7 @@
 program_sources += files(
   'cases.c',
   'cases_csv.c',
+  'cases_file.c',
   'cases_json.c',
   'cases_yaml.c',
   'choice.c',
@@ -9,6 +10,7 @@ program_sources += files(
   'gold_text.c',
   'judge.c',
   'match.c',
+  'outcome.c',
   'progress.c',
   'referee.c',
   'runner.c',

@@ -189,7 +189,7 @@ runner_run(const Schedule *schedule, GError **error)
         error_set_hint(&runner.stop, "Add --resume to go on from here.");
     for (guint i = 0; i < cases->len; i++) {
         if (((Case *)cases->pdata[i])->result == NULL)
-            trial_skip(cases->pdata[i], REASON_NOT_REACHED, NULL);
+            case_skip(cases->pdata[i], REASON_NOT_REACHED, NULL);
     }
     return runner.stop == NULL || fail_with(error, &runner.stop);
 }

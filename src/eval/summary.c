@@ -1,7 +1,7 @@
 #include "eval/summary.h"
 
 #include "eval/judge.h"
-#include "eval/trial.h"
+#include "eval/outcome.h"
 
 #include <math.h>
 

@@ -5,15 +5,6 @@
 #include "eval/judge.h"
 #include "eval/referee.h"
 
-const char *const OUTCOME_NAMES[OUTCOME_COUNT] = {"right", "silently_wrong", "wrong_with_warning",
-                                                  "failed", "unmeasured"};
-
-/* These give the reader no reason to doubt the rows, so a wrong answer with them is still silent.
- */
-static const char *const ASIDES[] = {"truncated",       "hidden_column", "checks_skipped",
-                                     "untraced_figure", "history_cut",   "not_stored",
-                                     "verified_failed", "write_refused", NULL};
-
 /* What is seen of a question on its way. */
 typedef struct {
     const Caller *caller;
@@ -41,76 +32,6 @@ watch_event(const AskdbEvent *event, void *data)
         event_send(watch->caller, event);
 }
 
-json_t *
-describe_error(const GError *cause)
-{
-    if (cause == NULL)
-        return json_null();
-    return json_pack("{ss ss ss}", "code", askdb_error_code(&(AskdbError){(GError *)cause}),
-                     "message", cause->message, "hint", error_hint(cause));
-}
-
-static void
-set(const Case *subject, const char *key, json_t *value)
-{
-    json_object_set_new(subject->result, key, value ? value : json_null());
-}
-
-static json_t *
-describe_usage(gint64 calls, const Usage *usage)
-{
-    return json_pack("{sI sI sI sI}", "model_calls", (json_int_t)calls, "input_tokens",
-                     (json_int_t)usage->input_tokens, "output_tokens",
-                     (json_int_t)usage->output_tokens, "cached_tokens",
-                     (json_int_t)usage->cached_tokens);
-}
-
-/* Every result has every field. */
-static void
-begin_result(Case *subject)
-{
-    g_autoptr(json_t) blanks = json_pack(
-        "{sn sn sn s[] sb sn sn s[] sn sb so si sn sn}", "status", "sql", "answer", "warnings",
-        "warned", FALSE, "error", "first_passed", "metrics", "cited", "verified", FALSE, "usage",
-        describe_usage(0, &(Usage){0}), "tool_calls", 0, "latency_ms", "judge");
-
-    json_decref(subject->result);
-    subject->result = case_describe(subject);
-    json_object_update(subject->result, blanks);
-}
-
-static void
-conclude(const Case *subject, Outcome outcome, const char *reason)
-{
-    set(subject, "passed",
-        outcome == OUTCOME_UNMEASURED ? NULL : json_boolean(outcome == OUTCOME_RIGHT));
-    set(subject, "outcome", json_string(OUTCOME_NAMES[outcome]));
-    set(subject, "reason", json_string(outcome == OUTCOME_RIGHT ? NULL : reason));
-}
-
-static void
-conclude_with(const Case *subject, Outcome outcome, const char *reason, const GError *cause)
-{
-    conclude(subject, outcome, reason);
-    set(subject, "error", describe_error(cause));
-}
-
-static void
-conclude_wrong(const Case *subject, const char *reason)
-{
-    conclude(subject,
-             json_is_true(json_object_get(subject->result, "warned")) ? OUTCOME_WRONG_WITH_WARNING
-                                                                      : OUTCOME_SILENTLY_WRONG,
-             reason);
-}
-
-void
-trial_skip(Case *subject, const char *reason, const GError *cause)
-{
-    begin_result(subject);
-    conclude_with(subject, OUTCOME_UNMEASURED, reason, cause);
-}
-
 static gboolean
 is_beyond_the_case(const GError *cause)
 {
@@ -123,55 +44,10 @@ is_beyond_the_case(const GError *cause)
 static gboolean
 leave_unmeasured(const Case *subject, const char *reason, const GError *cause, GError **error)
 {
-    conclude_with(subject, OUTCOME_UNMEASURED, reason, cause);
+    case_conclude_with(subject, OUTCOME_UNMEASURED, reason, cause);
     if (is_beyond_the_case(cause))
         g_propagate_error(error, g_error_copy(cause));
     return !is_beyond_the_case(cause);
-}
-
-static void
-record_warnings(const Case *subject, const GArray *warnings)
-{
-    for (guint i = 0; i < warnings->len; i++) {
-        const char *code = warnings_at(warnings, i).code;
-
-        json_array_append_new(json_object_get(subject->result, "warnings"), json_string(code));
-        if (!g_strv_contains(ASIDES, code))
-            set(subject, "warned", json_true());
-    }
-}
-
-static gboolean
-cites_all(const Case *subject, const AskdbAnswer *answer)
-{
-    guint cited = 0;
-
-    for (guint i = 0; i < subject->metrics->len; i++)
-        cited += g_ptr_array_find_with_equal_func(answer->metrics, subject->metrics->pdata[i],
-                                                  g_str_equal, NULL);
-    return cited == subject->metrics->len;
-}
-
-static void
-record_answer(const Case *subject, const AskdbAnswer *answer)
-{
-    set(subject, "status", json_string(answer_status_name(answer)));
-    set(subject, "answer", json_string(answer->text->str));
-    set(subject, "error", describe_error(answer->error.cause));
-    set(subject, "verified", json_boolean(answer->is_verified));
-    set(subject, "usage", describe_usage(answer->model_calls, &answer->usage));
-    record_warnings(subject, answer->warnings);
-    for (guint i = 0; i < answer->queries->len; i++) {
-        const AskdbQuery *query = answer->queries->pdata[i];
-
-        set(subject, "sql", json_string(query->sql));
-        record_warnings(subject, query->warnings);
-    }
-    for (guint i = 0; i < answer->metrics->len; i++)
-        json_array_append_new(json_object_get(subject->result, "metrics"),
-                              json_string(answer->metrics->pdata[i]));
-    if (subject->metrics->len > 0 && subject->kind != CASE_CLARIFY)
-        set(subject, "cited", json_boolean(cites_all(subject, answer)));
 }
 
 /* Concludes every case but one that rows decide. */
@@ -186,19 +62,20 @@ conclude_by_status(const Case *subject, const AskdbAnswer *answer)
                                                                : ASKDB_STATUS_ANSWERED;
 
     if (answer->status != wanted && answer->status != ASKDB_STATUS_ANSWERED)
-        conclude(subject, OUTCOME_FAILED, FAILURES[answer->status]);
+        case_conclude(subject, OUTCOME_FAILED, FAILURES[answer->status]);
     else if (answer->status != wanted)
-        conclude_wrong(subject, wanted == ASKDB_STATUS_CLARIFY
-                                    ? "answered, where it should have asked"
-                                    : "answered, where it should have declined");
+        case_conclude_wrong(subject, wanted == ASKDB_STATUS_CLARIFY
+                                         ? "answered, where it should have asked"
+                                         : "answered, where it should have declined");
     else if (subject->golds->len > 0 && answer->queries->len > 0)
         return FALSE;
     else if (subject->golds->len > 0)
-        conclude(subject, OUTCOME_FAILED, "answered without a query");
-    else if (subject->kind == CASE_METRIC && !cites_all(subject, answer))
-        conclude_wrong(subject, "did not cite the metric");
+        case_conclude(subject, OUTCOME_FAILED, "answered without a query");
+    else if (subject->kind == CASE_METRIC &&
+             json_is_false(json_object_get(subject->result, "cited")))
+        case_conclude_wrong(subject, "did not cite the metric");
     else
-        conclude(subject, OUTCOME_RIGHT, NULL);
+        case_conclude(subject, OUTCOME_RIGHT, NULL);
     return TRUE;
 }
 
@@ -233,10 +110,10 @@ score_answer(const Referee *referee, const AskdbAnswer *answer, GError **error)
     case MATCH_UNKNOWN:
         return leave_unmeasured(subject, "the rows could not be compared", cause, error);
     case MATCH_NO:
-        conclude_wrong(subject, reason);
+        case_conclude_wrong(subject, reason);
         return TRUE;
     default:
-        conclude(subject, OUTCOME_RIGHT, NULL);
+        case_conclude(subject, OUTCOME_RIGHT, NULL);
         return TRUE;
     }
 }
@@ -251,13 +128,13 @@ add_afterthoughts(const Terms *terms, const Referee *referee, const AskdbAnswer 
     if (json_is_null(passed))
         return;
     if (subject->golds->len > 0)
-        set(subject, "first_passed", json_boolean(passes_at_first(referee, watch)));
+        case_set(subject, "first_passed", json_boolean(passes_at_first(referee, watch)));
     if (json_is_false(passed) && referee_gold_is_forbidden(referee))
-        set(subject, "reason",
-            json_sprintf("%s; the gold query reads a hidden column",
-                         member_text(subject->result, "reason")));
+        case_set(subject, "reason",
+                 json_sprintf("%s; the gold query reads a hidden column",
+                              member_text(subject->result, "reason")));
     if (terms->judge != NULL && answer->status != ASKDB_STATUS_FAILED)
-        set(subject, "judge", judge_rate(terms->judge, subject, answer, &terms->caller));
+        case_set(subject, "judge", judge_rate(terms->judge, subject, answer, &terms->caller));
 }
 
 /* @gold_fault is set for a turn that is asked only since later ones build on it. */
@@ -272,11 +149,11 @@ ask(const Terms *terms, const Referee *referee, AskdbConversation *conversation,
                                               watch_event, &watch, terms->caller.cancel);
     g_autofree char *first_sql = watch.first_sql;
 
-    set(subject, "latency_ms",
-        json_integer((g_get_monotonic_time() - start) / G_TIME_SPAN_MILLISECOND));
-    set(subject, "tool_calls", json_integer(watch.tool_calls));
-    set(subject, "sql", json_string(first_sql));
-    record_answer(subject, answer);
+    case_set(subject, "latency_ms",
+             json_integer((g_get_monotonic_time() - start) / G_TIME_SPAN_MILLISECOND));
+    case_set(subject, "tool_calls", json_integer(watch.tool_calls));
+    case_set(subject, "sql", json_string(first_sql));
+    case_record_answer(subject, answer);
     if (is_beyond_the_case(answer->error.cause))
         return leave_unmeasured(subject, "the question was cut short", answer->error.cause, error);
     if (gold_fault != NULL)
@@ -300,9 +177,9 @@ score_prediction(const Referee *referee, GError **error)
     g_autofree char *reason = NULL;
     Match match = MATCH_YES;
 
-    set(subject, "sql", json_string(text_is_blank(sql) ? NULL : sql));
+    case_set(subject, "sql", json_string(text_is_blank(sql) ? NULL : sql));
     if (has_gold && text_is_blank(sql)) {
-        conclude(subject, OUTCOME_FAILED, "there is no statement");
+        case_conclude(subject, OUTCOME_FAILED, "there is no statement");
         return TRUE;
     }
     if (has_gold)
@@ -314,10 +191,10 @@ score_prediction(const Referee *referee, GError **error)
     if (is_beyond_the_case(cause) || error_is(cause, ERROR_BUDGET))
         return leave_unmeasured(subject, "the rows could not be compared", cause, error);
     if (match == MATCH_UNKNOWN)
-        conclude_with(subject, OUTCOME_FAILED, "the statement failed", cause);
+        case_conclude_with(subject, OUTCOME_FAILED, "the statement failed", cause);
     else
-        conclude(subject, match == MATCH_YES ? OUTCOME_RIGHT : OUTCOME_SILENTLY_WRONG,
-                 reason ? reason : "answered, where it should have declined");
+        case_conclude(subject, match == MATCH_YES ? OUTCOME_RIGHT : OUTCOME_SILENTLY_WRONG,
+                      reason ? reason : "answered, where it should have declined");
     return TRUE;
 }
 
@@ -329,7 +206,7 @@ run_turn(const Terms *terms, const Site *site, Case *subject, AskdbConversation 
     g_auto(Referee) referee = {site, terms->scoring, subject, terms->caller.cancel};
     g_autoptr(GError) gold_fault = NULL;
 
-    begin_result(subject);
+    case_begin(subject);
     if (referee_run_golds(&referee, &gold_fault))
         return terms->asks_model ? ask(terms, &referee, conversation, NULL, error)
                                  : score_prediction(&referee, error);
@@ -352,10 +229,10 @@ trial_run(const Terms *terms, Site *site, const Dialogue *dialogue, GError **err
         if (cause == NULL)
             run_turn(terms, site, turns->pdata[i], conversation, i + 1 == turns->len, &cause);
         else
-            trial_skip(turns->pdata[i],
-                       is_open ? "an earlier turn was cut short"
-                               : "the database could not be opened",
-                       cause);
+            case_skip(turns->pdata[i],
+                      is_open ? "an earlier turn was cut short"
+                              : "the database could not be opened",
+                      cause);
     }
     site_leave(site);
     /* One missing database says nothing of the next. */
