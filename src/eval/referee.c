@@ -128,10 +128,13 @@ match_but_for_ties(const Referee *referee, const AskdbQuery *gold, const Orderin
     /* A column that cannot be sorted, such as JSON, leaves the gold's own order. */
     if (error_is(cause, ERROR_QUERY) || error_is(cause, ERROR_REFUSED))
         return MATCH_NO;
-    if (falling == NULL) {
+    if (error_is(cause, ERROR_TIMEOUT))
+        fail(error, ERROR_BUDGET, "Raise --timeout.",
+             "could not find the gold query's ties in time");
+    else if (cause != NULL)
         fail_with(error, &cause);
+    if (falling == NULL)
         return MATCH_UNKNOWN;
-    }
     return match_tied_rows(
         referee->scoring, gold,
         &(Ties){rising, falling, ordering->offset, askdb_query_row_count(rising) == limit}, answer);

@@ -37,7 +37,7 @@ is_beyond_the_case(const GError *cause)
 {
     return error_is(cause, ERROR_PROVIDER_AWAY) || error_is(cause, ERROR_CONNECTION) ||
            error_is(cause, ERROR_CANCELLED) || error_is(cause, ERROR_CONFIG) ||
-           error_is(cause, ERROR_NOT_OFFERED);
+           error_is(cause, ERROR_NOT_OFFERED) || error_is(cause, ERROR_NOT_SERVED);
 }
 
 /* Returns FALSE if @cause would spoil the next case too. */

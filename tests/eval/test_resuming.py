@@ -105,6 +105,14 @@ def test_five_outages_in_a_row_stop_the_run(askdb, model):
     assert 5 not in takes(model)
 
 
+def test_a_spent_quota_is_no_wrong_answer(askdb, model):
+    write_cases(askdb, numbered(7))
+    model.script(refuses(402, "Insufficient balance"))
+    outcome = askdb(*EVAL)
+    outcome.assert_fails(1, "no quota left")
+    assert (outcomes(outcome), len(takes(model))) == (["unmeasured"] * 7, 5)
+
+
 def test_a_run_goes_on_where_progress_cannot_be_kept(askdb, model):
     (askdb.folder / "file").touch()
     write_cases(askdb, numbered(2))
