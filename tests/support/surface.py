@@ -27,10 +27,13 @@ def library(path, header):
         ["nm", "--dynamic", "--defined-only", path], check=True, capture_output=True, text=True
     ).stdout
     code = " ".join(re.sub(r"/\*.*?\*/|^#.*?$", "", header, flags=re.DOTALL | re.MULTILINE).split())
-    facts = set()
-    for name, version in re.findall(r" T (\w+)@@(\S+)", listing):
-        (prototype,) = re.findall(rf"[\w *]*\b{name}\([^)]*\)", code)
-        facts.add(f"{version} {without_names(prototype)}")
+    prototypes = {
+        found[2]: found[1] for found in re.finditer(r"(?<=;)([\w *]*\b(\w+)\([^)]*\))", code)
+    }
+    facts = {
+        f"{version} {without_names(prototypes[name])}"
+        for name, version in re.findall(r" T (\w+)@@(\S+)", listing)
+    }
     facts |= {without_names(handler) for handler in re.findall(r"typedef \w+ \(\*[^;]*", code)}
     for names in re.findall(r"typedef enum \{(.*?)\}", code):
         facts |= {f"{name} = {number}" for number, name in enumerate(re.findall(r"\w+", names))}
