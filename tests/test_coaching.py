@@ -105,7 +105,7 @@ def test_other_words_for_the_same_thing_are_no_misfit(ask, question, sql):
 def test_a_better_statement_replaces_a_doubted_one(ask, model):
     answer = ask("How many customers are in Germany?", "SELECT count(*) FROM customers", IN_GERMANY)
     assert [query["sql"] for query in answer["queries"]] == [IN_GERMANY]
-    assert "must filter on 'Germany'" in model.last_told(1)
+    assert "must filter on customers.country = 'Germany'" in model.last_told(1)
     assert answer["warnings"] == []
 
 

@@ -204,19 +204,54 @@ is_named_as_value(const Fit *fit, const char *value)
     return FALSE;
 }
 
+static gboolean
+is_stored_in(const Fit *fit, const char *value, const Column *column)
+{
+    FOR_EACH_ITEM(const ValueMatch, match, fit->values)
+    {
+        if (match->column == column && g_str_equal(match->value, value))
+            return TRUE;
+    }
+    return FALSE;
+}
+
+static gboolean
+is_sought_elsewhere(const Fitting *fitting, const char *value)
+{
+    FOR_EACH_POINTER(const Expr, expr, fitting->outline->exprs)
+    {
+        Comparison comparison;
+
+        if (expr->kind == EXPR_STRING && g_ascii_strcasecmp(expr->name, value) == 0 &&
+            expr_comparison(expr, &comparison) && comparison.subject->column != NULL &&
+            !is_stored_in(fitting->fit, value, comparison.subject->column))
+            return TRUE;
+    }
+    return FALSE;
+}
+
 /* Only a value that the question writes as a name: many a common word is also stored somewhere. */
 static void
 check_missing_values(Fitting *fitting)
 {
+    const char *previous = "";
+
     FOR_EACH_ITEM(const ValueMatch, match, fitting->fit->values)
     {
-        g_autoptr(GString) advice = g_string_new("The query must filter on ");
+        g_autoptr(GString) advice = g_string_new(NULL);
 
         if (!match->is_exact || !is_named_as_value(fitting->fit, match->value) ||
-            statement_has_text(fitting, match->value))
+            g_str_equal(previous, match->value))
             continue;
+        previous = match->value;
+        g_string_printf(advice, "The query must filter on %s.%s = ", match->table->name,
+                        match->column->name);
         sql_append_string(advice, fitting->fit->dialect, match->value);
-        report_missing(fitting, match->value, g_string_append_c(advice, '.')->str);
+        g_string_append_c(advice, '.');
+        if (!statement_has_text(fitting, match->value))
+            report_missing(fitting, match->value, advice->str);
+        else if (is_sought_elsewhere(fitting, match->value))
+            add_misfit(fitting, NULL, advice->str);
     }
 }
 

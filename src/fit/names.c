@@ -71,7 +71,8 @@ check_missing_columns(Fitting *fitting, GHashTable *used)
         g_autoptr(GPtrArray) roots = own_roots_of(link->table, link->column);
         const char *name = link->column->name;
 
-        if (!link->is_whole || has_all(used, roots) || is_reference(link->table, link->column) || (is_in_table_name(link->table, roots) && reads_table(fitting->outline, link->table)))
+        if (!link->is_whole || has_all(used, roots) || is_reference(link->table, link->column) ||
+            (is_in_table_name(link->table, roots) && reads_table(fitting->outline, link->table)))
             continue;
         add_misfit(
             fitting,
@@ -80,6 +81,34 @@ check_missing_columns(Fitting *fitting, GHashTable *used)
                                  "The question names %s, and the query does not use it.", name)
                 : NULL,
             outline_printf(fitting->outline, "The query must use %s.%s.", link->table->name, name));
+    }
+}
+
+/* In a list of things to show, a column that is only joined on or sorted by is still missing. */
+static void
+check_unshown_columns(Fitting *fitting)
+{
+    const Fit *fit = fitting->fit;
+    const Block *top = fitting->outline->top;
+    g_autoptr(GHashTable) shown = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
+
+    if (fit->phrasing->least_items < 2 || top->arms[0] != NULL || top->lacks_fields)
+        return;
+    FOR_EACH_POINTER(const Expr, expr, fitting->outline->exprs)
+    {
+        if (expr->block == top && expr->clause == CLAUSE_SELECT && expr->column != NULL &&
+            !expr_is(expr->parent, "count"))
+            add_roots(shown, expr->column->name);
+    }
+    FOR_EACH_ITEM(const Link, link, fit->columns)
+    {
+        g_autoptr(GPtrArray) roots = own_roots_of(link->table, link->column);
+
+        if (link->is_whole && count_mentioned(fit, roots, TRUE) == roots->len &&
+            !is_in_table_name(link->table, roots) && !is_reference(link->table, link->column) &&
+            !has_all(shown, roots))
+            add_misfit(fitting, NULL,
+                       outline_printf(fitting->outline, "Also select %s.", link->column->name));
     }
 }
 
@@ -145,6 +174,7 @@ check_names(Fitting *fitting)
     g_autoptr(GHashTable) used = collect_roots(fitting->outline);
 
     check_missing_columns(fitting, used);
+    check_unshown_columns(fitting);
     check_missing_tables(fitting, used);
     check_idle_tables(fitting);
 }

@@ -202,8 +202,8 @@ check_both(Fitting *fitting)
     const Phrasing *phrasing = fitting->fit->phrasing;
 
     if (phrasing_has(phrasing, "both|shared by|in common") && phrasing_has(phrasing, "and") &&
-        !phrasing_has(phrasing, SUPERLATIVES) && fitting->outline->blocks->len == 1 &&
-        !has_token(fitting, "HAVING") && has_token(fitting, "WHERE"))
+        !phrasing_has(phrasing, SUPERLATIVES) && !has_token(fitting, "HAVING INTERSECT EXISTS") &&
+        has_token(fitting, "WHERE UNION EXCEPT"))
         add_misfit(fitting, NULL,
                    "Write one SELECT for each condition, with INTERSECT between them.");
 }

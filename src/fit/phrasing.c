@@ -114,7 +114,8 @@ mark_shown(Phrasing *phrasing)
                     !phrasing_has_at(phrasing, i - 1, "along with|together with|and which")) ||
                    (asks_which && phrasing_has_at(phrasing, i, SUPERLATIVES))) {
             is_shown = is_listing = FALSE;
-        } else if (phrasing_has_at(phrasing, i, ",|and") && !phrasing_has_at(phrasing, i + 1, STARTS_CONDITION "|in") &&
+        } else if (phrasing_has_at(phrasing, i, ",|and") &&
+                   !phrasing_has_at(phrasing, i + 1, STARTS_CONDITION "|in") &&
                    !phrasing_has_at(phrasing, i - 1, ",")) {
             items += is_shown;
             listed += is_listing;
