@@ -76,6 +76,7 @@ def test_a_statement_that_fits_costs_two_calls(ask):
         ("Which customers have no orders?", "SELECT name FROM customers", "left out"),
         ("How many customers are there?", "SELECT name FROM customers", "a count"),
         ("List the prices in descending order.", "SELECT price FROM products ORDER BY 1", "order"),
+        ("Total of orders per month?", "SELECT sum(total) FROM orders", "each period"),
         ("Show the name and price of products.", "SELECT name FROM products", "more columns"),
     ],
 )
@@ -91,7 +92,7 @@ def test_a_misfit_that_stays_is_told(ask, question, sql, finding):
     [
         ("How many German customers are there?", IN_GERMANY),
         ("Which products have a price of at least 3?", "SELECT name FROM products WHERE price > 2"),
-        ("德国有多少客户？", "SELECT count(*) FROM customers"),
+        ("德国有多少客户？", IN_GERMANY),
         (
             "List the products from the cheapest to the dearest.",
             "SELECT name FROM products ORDER BY price",

@@ -155,16 +155,17 @@ gboolean
 run_directly(Run *run, GError **error)
 {
     const char *request = choose_request(run);
+    const gboolean is_for_sql_alone = run_is_coached(run) && request == embedded_direct_question;
 
     run->takes_words = request != embedded_direct_question;
     if (run_is_coached(run))
         run_start_coaching(run);
     if (run->fit != NULL || config_count(run->askdb->config, SETTING_VOTES) > 1)
         run->contest = contest_new();
-    if (!run_write_system_prompt(run, run->fit ? embedded_coached_system : embedded_direct_system,
-                                 error))
+    if (!run_write_system_prompt(
+            run, is_for_sql_alone ? embedded_coached_system : embedded_direct_system, error))
         return FALSE;
-    if (run->fit != NULL && !run->takes_words)
+    if (is_for_sql_alone)
         run_coach_first(run);
     else
         run_tell_template(run, request, NULL, NULL);

@@ -24,13 +24,14 @@ statement_has_text(const Fitting *fitting, const char *text)
     return strstr(sql, wanted) != NULL;
 }
 
-/* "French" may have become 'France', and "the States" 'USA'. */
+/* "French" may have become 'France', "the States" 'USA', and 德国 'Germany'. */
 static gboolean
 has_unused_name(const Fitting *fitting)
 {
     FOR_EACH_ITEM(const Term, term, fitting->fit->phrasing->terms)
     {
-        if (term->is_name && !statement_has_text(fitting, term->text))
+        if ((term->is_name || !g_str_is_ascii(term->text)) &&
+            !statement_has_text(fitting, term->text))
             return TRUE;
     }
     return FALSE;

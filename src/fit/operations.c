@@ -5,6 +5,9 @@
 
 #include <math.h>
 
+#define PERIODS                                                                                    \
+    "per day|per week|per month|per quarter|per year|by day|by week|by month|by quarter|by "       \
+    "year|each month|each year"
 #define NEGATIONS "not|no|never|without|t|except|excluding|other than|neither|nor"
 
 typedef struct {
@@ -173,8 +176,12 @@ check_grouping(Fitting *fitting)
         add_misfit(fitting,
                    "The question asks for one figure, and the query gives one for each group.",
                    "Do not use GROUP BY.");
-    else if (top->is_aggregated && top->groups->len == 0 &&
-             phrasing_has(fitting->fit->phrasing, "for each|in each|of each|from each|does each"))
+    if (!top->is_aggregated || top->groups->len > 0 || fitting->outline->blocks->len > 1)
+        return;
+    if (phrasing_has(fitting->fit->phrasing, PERIODS) &&
+        !phrasing_has(fitting->fit->phrasing, "average|mean"))
+        report_lacking(fitting, "a figure for each period", "Use GROUP BY.");
+    else if (phrasing_has(fitting->fit->phrasing, "for each|in each|of each|from each|does each"))
         add_misfit(fitting, NULL, "Use GROUP BY.");
 }
 
