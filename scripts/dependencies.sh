@@ -35,6 +35,9 @@ demo program update-ca-certificates ca-certificates
 demo module ensurepip python3-venv
 test program nm binutils
 test program openssl openssl
+test program zsh zsh
+test program fish fish
+test program groff groff-base
 test program chromium chromium
 test postgresql initdb postgresql-15
 test program redis-server redis-server
