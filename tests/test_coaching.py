@@ -159,6 +159,14 @@ def test_the_columns_are_those_that_were_asked_for(ask, question, written, run):
     assert ask(question, written, written, written)["queries"][0]["sql"] == (run or written)
 
 
+@pytest.mark.parametrize("test", ["country = 'GERMANY'", "name = 'Germany'"])
+def test_a_value_is_sought_where_and_as_it_is_stored(ask, test):
+    answer = ask(
+        "How many customers are in Germany?", f"SELECT count(*) FROM customers WHERE {test}"
+    )
+    assert (answer["queries"][0]["rows"], answer["usage"]["model_calls"]) == ([[87]], 2)
+
+
 def test_votes_go_to_the_rows_and_not_to_the_text(ask):
     others = ("SELECT count(id) FROM products", "SELECT count(name) AS n FROM products")
     answer = ask("How many?", "SELECT 1", *others, name="large", ASKDB_VOTES="3")

@@ -53,6 +53,9 @@ def ask(askdb, model):
         ("SELECT id FROM loans WHERE last_name = 'Li'", [[2]], "members was joined"),
         ("SELECT fee FROM loans WHERE towns.region = 'North'", [[5]], "towns was joined"),
         ("SELECT sum(fee) FROM books WHERE name = 'Dune'", [[12]], "loans was joined"),
+        ("SELECT book_id FROM loans WHERE fee > 1 AND count(*) > 1", [[1]], "HAVING count(*) > 1"),
+        ("SELECT book_id FROM loans WHERE sum(fee) > 9 GROUP BY 1", [[1]], "became HAVING"),
+        ("SELECT name FROM books ORDER BY sum(fee) DESC LIMIT 1", [["Dune"]], "GROUP BY name"),
         # A member without a town stays.
         ("SELECT first_name, region FROM members", [["Ana", "North"], ["Bo", None]], "joined"),
         (
@@ -101,6 +104,7 @@ def test_what_cannot_change_the_meaning_needs_no_telling(ask, sql, rows):
         "SELECT max(book_id) FROM loans l LEFT JOIN reviews r ON l.book_id = r.book_id",
         "SELECT shipping_at FROM books",
         "SELECT page_count FROM books",
+        "SELECT book_id FROM loans WHERE fee > 6 OR count(*) > 1",
         "SELECT pagse FROM books",
         "SELECT member_password FROM members",
         "SELECT fee FROM loans WHERE password = 'x'",

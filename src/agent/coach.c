@@ -108,9 +108,8 @@ run_coach_after_failure(Run *run, guint tries, const char *observation)
     const char *name = NULL;
     const gboolean is_misuse = error_fault(run->setback, &name) == FAULT_AGGREGATE;
 
-    /* A refusal or a limit must be explained. A slip is best forgotten, the first time. */
-    if (observation != NULL &&
-        (run->fit == NULL || tries == 2 || !error_is(run->setback, ERROR_QUERY)))
+    /* A refusal or a limit must be explained. A slip that is shown is only made again. */
+    if (observation != NULL && (run->fit == NULL || !error_is(run->setback, ERROR_QUERY)))
         ask(run, tries, embedded_direct_repair, observation, "");
     else
         ask(run, tries, embedded_direct_again, "",

@@ -4,20 +4,20 @@
 #include "report/wording.h"
 
 static gboolean
-is_about_names(const GError *failure)
+may_be_mended(const GError *failure)
 {
     const char *name = NULL;
     const QueryFault fault = error_fault(failure, &name);
 
     return fault == FAULT_UNKNOWN_TABLE || fault == FAULT_UNKNOWN_COLUMN ||
            fault == FAULT_AMBIGUOUS_COLUMN || fault == FAULT_UNKNOWN_FUNCTION ||
-           fault == FAULT_SYNTAX;
+           fault == FAULT_SYNTAX || fault == FAULT_AGGREGATE;
 }
 
 Mending *
 run_mend(const Run *run, const char *sql, const GError *failure)
 {
-    Mending *mending = is_about_names(failure) && run->schema != NULL &&
+    Mending *mending = may_be_mended(failure) && run->schema != NULL &&
                                config_is(run->askdb->config, SETTING_MEND, "true")
                            ? mend_statement(run->schema, run->dialect, sql)
                            : NULL;

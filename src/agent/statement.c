@@ -114,6 +114,6 @@ run_execute_sql(Run *run, const json_t *arguments, char **edit, GError **error)
         g_string_assign(advice, "\n\nNo more queries can be run. Answer now.");
     if (mending == NULL || *edit != NULL || run->tools == NULL)
         return g_strconcat(description, advice->str, NULL);
-    return g_strconcat("Your SQL failed on a name, and ran as:\n", mending->sql, "\n", description,
-                       advice->str, NULL);
+    return g_strconcat("Your SQL failed, and was corrected from the schema. It ran as:\n",
+                       mending->sql, "\n", description, advice->str, NULL);
 }

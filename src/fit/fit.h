@@ -35,7 +35,8 @@ G_DEFINE_AUTOPTR_CLEANUP_FUNC(Fit, fit_free)
  * @as_tables gives those tables whole, in place of the columns. */
 char *fit_describe_links(const Fit *fit, gboolean as_tables);
 gboolean fit_concerns_time(const Fit *fit);
-/* @sql without the columns that were not asked for, and with DISTINCT if that was. */
+/* @sql without the columns that were not asked for, with DISTINCT if that was, and with the
+ * question's values in the columns that hold them. */
 char *fit_shape(const Fit *fit, const char *sql);
 /* Of Misfit. */
 GArray *fit_check(const Fit *fit, const char *sql);

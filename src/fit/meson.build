@@ -6,5 +6,6 @@ library_sources += files(
   'names.c',
   'operations.c',
   'phrasing.c',
+  'placing.c',
   'shape.c',
 )

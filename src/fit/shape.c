@@ -1,6 +1,5 @@
-/* shape.c: make a statement show what was asked for. Which rows it reads does not change. */
+/* shape.c: make a statement show what was asked for. */
 #include "fit/subject.h"
-#include "mend/mender.h"
 
 #define MAX_SHAPED_TOKENS 2000
 #define MAX_SHAPED_FIELDS 64
@@ -149,7 +148,7 @@ shape_block(const Fit *fit, Mender *mender, const Block *block)
 char *
 fit_shape(const Fit *fit, const char *sql)
 {
-    g_autoptr(Tokens) tokens = fit->is_whole ? tokens_read(fit->dialect, sql, NULL) : NULL;
+    g_autoptr(Tokens) tokens = tokens_read(fit->dialect, sql, NULL);
     g_autoptr(Tree) tree =
         tokens && tokens->count <= MAX_SHAPED_TOKENS ? tree_parse(tokens, NULL) : NULL;
     g_autoptr(Outline) outline = tree ? outline_new(tree, fit->schema) : NULL;
@@ -158,6 +157,8 @@ fit_shape(const Fit *fit, const char *sql)
 
     if (outline == NULL)
         return g_strdup(sql);
-    shape_block(fit, &mender, outline->top);
+    if (fit->is_whole)
+        shape_block(fit, &mender, outline->top);
+    place_values(fit, &mender);
     return mender_apply(&mender);
 }

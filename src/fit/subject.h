@@ -1,9 +1,9 @@
 /* subject.h: what the parts of this layer know of one question. */
 #pragma once
 
-#include "checks/expr.h"
 #include "fit/fit.h"
 #include "fit/phrasing.h"
+#include "mend/mender.h"
 
 typedef struct {
     const Table *table;
@@ -33,6 +33,9 @@ guint count_mentioned(const Fit *fit, const GPtrArray *roots, gboolean must_be_s
 gboolean mentions_column(const Fit *fit, const Expr *stored, gboolean must_be_shown);
 gboolean is_reference(const Table *table, const Column *column);
 void find_links(Fit *fit);
+
+/* placing.c */
+void place_values(const Fit *fit, Mender *mender);
 
 /* fit.c */
 char *squash(const char *text);

@@ -133,6 +133,11 @@ take_step(Mender *mender)
         if (expr->column != NULL && expr->token != NULL)
             mend_ambiguous_column(mender, expr);
     }
+    FOR_EACH_POINTER(const Block, block, mender->outline->blocks)
+    {
+        if (mender->edits->len == 0)
+            mend_grouping(mender, block);
+    }
     return mender->edits->len > 0 || respell_names(mender) ? STEP_EDITED : STEP_SOUND;
 }
 

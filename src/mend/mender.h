@@ -67,6 +67,9 @@ gboolean mend_by_joining(Mender *mender, const Expr *column, const Route *route)
 gboolean is_join_condition(const Expr *test);
 gboolean mend_join_condition(Mender *mender, const Expr *test);
 
+/* grouping.c */
+gboolean mend_grouping(Mender *mender, const Block *block);
+
 /* columns.c */
 gboolean mend_unknown_column(Mender *mender, const Expr *column);
 gboolean mend_ambiguous_column(Mender *mender, const Expr *column);

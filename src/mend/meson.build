@@ -1,1 +1,1 @@
-library_sources += files('columns.c', 'edits.c', 'joins.c', 'likeness.c', 'mend.c', 'routes.c')
+library_sources += files('columns.c', 'edits.c', 'grouping.c', 'joins.c', 'likeness.c', 'mend.c', 'routes.c')

@@ -1,0 +1,75 @@
+/* placing.c: look for a value of the question in the column that holds it, as it is spelt there. */
+#include "fit/subject.h"
+
+/* Only a column whose every value is known can be said to lack one. */
+static gboolean
+surely_lacks(const Column *column, const char *text)
+{
+    const char *value = column->profile.values;
+
+    for (guint i = 0; i < column->profile.value_count; i++, value += strlen(value) + 1) {
+        if (g_str_equal(value, text))
+            return FALSE;
+    }
+    return column->profile.is_complete;
+}
+
+/* In @own if it is there. NULL if it is in no table, or in several others. */
+static const ValueMatch *
+find_home(const Fit *fit, const Column *own, const char *text)
+{
+    const ValueMatch *home = NULL;
+    gboolean has_rival = FALSE;
+
+    FOR_EACH_ITEM(const ValueMatch, match, fit->values)
+    {
+        if (!match->is_exact || g_ascii_strcasecmp(match->value, text) != 0)
+            continue;
+        if (match->column == own)
+            return match;
+        has_rival |= home != NULL && home->table != match->table;
+        home = home ? home : match;
+    }
+    return has_rival ? NULL : home;
+}
+
+/* Where the table is not in the query, the correction of names will join it. */
+static const char *
+write_column(Mender *mender, const Block *block, const ValueMatch *home)
+{
+    GString *text;
+
+    FOR_EACH_POINTER(const Input, input, block->inputs)
+    {
+        if (input->table == home->table)
+            return text_of_column(mender, input, home->column->name);
+    }
+    text = g_string_new(text_of_table(mender, home->table));
+    sql_append_name(g_string_append_c(text, '.'), mender->outline->tokens->dialect,
+                    home->column->name);
+    return outline_keep(mender->outline, g_string_free(text, FALSE));
+}
+
+void
+place_values(const Fit *fit, Mender *mender)
+{
+    FOR_EACH_POINTER(const Expr, expr, mender->outline->exprs)
+    {
+        const Expr *subject =
+            expr->kind == EXPR_STRING && expr_is(expr->parent, "= <>") ? expr_sibling(expr) : NULL;
+        const ValueMatch *home = subject && subject->column && subject->token && expr->token &&
+                                         surely_lacks(subject->column, expr->name)
+                                     ? find_home(fit, subject->column, expr->name)
+                                     : NULL;
+        GString *value;
+
+        if (home == NULL)
+            continue;
+        value = g_string_new(NULL);
+        sql_append_string(value, fit->dialect, home->value);
+        mender_replace(mender, expr->span,
+                       outline_keep(mender->outline, g_string_free(value, FALSE)));
+        if (home->column != subject->column)
+            mender_replace(mender, subject->span, write_column(mender, expr->block, home));
+    }
+}
