@@ -128,6 +128,7 @@ document_end_table(Document *document, size_t columns, size_t text_columns)
     const size_t count = document->cells->len;
     g_autofree Cell *cells = g_new(Cell, count);
 
+    g_assert(columns > 0);
     for (size_t i = 0; i < count; i++)
         cells[i] = (Cell){document->cells->pdata[i], i >= columns && i % columns >= text_columns};
     if (count > columns)

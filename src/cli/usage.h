@@ -3,6 +3,7 @@
 #pragma once
 
 #include <glib.h>
+#include <stdbool.h>
 
 typedef enum {
     COMMAND_ASK,
@@ -99,7 +100,7 @@ typedef struct {
     const char *words;
     Paths paths;
     char letter;
-    gboolean is_setting; /* it sets the library's setting of the same name */
+    bool is_setting;     /* it sets the library's setting of the same name */
     const char *section; /* that starts with it */
 } FlagUsage;
 

@@ -74,7 +74,7 @@ static gboolean
 append_line(const Progress *progress, json_t *value, GError **error)
 {
     g_autoptr(json_t) owned = value;
-    g_autofree char *line = dump_json(value);
+    g_autofree char *line = dump_json(owned);
 
     return (fprintf(progress->file, "%s\n", line) > 0 && fflush(progress->file) == 0) ||
            fail_to_write(progress, error);
