@@ -3,6 +3,7 @@
 import pytest
 
 from tests.support.model import says
+from tests.support.program import make_database
 
 COUNT = "SELECT count(*) FROM products"
 IN_GERMANY = "SELECT count(*) FROM customers WHERE country = 'Germany'"
@@ -81,10 +82,10 @@ def test_a_statement_that_fits_costs_two_calls(ask):
     ],
 )
 def test_a_misfit_that_stays_is_told(ask, question, sql, finding):
-    answer = ask(question, sql, sql, sql)
+    answer = ask(question, *[sql] * 4)
     assert any(finding in message for message in misfits(answer)), answer["warnings"]
     assert "may not be what you asked" in answer["answer"]
-    assert answer["usage"]["model_calls"] == 4
+    assert answer["usage"]["model_calls"] == 5
 
 
 @pytest.mark.parametrize(
@@ -165,6 +166,61 @@ def test_a_value_is_sought_where_and_as_it_is_stored(ask, test):
         "How many customers are in Germany?", f"SELECT count(*) FROM customers WHERE {test}"
     )
     assert (answer["queries"][0]["rows"], answer["usage"]["model_calls"]) == ([[87]], 2)
+
+
+CLUB = """
+CREATE TABLE players (id INTEGER PRIMARY KEY, name TEXT, is_active TEXT, level TEXT);
+CREATE TABLE games (id INTEGER PRIMARY KEY, player_id INTEGER REFERENCES players (id), year INT);
+INSERT INTO players VALUES (1, 'Ana', 'T', 'low'), (2, 'Bo', 'F', 'low'), (3, 'Cy', 'F', 'high');
+INSERT INTO games VALUES (1, 1, 2024), (2, 1, 2025), (3, 2, 2025);
+"""
+NAMES = "SELECT name FROM players"
+WITH_GAMES = f"{NAMES} JOIN games ON games.player_id = players.id"
+
+
+@pytest.mark.parametrize(
+    ("question", "sql", "names", "told"),
+    [
+        ("Which players are active?", f"{NAMES} WHERE is_active = 'Yes'", "Ana", "= 'T'"),
+        ("Which players are active?", f"{NAMES} WHERE is_active = TRUE", "Ana", "= 'T'"),
+        ("List the players", f"{NAMES} WHERE level = 'Level' AND id > 0", "Ana Bo Cy", "left out"),
+        ("Which players have no games?", f"{WITH_GAMES} WHERE games.id IS NULL", "Cy", "LEFT JOIN"),
+        (
+            "Which players have no games?",
+            f"{NAMES} WHERE id NOT IN (SELECT player_id FROM games WHERE id IS NULL)",
+            "Cy",
+            "id IS NULL was left out",
+        ),
+        *(
+            ("Which players had games in both 2024 and 2025?", sql, "Ana", "INTERSECT")
+            for sql in (
+                f"{WITH_GAMES} WHERE year IN (2024, 2025)",
+                f"{WITH_GAMES} WHERE year = 2024 AND year = 2025;",
+                f"{WITH_GAMES} WHERE (year = 2024 OR year = 2025)",
+            )
+        ),
+        # No player has two levels, so each of the two is meant.
+        (
+            "List both low and high players",
+            f"{NAMES} WHERE level IN ('low', 'high')",
+            "Ana Bo Cy",
+            "",
+        ),
+        ("Which players are of level Pro?", f"{NAMES} WHERE level = 'Pro'", "", ""),
+    ],
+)
+def test_a_condition_that_no_row_can_meet(askdb, ask, question, sql, names, told):
+    path = make_database(askdb.folder / "club.db", CLUB)
+    answer = ask(question, *[sql] * 4, ASKDB_DB=str(path))
+    assert [name for (name,) in answer["queries"][0]["rows"]] == names.split()
+    assumptions = " ".join(answer.get("assumptions", []))
+    assert told in assumptions
+    assert bool(told) == bool(assumptions)
+
+
+def test_the_third_try_reads_only_the_question_s_tables(ask, model):
+    ask("How many products are there?", "SELECT nope", "SELECT nada", COUNT)
+    assert ["refunds" in str(sent.json) for sent in model.requests[:3]] == [True, True, False]
 
 
 def test_votes_go_to_the_rows_and_not_to_the_text(ask):

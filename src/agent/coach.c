@@ -6,6 +6,8 @@
 #include "checks/checks.h"
 
 #define RECALLED_TURNS 3
+/* From then on the rest of the schema is left out. Not sooner: the server must read it again. */
+#define TRIES_WITH_SCHEMA 2
 
 gboolean
 run_is_coached(const Run *run)
@@ -57,8 +59,10 @@ append_time_notes(GString *text, const Run *run)
 static void
 ask(Run *run, guint tries, const char *template, const char *observation, const char *advice)
 {
-    g_autofree char *links = run->fit ? fit_describe_links(run->fit, tries % 2 == 0) : NULL;
+    g_autofree char *links = run->fit ? fit_describe_links(run->fit, tries != 1) : NULL;
     g_autoptr(GString) notes = g_string_new(links);
+    const gboolean is_narrow =
+        tries >= TRIES_WITH_SCHEMA && run->fit != NULL && fit_has_tables(run->fit);
     g_autofree char *text = NULL;
 
     append_time_notes(g_string_append(notes, run->notes->str), run);
@@ -67,8 +71,12 @@ ask(Run *run, guint tries, const char *template, const char *observation, const 
                                                 observation, "advice", advice, NULL});
     g_ptr_array_set_size(run->turn, 0);
     run_tell_model(run, text);
-    /* The second try differs by its links, if there are any. */
-    run->is_repeating = tries > (text_is_empty(links) && text_is_empty(advice) ? 0 : 1);
+    if (is_narrow)
+        run_drop_schema(run);
+    /* A request that differs from the last needs no sampling to get another reply. */
+    run->is_repeating = tries > (is_narrow                                       ? TRIES_WITH_SCHEMA
+                                 : text_is_empty(links) && text_is_empty(advice) ? 0
+                                                                                 : 1);
 }
 
 void

@@ -5,8 +5,7 @@
 #include "checks/checks.h"
 #include "record/changes.h"
 
-/* A third statement helps a little, and a fourth no more. */
-#define MAX_DOUBTED_TRIES 3
+#define MAX_DOUBTED_TRIES 4
 
 /* How much each sign counts against a candidate. */
 enum {
@@ -22,6 +21,7 @@ typedef struct {
     GArray *misfits; /* or NULL */
     char *proposed;  /* as the model wrote it */
     char *request;
+    gboolean is_edited;
     guint doubt;
     guint votes; /* the replies that gave its rows */
 } Candidate;
@@ -90,6 +90,7 @@ run_add_candidate(Run *run, AskdbQuery *result, gboolean is_edited)
     Candidate *candidate = g_new0(Candidate, 1);
 
     candidate->result = result;
+    candidate->is_edited = is_edited;
     candidate->misfits = run->fit && !is_edited ? fit_check(run->fit, result->sql) : NULL;
     candidate->doubt = is_edited ? 0 : weigh(run, candidate);
     if (is_edited)
@@ -132,12 +133,16 @@ static gboolean
 enter(Run *run, const char *sql, char **observation, GError **error)
 {
     Contest *contest = run->contest;
-    g_autofree char *shaped = run->fit ? fit_shape(run->fit, sql) : g_strdup(sql);
-    Candidate *candidate = find_proposed(contest, shaped);
+    g_autoptr(Mending) shaped = mending_new(sql);
+    Candidate *candidate;
+
+    if (run->fit != NULL)
+        fit_shape(run->fit, shaped);
+    candidate = find_proposed(contest, shaped->sql);
 
     if (candidate == NULL) {
         const size_t earlier_successes = run->successes;
-        g_autofree char *outcome = run_serve_sql(run, shaped, error);
+        g_autofree char *outcome = run_serve_sql(run, shaped->sql, error);
 
         if (outcome == NULL)
             return FALSE;
@@ -146,7 +151,9 @@ enter(Run *run, const char *sql, char **observation, GError **error)
             return TRUE;
         }
         candidate = contest->candidates->pdata[contest->candidates->len - 1];
-        candidate->proposed = g_steal_pointer(&shaped);
+        if (!candidate->is_edited)
+            run_note_mending(run, candidate->result, shaped);
+        candidate->proposed = g_strdup(shaped->sql);
         candidate->request = g_strdup(((const Message *)run->turn->pdata[0])->text->str);
     }
     count_vote(contest, candidate);

@@ -25,10 +25,9 @@ run_mend(const Run *run, const char *sql, const GError *failure)
     if (mending != NULL) {
         g_autofree char *reason =
             g_strconcat(failure->message, "; corrected from the schema", NULL);
-        char *shaped = run->fit ? fit_shape(run->fit, mending->sql) : g_strdup(mending->sql);
 
-        g_free(mending->sql);
-        mending->sql = shaped;
+        if (run->fit != NULL)
+            fit_shape(run->fit, mending);
         event_send(run->caller, &(AskdbEvent){ASKDB_EVENT_RETRY, reason, .attempt = 1});
     }
     return mending;
@@ -38,37 +37,41 @@ void
 run_note_mending(Run *run, const AskdbQuery *result, const Mending *mending)
 {
     const gboolean is_chinese = is_worded_in_chinese(run->question);
-    GString *sentence;
+    const char *earlier = g_hash_table_lookup(run->corrections, result);
+    GString *list;
 
-    /* A result that was freed may have had this address. */
-    g_hash_table_remove(run->corrections, result);
-    if (mending == NULL || mending->corrections->len == 0)
+    if (mending->corrections->len == 0)
         return;
-    sentence = g_string_new(is_chinese ? "模型的 SQL 已按表结构更正："
-                                       : "The model's SQL was corrected from the schema: ");
+    list = g_string_new(earlier);
     for (guint i = 0; i < mending->corrections->len; i++) {
         const Correction *correction = &g_array_index(mending->corrections, Correction, i);
 
-        g_string_append(sentence, i == 0 ? "" : is_chinese ? "；" : "; ");
+        g_string_append(list, list->len == 0 ? "" : is_chinese ? "；" : "; ");
         if (correction->written == NULL)
-            g_string_append_printf(sentence, is_chinese ? "连接了 %s" : "%s was joined",
+            g_string_append_printf(list, is_chinese ? "连接了 %s" : "%s was joined",
                                    correction->meant);
+        else if (*correction->meant == '\0')
+            g_string_append_printf(list, is_chinese ? "去掉了 %s" : "%s was left out",
+                                   correction->written);
         else
-            g_string_append_printf(sentence, is_chinese ? "%s 改为 %s" : "%s became %s",
+            g_string_append_printf(list, is_chinese ? "%s 改为 %s" : "%s became %s",
                                    correction->written, correction->meant);
     }
-    g_hash_table_insert(run->corrections, (void *)result,
-                        g_string_free(g_string_append(sentence, is_chinese ? "。" : "."), FALSE));
+    g_hash_table_insert(run->corrections, (void *)result, g_string_free(list, FALSE));
 }
 
 void
 run_state_corrections(const Run *run)
 {
     for (guint i = 0; i < run->answer->queries->len; i++) {
-        const char *sentence =
-            g_hash_table_lookup(run->corrections, run->answer->queries->pdata[i]);
+        const char *list = g_hash_table_lookup(run->corrections, run->answer->queries->pdata[i]);
 
-        if (sentence != NULL)
-            g_ptr_array_add(run->answer->assumptions, g_strdup(sentence));
+        if (list != NULL)
+            g_ptr_array_add(
+                run->answer->assumptions,
+                g_strdup_printf(is_worded_in_chinese(run->question)
+                                    ? "模型的 SQL 已按表结构更正：%s。"
+                                    : "The model's SQL was corrected from the schema: %s.",
+                                list));
     }
 }

@@ -87,6 +87,15 @@ run_write_system_prompt(Run *run, const char *template, GError **error)
 }
 
 void
+run_drop_schema(Run *run)
+{
+    g_autofree char *rules = list_standing_rules(run);
+    g_autofree char *text = fill_system_prompt(run, embedded_coached_system, "", rules);
+
+    g_string_assign(run->system->text, text);
+}
+
+void
 run_tell_model(Run *run, const char *text)
 {
     g_ptr_array_add(run->turn, message_new(ROLE_USER, text));
@@ -154,10 +163,10 @@ run_ask_model(Run *run, Pace pace, Finish *finish, GError **error)
     g_autoptr(GError) cause = NULL;
     g_autoptr(Reply) reply = NULL;
 
-    event_send(run->caller,
-               &(AskdbEvent){ASKDB_EVENT_PROGRESS,
-                             run->successes > 0 ? "Reading the rows" : "Writing the query",
-                             .awaits_model = TRUE});
+    event_send(run->caller, &(AskdbEvent){ASKDB_EVENT_PROGRESS,
+                                          run->answer->queries->len > 0 ? "Reading the rows"
+                                                                        : "Writing the query",
+                                          .awaits_model = TRUE});
     run->seen_doubts = run->doubted->len;
     run_prepare_speaker(run, pace);
     reply = call_model(run, TRUE, &cause);

@@ -64,7 +64,7 @@ typedef struct {
     GPtrArray *doubted;      /* results that may yet be replaced, and have not been shown */
     guint seen_doubts;       /* how many of them the model has been told of */
     GPtrArray *replaced;     /* owns those that were */
-    GHashTable *corrections; /* a sentence for each result whose SQL askdb mended */
+    GHashTable *corrections; /* for each result whose SQL askdb changed, a list of how */
     char *digest;            /* of the last result */
     GHashTable *served;      /* calls so far, to notice a repeat */
     GError *setback;
@@ -107,6 +107,8 @@ void run_remember(Run *run);
 
 /* prompt.c */
 gboolean run_write_system_prompt(Run *run, const char *template, GError **error);
+/* Replaces it with one that has no schema, for a request that brings its own tables. */
+void run_drop_schema(Run *run);
 char *describe_today(void);
 /* How long one observation may be. */
 size_t run_observation_bytes(const Run *run);
@@ -132,7 +134,6 @@ char *run_describe_result(Run *run, const AskdbQuery *result);
 /* mending.c */
 /* askdb's own correction of @sql, or NULL. */
 Mending *run_mend(const Run *run, const char *sql, const GError *failure);
-/* @mending is NULL for a result that needed none. */
 void run_note_mending(Run *run, const AskdbQuery *result, const Mending *mending);
 /* Makes the corrections of the answer's queries its assumptions. */
 void run_state_corrections(const Run *run);

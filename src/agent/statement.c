@@ -104,7 +104,10 @@ run_execute_sql(Run *run, const json_t *arguments, char **edit, GError **error)
         result = execute_mended(run, mending, arguments, edit, error);
     if (result == NULL)
         return NULL;
-    run_note_mending(run, result, *edit ? NULL : mending);
+    /* A result that was freed may have had this address. */
+    g_hash_table_remove(run->corrections, result);
+    if (mending != NULL && *edit == NULL)
+        run_note_mending(run, result, mending);
     if (run->contest != NULL)
         run_add_candidate(run, result, *edit != NULL);
     else if (!run_take_result(run, result, advice, error))

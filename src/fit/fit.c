@@ -51,6 +51,12 @@ fit_free(Fit *fit)
     g_free(fit);
 }
 
+gboolean
+fit_has_tables(const Fit *fit)
+{
+    return fit->is_whole && fit->tables->len > 0;
+}
+
 static gboolean
 has_dates(const Fit *fit, const Table *table)
 {

@@ -5,7 +5,7 @@
 #pragma once
 
 #include "catalog/values.h"
-#include "sql/dialect.h"
+#include "mend/mend.h"
 
 #include <askdb.h>
 
@@ -35,8 +35,9 @@ G_DEFINE_AUTOPTR_CLEANUP_FUNC(Fit, fit_free)
  * @as_tables gives those tables whole, in place of the columns. */
 char *fit_describe_links(const Fit *fit, gboolean as_tables);
 gboolean fit_concerns_time(const Fit *fit);
-/* @sql without the columns that were not asked for, with DISTINCT if that was, and with the
- * question's values in the columns that hold them. */
-char *fit_shape(const Fit *fit, const char *sql);
+/* Drops the columns that were not asked for, and corrects the slips that the question shows up. */
+void fit_shape(const Fit *fit, Mending *mending);
+/* Whether the tables that the question names may be all that it needs. */
+gboolean fit_has_tables(const Fit *fit);
 /* Of Misfit. */
 GArray *fit_check(const Fit *fit, const char *sql);

@@ -1,4 +1,5 @@
 library_sources += files(
+  'both.c',
   'describe.c',
   'filters.c',
   'fit.c',
@@ -8,4 +9,5 @@ library_sources += files(
   'phrasing.c',
   'placing.c',
   'shape.c',
+  'slips.c',
 )

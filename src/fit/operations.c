@@ -8,7 +8,6 @@
 #define PERIODS                                                                                    \
     "per day|per week|per month|per quarter|per year|by day|by week|by month|by quarter|by "       \
     "year|each month|each year"
-#define NEGATIONS "not|no|never|without|t|except|excluding|other than|neither|nor"
 
 typedef struct {
     const char *phrases;
@@ -208,7 +207,7 @@ check_both(Fitting *fitting)
 {
     const Phrasing *phrasing = fitting->fit->phrasing;
 
-    if (phrasing_has(phrasing, "both|shared by|in common") && phrasing_has(phrasing, "and") &&
+    if (phrasing_has(phrasing, SHARING) && phrasing_has(phrasing, "and") &&
         !phrasing_has(phrasing, SUPERLATIVES) && !has_token(fitting, "HAVING INTERSECT EXISTS") &&
         has_token(fitting, "WHERE UNION EXCEPT"))
         add_misfit(fitting, NULL,

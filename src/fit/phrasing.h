@@ -7,6 +7,8 @@
     "most|least|fewest|highest|lowest|largest|smallest|biggest|greatest|longest|shortest|oldest|"  \
     "youngest|earliest|latest|newest|best|worst|cheapest|heaviest|lightest|tallest|maximum|"       \
     "minimum|max|min|top"
+#define NEGATIONS "not|no|never|without|t|except|excluding|other than|neither|nor"
+#define SHARING "both|shared by|in common"
 #define GROUPINGS "each|per|every|by|different|respective|corresponding|across|all|and the number"
 
 typedef struct {

@@ -1,8 +1,7 @@
 /* placing.c: look for a value of the question in the column that holds it, as it is spelt there. */
 #include "fit/subject.h"
 
-/* Only a column whose every value is known can be said to lack one. */
-static gboolean
+gboolean
 surely_lacks(const Column *column, const char *text)
 {
     const char *value = column->profile.values;
@@ -61,15 +60,19 @@ place_values(const Fit *fit, Mender *mender)
                                          surely_lacks(subject->column, expr->name)
                                      ? find_home(fit, subject->column, expr->name)
                                      : NULL;
-        GString *value;
+        const char *column;
+        const char *value;
 
         if (home == NULL)
             continue;
-        value = g_string_new(NULL);
-        sql_append_string(value, fit->dialect, home->value);
-        mender_replace(mender, expr->span,
-                       outline_keep(mender->outline, g_string_free(value, FALSE)));
+        column = home->column == subject->column ? text_of_span(mender, subject->span)
+                                                 : write_column(mender, expr->block, home);
+        value = text_of_string(mender, home->value);
+        mender_replace(mender, subject->span, column);
+        mender_replace(mender, expr->span, value);
         if (home->column != subject->column)
-            mender_replace(mender, subject->span, write_column(mender, expr->block, home));
+            mender_note(
+                mender, text_of_span(mender, expr->parent->span),
+                outline_printf(mender->outline, "%s %s %s", column, expr->parent->name, value));
     }
 }

@@ -145,20 +145,31 @@ shape_block(const Fit *fit, Mender *mender, const Block *block)
         mender_insert(mender, block->span.first->end, " DISTINCT");
 }
 
-char *
-fit_shape(const Fit *fit, const char *sql)
+static void
+shape_top(const Fit *fit, Mender *mender)
 {
-    g_autoptr(Tokens) tokens = tokens_read(fit->dialect, sql, NULL);
-    g_autoptr(Tree) tree =
-        tokens && tokens->count <= MAX_SHAPED_TOKENS ? tree_parse(tokens, NULL) : NULL;
-    g_autoptr(Outline) outline = tree ? outline_new(tree, fit->schema) : NULL;
-    g_autoptr(GArray) edits = edit_list_new();
-    Mender mender = {outline, edits};
-
-    if (outline == NULL)
-        return g_strdup(sql);
     if (fit->is_whole)
-        shape_block(fit, &mender, outline->top);
-    place_values(fit, &mender);
-    return mender_apply(&mender);
+        shape_block(fit, mender, mender->outline->top);
+}
+
+/* Each pass reads what the one before has written. */
+void
+fit_shape(const Fit *fit, Mending *mending)
+{
+    static void (*const PASSES[])(const Fit *, Mender *) = {shape_top, place_values, mend_slips,
+                                                            intersect_both};
+
+    for (size_t i = 0; i < G_N_ELEMENTS(PASSES); i++) {
+        g_autofree char *sql = g_steal_pointer(&mending->sql);
+        g_autoptr(Tokens) tokens = tokens_read(fit->dialect, sql, NULL);
+        g_autoptr(Tree) tree =
+            tokens && tokens->count <= MAX_SHAPED_TOKENS ? tree_parse(tokens, NULL) : NULL;
+        g_autoptr(Outline) outline = tree ? outline_new(tree, fit->schema) : NULL;
+        g_autoptr(GArray) edits = edit_list_new();
+        Mender mender = {outline, edits, mending};
+
+        if (outline != NULL)
+            PASSES[i](fit, &mender);
+        mending->sql = outline ? mender_apply(&mender) : g_strdup(sql);
+    }
 }

@@ -35,7 +35,15 @@ gboolean is_reference(const Table *table, const Column *column);
 void find_links(Fit *fit);
 
 /* placing.c */
+/* Only a column whose every value is known can be said to lack one. */
+gboolean surely_lacks(const Column *column, const char *text);
 void place_values(const Fit *fit, Mender *mender);
+
+/* slips.c */
+void mend_slips(const Fit *fit, Mender *mender);
+
+/* both.c */
+void intersect_both(const Fit *fit, Mender *mender);
 
 /* fit.c */
 char *squash(const char *text);

@@ -91,3 +91,12 @@ text_of_table(Mender *mender, const Table *table)
     append_table_name(text, mender->outline->tokens->dialect, table);
     return outline_keep(mender->outline, g_string_free(text, FALSE));
 }
+
+const char *
+text_of_string(Mender *mender, const char *value)
+{
+    GString *text = g_string_new(NULL);
+
+    sql_append_string(text, mender->outline->tokens->dialect, value);
+    return outline_keep(mender->outline, g_string_free(text, FALSE));
+}

@@ -21,6 +21,16 @@ correction_clear(void *item)
     g_free(correction->meant);
 }
 
+Mending *
+mending_new(const char *sql)
+{
+    Mending *mending = g_new(Mending, 1);
+
+    *mending = (Mending){g_strdup(sql), g_array_new(FALSE, FALSE, sizeof(Correction))};
+    g_array_set_clear_func(mending->corrections, correction_clear);
+    return mending;
+}
+
 void
 mending_free(Mending *mending)
 {
@@ -163,12 +173,10 @@ mend_once(const Schema *schema, const Dialect *dialect, Mending *mending)
 Mending *
 mend_statement(const Schema *schema, const Dialect *dialect, const char *sql)
 {
-    g_autoptr(Mending) mending = g_new(Mending, 1);
+    g_autofree char *translated = sql_translate_calls(dialect, sql);
+    g_autoptr(Mending) mending = mending_new(translated);
     Step step = STEP_EDITED;
 
-    *mending =
-        (Mending){sql_translate_calls(dialect, sql), g_array_new(FALSE, FALSE, sizeof(Correction))};
-    g_array_set_clear_func(mending->corrections, correction_clear);
     for (int count = 0; step == STEP_EDITED && count < MAX_STEPS; count++)
         step = mend_once(schema, dialect, mending);
     return step == STEP_SOUND && !g_str_equal(mending->sql, sql) ? g_steal_pointer(&mending) : NULL;

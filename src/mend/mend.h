@@ -9,7 +9,7 @@
 
 typedef struct {
     char *written; /* NULL for a table that was joined */
-    char *meant;
+    char *meant;   /* "" for what was left out */
 } Correction;
 
 typedef struct {
@@ -17,6 +17,8 @@ typedef struct {
     GArray *corrections; /* of Correction; those that cannot change the meaning are left out */
 } Mending;
 
+/* Of @sql as it stands. */
+Mending *mending_new(const char *sql);
 /* NULL unless something was corrected, and every name is then known. */
 Mending *mend_statement(const Schema *schema, const Dialect *dialect, const char *sql);
 void mending_free(Mending *mending);

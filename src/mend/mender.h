@@ -37,6 +37,7 @@ void mender_note(Mender *mender, const char *written, const char *meant);
 const char *text_of_span(Mender *mender, Span span);
 /* @input's name as the statement writes it, and then @column. */
 const char *text_of_column(Mender *mender, const Input *input, const char *column);
+const char *text_of_string(Mender *mender, const char *value);
 const char *text_of_table(Mender *mender, const Table *table);
 
 /* likeness.c */
