@@ -37,8 +37,8 @@ install: all
 NODE_MODULES = $(foreach lock,$(wildcard tests/*/package-lock.json),$(dir $(lock))node_modules/.ready)
 %/node_modules/.ready: %/package-lock.json
 	@scripts/dependencies.sh install page
-	npm ci --prefix $* --loglevel=error --no-audit --no-fund --ignore-scripts --include=dev
-	@touch $@
+	@cmp -s $< $@ || npm ci --prefix $* --loglevel=error --no-audit --no-fund --ignore-scripts --include=dev
+	@cp $< $@
 
 # Every build folder embeds this one file. The folders are listed so that a removal counts too.
 page: web/dist/page.pack
@@ -54,9 +54,11 @@ test-build:
 	@meson configure build -Dtests=true
 	@ninja -C build
 
+# The page's tests run in one process, so that they share one browser.
 test: page test-build .venv/ready $(NODE_MODULES)
 	@scripts/install-ollama.sh
-	$(PYTEST) -n 4 --junitxml=build/results.xml
+	$(PYTEST) -n 4 --ignore=tests/web --junitxml=build/results.xml; status=$$?; \
+	    $(PYTEST) tests/web --junitxml=build/results-web.xml && exit $$status
 
 test-engines: test-build .venv/ready
 	@scripts/install-servers.sh
@@ -90,13 +92,14 @@ format: .venv/ready web/node_modules/.ready
 	.venv/bin/ruff format .
 	npm run --prefix web --silent format
 
-bench: all
+bench: all .venv/ready
 	@scripts/dependencies.sh install bench
 	ninja -C build bench/guard_bench bench/search_bench bench/report/report_bench
 	build/bench/guard_bench ../shared/data/bird
 	build/bench/report/report_bench
 	build/bench/search_bench ../shared/data/retrieval
 	python3 -m bench.startup
+	.venv/bin/python -m bench.page
 
 clean:
 	rm -rf build build-asan build-tsan web/dist

@@ -46,6 +46,7 @@ test program clickhouse-server clickhouse-server
 lint program clang-format clang-format
 lint program clang-tidy clang-tidy
 lint program shellcheck shellcheck
+bench program chromium chromium
 bench program hyperfine hyperfine
 bench program /usr/bin/time time
 '

@@ -349,3 +349,37 @@ def test_running_and_exporting_a_statement(askdb, model):
         cut = run("SELECT * FROM sales, sales AS again", "export", format="json")
         assert cut.json["truncated"]
         assert [reply.headers["X-Askdb-Truncated"] for reply in (export, cut)] == ["false", "true"]
+
+
+def test_any_turn_is_verified_and_only_later_turns_are_fetched(askdb, model):
+    with shop_server(askdb, model) as served:
+        ask(served, "Sales by region?", "c")
+        model.script(refuses(401, "bad key"))
+        ask(served, "Something else?", "c")
+        for after, numbers in [(0, [1, 2]), (1, [2]), (9, [])]:
+            turns = served.get(f"{API}/conversations/c?after={after}").json["turns"]
+            assert [turn["number"] for turn in turns] == numbers
+
+        verify = f"{API}/conversations/c/turns/%d/verify"
+        served.post(verify % 2).assert_problem(400, "that question failed")
+        served.post(verify % 3).assert_problem(404, "no such turn")
+        assert served.post(verify % 1).status == 204
+        assert ask(served, "Sales by region?")["verified"]
+
+
+def test_rows_that_are_sent_are_drawn_and_nothing_runs(served):
+    def draw(names, rows, **rest):
+        query = {"columns": [{"name": name} for name in names], "rows": rows}
+        return served.post(f"{API}/chart", {"query": query} | rest)
+
+    chart = draw("ab", [["x", 1], ["y", 2.5]], chart_type="pie").json["chart"]
+    assert chart["usermeta"] == {"type": "pie", "x": "a", "y": "b"}
+    assert sorted(point["b"] for point in chart["data"]["values"]) == [1, 2.5]
+    assert draw("ab", []).json == draw("", []).json == {"chart": None}
+    draw("ab", [["x", 1], ["y"]]).assert_problem(422, "every column")
+    draw("a" * 5001, []).assert_problem(422, "5000")
+    odd = [[None, True, 1e308], ["", "7", -1e308], [3, None, 0]]
+    for kind in FRAGMENT["components"]["schemas"]["ChartType"]["enum"]:
+        assert draw("aab", odd, chart_type=kind).status == 200
+        assert draw("", [[], []], chart_type=kind).status in (200, 422)
+    assert not [line for line in served.log if line["event"] == "sql"]

@@ -9,7 +9,8 @@ from tests.support.program import ROOT
 
 AXE = ROOT / "web/node_modules/axe-core/axe.min.js"
 PAGE_PACK = ROOT / "web/dist/page.pack"
-DESKTOP = {"viewport": {"width": 1280, "height": 860}}
+# Without a graphics card, a spinner keeps a core busy.
+DESKTOP = {"viewport": {"width": 1280, "height": 860}, "reduced_motion": "reduce"}
 PHONE = {"viewport": {"width": 375, "height": 740}, "is_mobile": True, "has_touch": True}
 PATIENCE_MS = 30_000
 FLAGS = [

@@ -6,10 +6,11 @@ from tests.support.browser import DESKTOP, PAGE_PACK, Person, chromium
 from tests.support.model import answers_after
 from tests.support.serving import Served
 
-QUESTION = "Which 5 countries have the most customers?"
+QUESTION = "Which 4 countries have the most customers?"
+PROSE = "Germany has 87 customers, which is 31.3% of the total."
 COUNTRIES = (
     "SELECT country, count(*) AS customers FROM customers WHERE country IS NOT NULL "
-    "GROUP BY country ORDER BY customers DESC LIMIT 5"
+    "GROUP BY country ORDER BY customers DESC LIMIT 4"
 )
 
 
@@ -47,7 +48,7 @@ def open_tab(browser):
 
 @pytest.fixture
 def served(askdb, model):
-    model.script(answers_after(COUNTRIES, "These are the largest."))
+    model.script(answers_after(COUNTRIES, PROSE))
     with Served(askdb) as server:
         yield server
 

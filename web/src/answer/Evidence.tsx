@@ -12,7 +12,7 @@ export function Evidence({ answer, figure }: { answer: Answer; figure?: Figure }
     <div
       role="note"
       aria-label="Source of the figure"
-      className="-mt-1 flex gap-2 text-[13px] leading-6 max-sm:min-h-12"
+      className="-mt-1 flex gap-2 text-[13px] leading-6 "
     >
       <ScanSearch className="mt-1 text-accent" />
       {figure ? (
@@ -29,8 +29,7 @@ export function Evidence({ answer, figure }: { answer: Answer; figure?: Figure }
         </p>
       ) : (
         <p className="text-soft">
-          {count(total, "figure")} traced. Point at {total === 1 ? "it" : "one"} to see where it
-          comes from.
+          {count(total, "figure")} traced. Point at {total === 1 ? "it" : "one"} to see its source.
         </p>
       )}
     </div>

@@ -36,7 +36,7 @@ export function Prose({ text, answer, pinned, onPoint, onPin }: Props) {
               onBlur={() => onPoint()}
               onClick={() => onPin(figure === pinned ? undefined : figure)}
               onKeyDown={(event) => event.key === "Escape" && onPin()}
-              className="-mx-0.5 rounded px-0.5 leading-6 font-semibold underline decoration-accent decoration-dotted decoration-[1.5px] underline-offset-4 select-text hover:bg-mark focus-visible:bg-mark aria-pressed:bg-mark"
+              className="-mx-0.5 rounded px-0.5 leading-6 font-semibold underline decoration-accent decoration-dotted decoration-[1.5px] underline-offset-4 -outline-offset-1 select-text hover:bg-mark focus-visible:bg-mark aria-pressed:bg-mark"
             >
               {figure.text}
             </button>

@@ -70,7 +70,12 @@ export function CatalogPanel({ sessionId, onClose }: { sessionId: string; onClos
         <IconButton label="Close the data browser" icon={X} onClick={onClose} />
       </div>
       <div className="px-3 pb-2">
-        <SearchField label="Search tables, columns, metrics" value={typed} onText={setTyped} />
+        <SearchField
+          label="Search the data"
+          placeholder="Table, column or metric"
+          value={typed}
+          onText={setTyped}
+        />
       </div>
       <div className="relative flex-1 overflow-y-auto px-2 pt-1">
         <ProblemNote problem={failed?.problem} onRetry={failed?.reload} />

@@ -1,11 +1,11 @@
-import { type RefObject, useEffect, useState } from "react";
+import { useEffect, useState } from "react";
 
 import { type Problem, toProblem } from "../api/problem";
 import type { Chart } from "../api/types";
 import { useLoad, useWidth } from "../lib/hooks";
 import { isDark } from "../lib/screen";
 import { useStore } from "../lib/store";
-import { Button } from "../ui/Button";
+import { Button, Spinner } from "../ui/Button";
 import { Note, ProblemNote } from "../ui/Note";
 import type { Picture, Tip } from "./draw";
 import { describeChart } from "./shape";
@@ -32,10 +32,10 @@ function Tooltip({ tip, width }: { tip: Tip; width: number }) {
 
 export function ChartCanvas({
   chart,
-  pictureRef,
+  onDrawn,
 }: {
   chart: Chart;
-  pictureRef: RefObject<Picture | undefined>;
+  onDrawn: (picture: Picture) => void;
 }) {
   const [element, setElement] = useState<HTMLElement | null>(null);
   const [tip, setTip] = useState<Tip>();
@@ -50,13 +50,13 @@ export function ChartCanvas({
     const drawn = draw(element, chart, { width, dark, onTip: setTip });
     drawn.then(
       (picture) => {
-        pictureRef.current = picture;
+        onDrawn(picture);
         setProblem(undefined);
       },
       (error: unknown) => setProblem(toProblem(error)),
     );
     return () => void drawn.then((picture) => picture.dispose(), toProblem);
-  }, [draw, element, chart, width, dark, pictureRef]);
+  }, [draw, element, chart, width, dark, onDrawn]);
 
   // A browser does not fetch a script again that once failed.
   if (library.problem) {
@@ -73,6 +73,11 @@ export function ChartCanvas({
   return (
     <div className="relative" onMouseLeave={() => setTip(undefined)}>
       <ProblemNote problem={problem} />
+      {library.isLoading && (
+        <p className="absolute inset-x-0 top-24 flex justify-center text-soft">
+          <Spinner />
+        </p>
+      )}
       <div role="img" aria-label={describeChart(chart)}>
         <div ref={setElement} aria-hidden className="overflow-hidden" />
       </div>

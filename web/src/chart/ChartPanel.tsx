@@ -1,5 +1,5 @@
 import { ImageDown } from "lucide-react";
-import { useRef } from "react";
+import { useState } from "react";
 
 import type { ChartType } from "../api/types";
 import { useAction } from "../lib/hooks";
@@ -21,13 +21,14 @@ export function ChartPanel({
   isNear: boolean;
 }) {
   const { chart, type, isUnfit, setType, problem, reload } = drawing;
-  const picture = useRef<Picture>(undefined);
+  const [picture, setPicture] = useState<Picture>();
   const saving = useAction();
+  const [isHidden, setIsHidden] = useState(false);
 
   if (!chart && !problem) return null;
   const save = (format: "png" | "svg") =>
     saving.run(async () => {
-      if (picture.current) download(await picture.current.toFile(format), name, format);
+      if (picture) download(await picture.toFile(format), name, format);
     });
   return (
     <div className="flex min-w-0 flex-col gap-1 p-1.5">
@@ -37,8 +38,11 @@ export function ChartPanel({
           <div className="flex items-center">
             <select
               aria-label="Chart type"
-              value={type}
-              onChange={(event) => setType(event.target.value as ChartType)}
+              value={isHidden ? "" : type}
+              onChange={({ target: { value } }) => {
+                setIsHidden(value === "");
+                if (value) setType(value as ChartType);
+              }}
               className="mr-auto field-sizing-content h-8 rounded-lg bg-card px-2 text-[13px] font-medium text-soft hover:bg-hover"
             >
               {Object.entries(TYPE_NAMES).map(([value, label]) => (
@@ -46,27 +50,30 @@ export function ChartPanel({
                   {label}
                 </option>
               ))}
+              <option value="">No chart</option>
             </select>
-            {(["png", "svg"] as const).map((format) => (
-              <Button
-                key={format}
-                look="quiet"
-                icon={ImageDown}
-                aria-label={`Save as ${format.toUpperCase()}`}
-                onClick={() => save(format)}
-              >
-                {format.toUpperCase()}
-              </Button>
-            ))}
+            {!isHidden &&
+              (["png", "svg"] as const).map((format) => (
+                <Button
+                  key={format}
+                  look="quiet"
+                  icon={ImageDown}
+                  aria-label={`Save as ${format.toUpperCase()}`}
+                  disabled={!picture}
+                  onClick={() => save(format)}
+                >
+                  {format.toUpperCase()}
+                </Button>
+              ))}
           </div>
-          {isUnfit && (
+          {isUnfit && !isHidden && (
             <p role="status" className="px-2.5 text-xs text-warn">
               These rows do not suit that type. This is a{" "}
               {TYPE_NAMES[chart.usermeta.type].toLowerCase()}.
             </p>
           )}
-          <div style={{ minHeight: chartHeight(chart) }} className="px-2">
-            {isNear && <ChartCanvas chart={chart} pictureRef={picture} />}
+          <div hidden={isHidden} style={{ minHeight: chartHeight(chart) }} className="px-2">
+            {isNear && !isHidden && <ChartCanvas chart={chart} onDrawn={setPicture} />}
           </div>
         </>
       )}

@@ -4,7 +4,7 @@ import { expressionInterpreter } from "vega-interpreter";
 import { compile, type Config, type TopLevelSpec } from "vega-lite";
 
 import type { Chart } from "../api/types";
-import { chartHeight } from "./shape";
+import { fit } from "./shape";
 
 export interface Tip {
   x: number;
@@ -51,7 +51,7 @@ function configFor({ width, dark }: Options): Config {
     point: { filled: true },
     arc: { stroke: colour("card") },
     scale: { barBandPaddingInner: 0.3 },
-    title: { color: colour("warn"), fontSize: 11, fontWeight: 500, anchor: "start", limit: width },
+    title: { color: colour("warn"), fontSize: 11, fontWeight: 500, anchor: "start" },
     axis: {
       ...words,
       ticks: false,
@@ -63,7 +63,7 @@ function configFor({ width, dark }: Options): Config {
     },
     axisQuantitative: { domain: false, tickCount: 5 },
     axisTemporal: { grid: false, tickCount: Math.floor(width / 90), labelSeparation: 12 },
-    axisXDiscrete: { labelOverlap: true },
+
     legend:
       width < NARROW ? { ...words, orient: "bottom", columns: 3, labelLimit: width / 4 } : words,
   };
@@ -82,13 +82,9 @@ export async function draw(
   chart: Chart,
   options: Options,
 ): Promise<Picture> {
-  const sized = {
-    ...chart,
-    width: options.width,
-    height: chartHeight(chart),
-    autosize: { type: "fit", contains: "padding" },
-  };
-  const { spec } = compile(sized as unknown as TopLevelSpec, { config: configFor(options) });
+  const { spec } = compile(fit(chart, options.width) as unknown as TopLevelSpec, {
+    config: configFor(options),
+  });
   // The interpreter runs Vega's expressions, which the content security policy would not let it compile.
   const view = new View(parse(spec, undefined, { ast: true }), {
     expr: expressionInterpreter,

@@ -3,7 +3,9 @@ import { type KeyboardEvent, useEffect, useLayoutEffect, useRef } from "react";
 
 import { isComposing } from "../lib/keys";
 import { hasMouse } from "../lib/screen";
-import { Note } from "../ui/Note";
+import { useStore } from "../lib/store";
+import { Note, ProblemNote } from "../ui/Note";
+import { draftOf } from "./drafts";
 
 const ID = "question";
 const MAX_QUESTION_BYTES = 20_000;
@@ -14,18 +16,26 @@ export function focusComposer() {
 }
 
 interface Props {
-  text: string;
+  id: string | null;
   placeholder: string;
-  canSend: boolean;
-  onText: (text: string) => void;
-  onSend: () => void;
+  /** Absent while nothing can be asked. */
+  onAsk?: (question: string) => void;
   /** Present while a question runs. */
   onStop?: () => void;
 }
 
-export function Composer({ text, placeholder, canSend, onText, onSend, onStop }: Props) {
+export function Composer({ id, placeholder, onAsk, onStop }: Props) {
   const box = useRef<HTMLTextAreaElement>(null);
+  const draft = draftOf(id);
+  const { text, problem } = useStore(draft);
   const isTooLong = new TextEncoder().encode(text).length > MAX_QUESTION_BYTES;
+  const canSend = onAsk !== undefined && text.trim() !== "" && !isTooLong;
+
+  const send = () => {
+    if (!canSend) return;
+    draft.set({ text: "" });
+    onAsk(text.trim());
+  };
 
   useEffect(focusComposer, []);
   useLayoutEffect(() => {
@@ -38,12 +48,13 @@ export function Composer({ text, placeholder, canSend, onText, onSend, onStop }:
   const onKeyDown = (event: KeyboardEvent) => {
     if (event.key !== "Enter" || event.shiftKey || isComposing(event)) return;
     event.preventDefault();
-    if (!isTooLong) onSend();
+    send();
   };
   return (
     <>
+      <ProblemNote problem={problem} onRetry={send} />
       {isTooLong && <Note tone="error">A question may have 20,000 bytes. Shorten this one.</Note>}
-      <div className="flex items-end gap-2 rounded-2xl border border-edge bg-card p-2 pl-4 shadow-sm outline-accent has-[textarea:focus]:border-accent has-[textarea:focus]:outline-1">
+      <div className="flex items-end gap-2 rounded-2xl border border-edge bg-card p-2 pl-4 shadow-sm -outline-offset-1 outline-accent has-[textarea:focus]:outline-2">
         <textarea
           ref={box}
           id={ID}
@@ -52,7 +63,7 @@ export function Composer({ text, placeholder, canSend, onText, onSend, onStop }:
           enterKeyHint="send"
           placeholder={placeholder}
           value={text}
-          onChange={(event) => onText(event.target.value)}
+          onChange={(event) => draft.set({ text: event.target.value, problem })}
           onKeyDown={onKeyDown}
           className="max-h-48 min-w-0 flex-1 resize-none py-1.5 text-base outline-none"
         />
@@ -60,9 +71,9 @@ export function Composer({ text, placeholder, canSend, onText, onSend, onStop }:
           type="button"
           aria-label={onStop ? "Stop" : "Ask"}
           title={onStop ? "Stop" : "Ask"}
-          disabled={!onStop && (!canSend || isTooLong)}
+          disabled={!onStop && !canSend}
           // The second click of a double click would stop what the first one asked.
-          onClick={(event) => event.detail < 2 && (onStop ?? onSend)()}
+          onClick={(event) => event.detail < 2 && (onStop ?? send)()}
           className="grid size-9 shrink-0 place-items-center rounded-xl bg-accent text-on-accent disabled:bg-hover disabled:text-soft"
         >
           {onStop ? <Square className="size-3.5 fill-current" /> : <ArrowUp className="size-4.5" />}

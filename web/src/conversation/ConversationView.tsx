@@ -1,23 +1,31 @@
-import { useCallback, useEffect } from "react";
+import { useCallback, useEffect, useState } from "react";
 
 import type { Database } from "../api/types";
 import { nameOf } from "../databases/databases";
 import { useStore } from "../lib/store";
+import { count } from "../lib/words";
 import { Boundary } from "../ui/Boundary";
+import { Button } from "../ui/Button";
 import { Note, ProblemNote } from "../ui/Note";
 import { ask, stop } from "./asking";
 import { Composer, focusComposer } from "./Composer";
 import { Suggestions } from "./Suggestions";
-import { setDraft, syncThread, threadOf } from "./threads";
+import { syncThread, threadOf } from "./threads";
 import { chosenOptions } from "./turn";
 import { TurnView } from "./TurnView";
 
+/** A long conversation opens with this many of its last turns, or up to twice as many. */
+const RECENT_TURNS = 10;
 const COLUMN = "mx-auto w-full max-w-228 px-4 sm:px-6";
 
 export function ConversationView({ id, database }: { id: string | null; database?: Database }) {
-  const { title, turns, isLoaded, loadProblem, draft, sendProblem } = useStore(threadOf(id));
+  const { title, turns, isLoaded, loadProblem } = useStore(threadOf(id));
   const last = turns.at(-1);
   const chosen = chosenOptions(turns);
+  const [showsAll, setShowsAll] = useState(false);
+  const folded = showsAll
+    ? 0
+    : Math.max(0, Math.floor(turns.length / RECENT_TURNS) - 1) * RECENT_TURNS;
 
   useEffect(() => {
     if (id !== null && !threadOf(id).get().turns.at(-1)?.isRunning) void syncThread(id);
@@ -30,12 +38,6 @@ export function ConversationView({ id, database }: { id: string | null; database
     },
     [id, database],
   );
-  const canSend = isLoaded && database !== undefined && !last?.isRunning && draft.trim() !== "";
-  const send = () => {
-    if (!canSend) return;
-    setDraft(id, "");
-    onAsk(draft.trim());
-  };
 
   const composer = (
     <div className="flex flex-col gap-2">
@@ -44,9 +46,9 @@ export function ConversationView({ id, database }: { id: string | null; database
           {database ? `A new question here goes to ${nameOf(database)}.` : "Connect it to go on."}
         </Note>
       )}
-      <ProblemNote problem={sendProblem} onRetry={send} />
+
       <Composer
-        text={draft}
+        id={id}
         placeholder={
           last?.answer?.clarification
             ? "Reply in your own words"
@@ -54,9 +56,7 @@ export function ConversationView({ id, database }: { id: string | null; database
               ? "Ask a follow-up"
               : "Ask a question about your data"
         }
-        canSend={canSend}
-        onText={(text) => setDraft(id, text)}
-        onSend={send}
+        onAsk={isLoaded && database && !last?.isRunning ? onAsk : undefined}
         onStop={id !== null && last?.isRunning ? () => stop(id) : undefined}
       />
     </div>
@@ -85,15 +85,25 @@ export function ConversationView({ id, database }: { id: string | null; database
   return (
     <>
       <h1 className="sr-only">{title || "Conversation"}</h1>
-      <div data-scroller className="[container-type:size] relative flex-1 overflow-y-auto">
+      <div
+        data-scroller
+        className="[container-type:size] relative flex-1 scroll-pb-6 overflow-y-auto"
+      >
         <div className={`divide-y ${COLUMN}`}>
-          {turns.map((turn, index) => (
+          {folded > 0 && (
+            <div className="py-4 text-center">
+              <Button onClick={() => setShowsAll(true)}>
+                Show {count(folded, "earlier question")}
+              </Button>
+            </div>
+          )}
+          {turns.slice(folded).map((turn, index) => (
             <Boundary key={turn.key}>
               <TurnView
                 conversation={id}
                 turn={turn}
-                option={chosen[index]}
-                reply={chosen[index + 1]}
+                option={chosen[folded + index]}
+                reply={chosen[folded + index + 1]}
                 isLast={turn === last}
                 onAsk={onAsk}
               />
@@ -111,7 +121,10 @@ export function ConversationView({ id, database }: { id: string | null; database
           )}
         </div>
       </div>
-      <div className={`pb-3 sm:pb-4 ${COLUMN}`}>{composer}</div>
+      <div className={`relative pb-3 sm:pb-4 ${COLUMN}`}>
+        <div className="pointer-events-none absolute inset-x-0 bottom-full h-5 bg-linear-to-t from-paper from-30%" />
+        {composer}
+      </div>
     </>
   );
 }

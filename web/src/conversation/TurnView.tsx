@@ -51,6 +51,7 @@ export const TurnView = memo(function TurnView({
           title={moment(turn.askedAt)}
           className="max-h-60 overflow-y-auto text-lg font-semibold tracking-tight whitespace-pre-wrap sm:text-xl"
         >
+          {option && <span className="font-normal text-soft">You chose: </span>}
           {option ?? turn.question}
         </h2>
         <Timeline conversation={conversation} turn={turn} />

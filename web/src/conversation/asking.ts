@@ -3,8 +3,10 @@ import { readEvents } from "../api/events";
 import { dropped, type Problem, toProblem } from "../api/problem";
 import type { AskEvent, Database } from "../api/types";
 import { navigate, route } from "../lib/route";
+import { Store } from "../lib/store";
 import { closeSteps } from "../timeline/steps";
-import { historyChanges, noteInHand, setDraft, syncThread, threadOf } from "./threads";
+import { draftOf } from "./drafts";
+import { historyChanges, noteInHand, syncThread, threadOf } from "./threads";
 import { applyEvent, lastNumber, newTurn, type Turn } from "./turn";
 
 const STOPPED = { code: "cancelled", message: "stopped", hint: "" };
@@ -12,6 +14,9 @@ const STOPPED = { code: "cancelled", message: "stopped", hint: "" };
 const STOP_GRACE_MS = 2000;
 
 const connections = new Map<string, AbortController>();
+
+/** The conversations with a question in hand. A new one is not in the store until that ends. */
+export const busyConversations = new Store<{ id: string; question: string }[]>([]);
 
 addEventListener("beforeunload", (event) => {
   if (connections.size > 0) event.preventDefault();
@@ -23,15 +28,17 @@ function newId() {
 }
 
 /** The server never took the question, so it goes back to where it was typed. */
-function giveBack(id: string, turn: Turn, sendProblem: Problem) {
+function giveBack(id: string, turn: Turn, problem: Problem) {
   const store = threadOf(id);
   store.update((thread) => ({
     ...thread,
     turns: thread.turns.filter((each) => each.key !== turn.key),
   }));
   const home = store.get().turns.length > 0 ? id : null;
-  setDraft(home, [turn.question, threadOf(home).get().draft].filter(Boolean).join("\n"));
-  threadOf(home).update((thread) => ({ ...thread, sendProblem }));
+  draftOf(home).update(({ text }) => ({
+    text: [turn.question, text].filter(Boolean).join("\n"),
+    problem,
+  }));
   if (route.get() === id) navigate(home);
 }
 
@@ -77,7 +84,8 @@ export function ask(where: string | null, question: string, { database, session_
   const turn = { ...newTurn(question, database), isRunning: true, steps: [] };
 
   connections.set(id, connection);
-  threadOf(where).update((thread) => ({ ...thread, sendProblem: undefined }));
+  busyConversations.update((busy) => [{ id, question }, ...busy]);
+  draftOf(where).update(({ text }) => ({ text }));
   noteInHand(id, { question, database, after: lastNumber(threadOf(id).get().turns) });
   threadOf(id).update((thread) => ({
     ...thread,
@@ -90,11 +98,12 @@ export function ask(where: string | null, question: string, { database, session_
   void follow(id, turn, session_id, connection.signal).then(async () => {
     const last = threadOf(id).get().turns.at(-1);
     connections.delete(id);
+    busyConversations.update((busy) => busy.filter((each) => each.id !== id));
     // Leaving the page breaks the stream too, and the note is for that.
     if (last?.problem?.code !== "dropped") noteInHand(id, null);
     if (last?.key !== turn.key) return;
-    await syncThread(id);
     historyChanges.update((count) => count + 1);
+    await syncThread(id);
   });
 }
 

@@ -2,6 +2,7 @@ import { api, dataOf } from "../api/client";
 import { type Problem, toProblem } from "../api/problem";
 import { keep } from "../lib/kept";
 import { Store } from "../lib/store";
+import { draftOf } from "./drafts";
 import { lastNumber, mergeStored, newTurn, type Turn } from "./turn";
 
 /** What the page knows of one conversation. */
@@ -10,9 +11,6 @@ export interface Thread {
   turns: Turn[];
   isLoaded: boolean;
   loadProblem?: Problem;
-  /** Typed, and not yet taken by the server. */
-  draft: string;
-  sendProblem?: Problem;
 }
 
 const RELOADED = {
@@ -26,27 +24,19 @@ const threads = new Map<string | null, Store<Thread>>();
 /** Counts the changes that the list of conversations should show. */
 export const historyChanges = new Store(0);
 
-/** Null is the start page, which only ever has a draft. */
+/** Null is the start page, which never has turns. */
 export function threadOf(id: string | null) {
-  let store = threads.get(id);
-  if (!store) {
-    const draft = sessionStorage.getItem(`draft ${id ?? ""}`) ?? "";
-    store = new Store<Thread>({ title: "", turns: [], isLoaded: id === null, draft });
-    threads.set(id, store);
-  }
+  const store =
+    threads.get(id) ?? new Store<Thread>({ title: "", turns: [], isLoaded: id === null });
+  threads.set(id, store);
   return store;
-}
-
-export function setDraft(id: string | null, draft: string) {
-  keep(sessionStorage, `draft ${id ?? ""}`, draft || null);
-  threadOf(id).update((thread) => ({ ...thread, draft }));
 }
 
 /** Without an id, all of them. */
 export function forgetThreads(only?: string) {
   for (const [id, store] of threads) {
     if (id === null || (only ?? id) !== id || store.get().turns.at(-1)?.isRunning) continue;
-    setDraft(id, "");
+    draftOf(id).set({ text: "" });
     noteInHand(id, null);
     threads.delete(id);
   }

@@ -74,6 +74,8 @@ export function applyEvent(before: Turn, event: AskEvent, elapsed: number): Turn
 
 export const lastNumber = (turns: Turn[]) => turns.findLast((turn) => turn.number)?.number ?? 0;
 
+const gist = ({ question, status, answer }: Answer) => JSON.stringify([question, status, answer]);
+
 /** Numbers the turns that were asked here, and puts in those that were asked elsewhere. */
 export function mergeStored(known: Turn[], stored: StoredTurn[]) {
   const turns = [...known];
@@ -83,9 +85,11 @@ export function mergeStored(known: Turn[], stored: StoredTurn[]) {
   for (const { number, asked_at, database, answer } of stored.filter(
     (each) => each.number > settled,
   )) {
-    const found = turns.findIndex(
-      (turn, index) => index >= place && (turn.answer ?? turn).question === answer.question,
-    );
+    const find = (fits: (turn: Turn) => boolean) =>
+      turns.findIndex((turn, index) => index >= place && fits(turn));
+    const same = find((turn) => turn.answer !== undefined && gist(turn.answer) === gist(answer));
+    const found =
+      same >= 0 ? same : find((turn) => !turn.answer && turn.question === answer.question);
     const own = turns[found];
     if (own?.isRunning) break;
     if (own) {

@@ -1,15 +1,19 @@
 import { Fragment, useCallback, useEffect, useState } from "react";
 
 import { api, dataOf } from "../api/client";
+import { busyConversations } from "../conversation/asking";
 import { historyChanges } from "../conversation/threads";
 import { useLoad, useSettled } from "../lib/hooks";
-import { Button } from "../ui/Button";
+import { linkTo } from "../lib/route";
+import { useStore } from "../lib/store";
+import { Button, Spinner } from "../ui/Button";
 import { SearchField } from "../ui/fields";
 import { ProblemNote } from "../ui/Note";
 import { periodOf } from "./history";
 import { HistoryItem } from "./HistoryItem";
 
 const PAGE = 100;
+const HEADING = "px-2 pt-4 pb-1 caption";
 
 export function HistoryList() {
   const [typed, setTyped] = useState("");
@@ -23,7 +27,10 @@ export function HistoryList() {
     ),
   );
   useEffect(() => historyChanges.subscribe(reload), [reload]);
-  const conversations = data?.conversations ?? [];
+  const busy = useStore(busyConversations);
+  const conversations = (data?.conversations ?? []).filter(({ id }) =>
+    busy.every((each) => each.id !== id),
+  );
   const periods = conversations.map((each) => periodOf(each.updated_at));
 
   return (
@@ -33,20 +40,29 @@ export function HistoryList() {
       </div>
       <nav aria-label="History" className="relative flex-1 overflow-y-auto px-2 pb-2">
         <ProblemNote problem={problem} onRetry={reload} />
+        {busy.length > 0 && <h2 className={HEADING}>In progress</h2>}
+        {busy.map(({ id, question }) => (
+          <a
+            key={id}
+            {...linkTo(id)}
+            className="flex items-center gap-2 rounded-lg p-2 text-[13px] font-medium hover:bg-hover"
+          >
+            <Spinner />
+            <span className="truncate">{question}</span>
+          </a>
+        ))}
         {conversations.map((conversation, index) => (
           <Fragment key={conversation.id}>
-            {periods[index] !== periods[index - 1] && (
-              <h2 className="px-2 pt-4 pb-1 caption">{periods[index]}</h2>
-            )}
+            {periods[index] !== periods[index - 1] && <h2 className={HEADING}>{periods[index]}</h2>}
             <HistoryItem conversation={conversation} />
           </Fragment>
         ))}
-        {data && conversations.length === 0 && (
+        {data && conversations.length + busy.length === 0 && (
           <p className="px-2 pt-4 text-[13px] text-soft">
             {search ? "Nothing matches." : "Your conversations will be here."}
           </p>
         )}
-        {conversations.length === limit && (
+        {data?.conversations.length === limit && (
           <Button look="quiet" onClick={() => setLimit(limit + PAGE)}>
             Show older
           </Button>

@@ -18,9 +18,10 @@ export const size = (bytes: number) =>
     ? `${(bytes / 1e6).toFixed(bytes < 1e7 ? 1 : 0)} MB`
     : `${(bytes / 1e9).toFixed(1)} GB`;
 
-/** The server's messages begin in lower case, and have no full stop. */
+/** The server's messages begin in lower case, and have no full stop. A name keeps its case. */
 export const sentence = (text: string) =>
-  text.charAt(0).toUpperCase() + text.slice(1) + (/[.?!。？！]$/.test(text) ? "" : ".");
+  text.replace(/^(?!askdb)[a-z](?=[a-z]* )/, (first) => first.toUpperCase()) +
+  (/[.?!。？！]$/.test(text) ? "" : ".");
 
 /** Characters that cannot be seen, or that reorder their neighbours, could disguise a value. */
 export const spellOut = (text: string) =>

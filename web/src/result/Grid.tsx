@@ -9,10 +9,11 @@ import {
 } from "react";
 
 import type { Cell, Query, Row } from "../api/types";
+import { useWidth } from "../lib/hooks";
 import { CellValue } from "./CellValue";
 import { describeColumns, nextSort, type Sort } from "./columns";
 import { GridHeader, GridRow } from "./GridRows";
-import { columnSpan, gridHeight, reveal, ROW_HEIGHT, rowSpan, widthOf } from "./window";
+import { columnSpan, gridHeight, reveal, ROW_HEIGHT, rowSpan, topRowAt, widthOf } from "./window";
 
 /** On the screen, so after sorting. The header is row -1. */
 interface Place {
@@ -47,10 +48,13 @@ export function Grid({ label, query, order, sort, onSort, lit, isSought, tintOf 
   const id = useId();
   const scroller = useRef<HTMLDivElement>(null);
   const columns = useMemo(() => describeColumns(query), [query]);
-  const [scroll, setScroll] = useState({ top: 0, left: 0 });
+  const [topRow, setTopRow] = useState(0);
+  const [left, setLeft] = useState(0);
+  const [box, setBox] = useState<HTMLElement | null>(null);
+  const hasMoreToRight = left + (useWidth(box) || Infinity) < widthOf(columns) - 1;
   const [active, setActive] = useState<Place>();
-  const rows = rowSpan(order.length, scroll.top);
-  const { first, end } = columnSpan(columns, scroll.left);
+  const rows = rowSpan(order.length, topRow);
+  const { first, end } = columnSpan(columns, left);
   const activeValue = active && query.rows[order[active.row] ?? -1]?.[active.column];
   const isActiveDrawn =
     active &&
@@ -108,14 +112,16 @@ export function Grid({ label, query, order, sort, onSort, lit, isSought, tintOf 
   });
   return (
     <div
-      className="group/grid relative"
+      ref={setBox}
+      className="relative"
       onBlur={(event) => event.currentTarget.contains(event.relatedTarget) || setActive(undefined)}
     >
       <div
         ref={scroller}
-        onScroll={({ currentTarget }) =>
-          setScroll({ top: currentTarget.scrollTop, left: currentTarget.scrollLeft })
-        }
+        onScroll={({ currentTarget }) => {
+          setTopRow(topRowAt(currentTarget.scrollTop));
+          setLeft(currentTarget.scrollLeft);
+        }}
         style={{ maxHeight: order.length > 10 ? gridHeight(order.length) : undefined }}
         className="scroll-my-4 overflow-auto [overflow-anchor:none]"
       >
@@ -131,7 +137,10 @@ export function Grid({ label, query, order, sort, onSort, lit, isSought, tintOf 
             event.target.matches(":focus-visible") &&
             setActive(
               active ?? {
-                row: rows.first === 0 ? -1 : Math.ceil(scroll.top / ROW_HEIGHT),
+                row:
+                  rows.first === 0
+                    ? -1
+                    : Math.ceil((scroller.current?.scrollTop ?? 0) / ROW_HEIGHT),
                 column: first,
               },
             )
@@ -164,6 +173,13 @@ export function Grid({ label, query, order, sort, onSort, lit, isSought, tintOf 
         </table>
         {order.length === 0 && <p className="px-4 py-1.5 text-[13px] text-soft">No rows.</p>}
       </div>
+      {/* Where scroll bars are hidden, a number that the edge cuts would look whole. */}
+      {hasMoreToRight && (
+        <div
+          style={{ height: gridHeight(order.length) }}
+          className="pointer-events-none absolute top-0 right-0 w-5 bg-linear-to-l from-edge/70"
+        />
+      )}
       {active && activeValue !== undefined && (
         <CellValue column={columns[active.column]} value={activeValue} />
       )}

@@ -16,8 +16,8 @@ export interface Sort {
 
 const MAX_DECIMALS = 4;
 const MAX_SHOWN_CHARACTERS = 200;
-const CHARACTER_WIDTH = 7.8;
-const [MIN_WIDTH, MAX_WIDTH, PADDING, SORT_MARK] = [80, 320, 28, 16];
+
+const [MIN_WIDTH, MAX_WIDTH, PADDING, SORT_MARK] = [72, 320, 30, 14];
 /** The server sends a number that a double cannot hold as text. */
 const LONG_NUMBER = /^-?(?=[\d.]{16})\d+(\.\d+)?$/;
 const NOT_AN_AMOUNT = /(^|[^a-z])(id|key|code|zip|postcode|phone|number|no|year|yr)$/i;
@@ -40,7 +40,9 @@ function decimalsOf(number: number) {
 
 function numberFormat(name: string, numbers: number[]) {
   const decimals = numbers.reduce((most, number) => Math.max(most, decimalsOf(number)), 0);
-  const digits = Math.min(decimals, MAX_DECIMALS);
+  const isRounded = decimals > MAX_DECIMALS;
+  const hasSmall = numbers.some((number) => number !== 0 && Math.abs(number) < 1);
+  const digits = isRounded ? (hasSmall ? MAX_DECIMALS : 2) : decimals;
   const areYears = decimals === 0 && numbers.every((number) => number >= 1800 && number <= 2200);
   const useGrouping = !areYears && !NOT_AN_AMOUNT.test(name.replace(/([a-z])([A-Z])/g, "$1 $2"));
   const usual = new Intl.NumberFormat("en-US", {
@@ -51,15 +53,18 @@ function numberFormat(name: string, numbers: number[]) {
   return (number: number) => {
     const size = Math.abs(number);
     if (size >= 1e21) return String(number);
-    return decimals > MAX_DECIMALS && size > 0 && size < 0.01
-      ? number.toPrecision(3)
-      : usual.format(number);
+    return isRounded && size > 0 && size < 0.01 ? number.toPrecision(3) : usual.format(number);
   };
 }
 
-/** Chinese, Japanese and emoji take about two places. */
-const placesOf = (text: string) =>
-  text.length + (text.match(/[\u2e80-\ud7af\uf900-\uffef]/g)?.length ?? 0);
+/** About, in pixels. Measuring would have to wait for the font. */
+function textWidth(text: string) {
+  const widthOf = (character: string) => {
+    if (character >= "\u2e80") return 14;
+    return /[\d\p{Lu}mw@+-]/u.test(character) ? 8.7 : /[ .,:ijl]/.test(character) ? 4.2 : 7.5;
+  };
+  return Array.from(text, widthOf).reduce((sum, width) => sum + width, 0);
+}
 
 function describeColumn(name: string, values: Value[]): Column {
   const numbers = values.filter((value) => typeof value === "number");
@@ -77,8 +82,9 @@ function describeColumn(name: string, values: Value[]): Column {
       ? [numbers.reduce((a, b) => Math.max(a, b)), numbers.reduce((a, b) => Math.min(a, b))]
       : []),
   ];
-  const places = Math.max(...widest.map((value) => placesOf(show(value))));
-  const width = PADDING + Math.max(places * CHARACTER_WIDTH, placesOf(name) * 7 + SORT_MARK);
+  const width =
+    PADDING +
+    Math.max(textWidth(name) * 0.92 + SORT_MARK, ...widest.map((value) => textWidth(show(value))));
   return {
     name: spellOut(name),
     isNumeric: values.some(isNumber) && values.every((value) => value === null || isNumber(value)),

@@ -4,7 +4,8 @@ import type { Column } from "./columns";
 export const ROW_HEIGHT = 32;
 /** Half a row shows that there are more. */
 const VISIBLE_ROWS = 9.5;
-const SPARE_ROWS = 6;
+const SPARE_ROWS = 7;
+const ROW_STEP = 4;
 const SPARE_WIDTH = 160;
 const MAX_VISIBLE_WIDTH = 870;
 /** A smaller table is drawn whole, for the browser's own search and for screen readers. */
@@ -22,9 +23,13 @@ export const gridHeight = (rows: number) =>
 export const widthOf = (columns: Column[]) =>
   columns.reduce((sum, column) => sum + column.width, 0);
 
-export function rowSpan(rows: number, scrollTop: number): Span {
+/** In steps, so that most frames of a scroll draw nothing new. */
+export const topRowAt = (scrollTop: number) =>
+  Math.round(scrollTop / ROW_HEIGHT / ROW_STEP) * ROW_STEP;
+
+export function rowSpan(rows: number, top: number): Span {
   if (rows <= MAX_WHOLE_ROWS) return { first: 0, end: rows };
-  const top = Math.floor(scrollTop / ROW_HEIGHT);
+
   return {
     first: Math.max(0, top - SPARE_ROWS),
     end: Math.min(rows, top + Math.ceil(VISIBLE_ROWS) + SPARE_ROWS),

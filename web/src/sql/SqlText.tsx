@@ -27,9 +27,15 @@ export function Coloured({ sql }: { sql: string }) {
   );
 }
 
-export const SqlText = memo(function SqlText({ sql }: { sql: string }) {
+export const SqlText = memo(function SqlText({
+  sql,
+  isOneLine,
+}: {
+  sql: string;
+  isOneLine?: boolean;
+}) {
   return (
-    <pre translate="no" className="code">
+    <pre translate="no" className={`code ${isOneLine ? "truncate!" : ""}`}>
       <Coloured sql={spellOut(breakLines(sql.trim()))} />
     </pre>
   );

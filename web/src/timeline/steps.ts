@@ -1,5 +1,5 @@
 // Turns a question's events, live or from its trace, into the steps that a person would name.
-import type { AskEvent, Progress } from "../api/types";
+import type { AskEvent, Progress, Query } from "../api/types";
 import { count, sentence } from "../lib/words";
 
 export interface Step {
@@ -40,14 +40,14 @@ const amend = (steps: Step[], target: Step | undefined, change: Partial<Step>) =
   steps.map((step) => (step === target ? { ...step, ...change } : step));
 
 const openStep = (steps: Step[]) => (steps.at(-1)?.end === undefined ? steps.at(-1) : undefined);
-const lastTool = (steps: Step[]) => steps.findLast((step) => step.kind === "tool");
+
 const withoutCounts = (label: string) => label.replace(/\d+/g, "");
 
 function takeProgress(steps: Step[], event: Progress, at: number) {
   const open = openStep(steps);
   const state = { label: event.text, progress: event.total > 0 ? event : undefined };
   if (open?.kind === "tool") return steps;
-  if (open?.kind === "approval") return begin(steps, { kind: "tool", label: QUERY, start: at });
+  if (event.text === QUERY) return begin(steps, { kind: "tool", label: QUERY, start: at });
   if (open && withoutCounts(open.label) === withoutCounts(event.text))
     return amend(steps, open, state);
   return begin(steps, { kind: "work", start: at, ...state });
@@ -101,17 +101,35 @@ function takeCall(steps: Step[], call: EventOf<"tool_call">, at: number) {
 const complaintIn = (observation: string) =>
   sentence(/^Error: (.*)/m.exec(observation)?.[1] ?? observation);
 
+/** Within a call, a retry means that its statement was doubted, or is being corrected. */
 function takeRetry(steps: Step[], reason: string, at: number) {
   const last = steps.at(-1);
   const isRepair = last?.kind === "tool" || last?.kind === "model";
-  const isSaid = last?.reason === sentence(reason);
-  return begin(steps, {
+  return begin(closeSteps(steps, at, true), {
     kind: "repair",
-    label: isRepair ? "Sending it back for repair" : "Trying again",
+    label: isRepair ? "Repairing" : "Trying again",
     start: at,
     end: at,
-    reason: isSaid ? undefined : sentence(reason),
+    reason: last?.reason === sentence(reason) ? undefined : sentence(reason),
   });
+}
+
+/** An edit or a correction runs another statement than the one that was called for. */
+function takeRows(steps: Step[], { sql, rows, duration_ms }: Query, at: number): Step[] {
+  const result = { sql, outcome: count(rows.length, "row"), hasFailed: false };
+  const open = openStep(steps);
+  const call =
+    open?.kind === "tool" && !open.sql
+      ? open
+      : steps.findLast((step) => step.sql?.trim() === sql.trim());
+  if (call) return amend(steps, call, result);
+  return begin(steps, { kind: "tool", label: QUERY, start: at - duration_ms, ...result });
+}
+
+function takeObservation(before: Step[], { is_error, text }: EventOf<"observation">, at: number) {
+  const steps = closeSteps(before, at);
+  const call = steps.findLast((step) => step.kind === "tool" || step.kind === "approval");
+  return is_error ? amend(steps, call, { hasFailed: true, reason: complaintIn(text) }) : steps;
 }
 
 export function advance(steps: Step[], event: AskEvent, at: number): Step[] {
@@ -128,16 +146,10 @@ export function advance(steps: Step[], event: AskEvent, at: number): Step[] {
       const earlier = openStep(steps)?.kind === "tool" ? steps.slice(0, -1) : steps;
       return begin(earlier, { kind: "approval", label: "Waiting for your approval", start: at });
     }
-    case "rows": {
-      const { sql, rows } = event.query;
-      const call = steps.findLast((step) => step.sql === sql) ?? lastTool(steps);
-      return amend(steps, call, { sql, outcome: count(rows.length, "row") });
-    }
-    case "observation": {
-      const call = openStep(steps) ?? lastTool(steps);
-      const reason = event.is_error ? complaintIn(event.text) : undefined;
-      return amend(steps, call, { end: at, hasFailed: event.is_error, reason });
-    }
+    case "rows":
+      return takeRows(steps, event.query, at);
+    case "observation":
+      return takeObservation(steps, event, at);
     case "retry":
       return takeRetry(steps, event.reason, at);
     case "end":

@@ -25,7 +25,7 @@ export function Modal({ label, onClose, className, children }: ModalProps) {
       aria-label={label}
       onClose={(event) => event.target === event.currentTarget && onClose()}
       onMouseDown={(event) => event.target === event.currentTarget && onClose()}
-      className={`text-sm text-ink shadow-2xl backdrop:bg-[#0008] ${className ?? ""}`}
+      className={`text-sm font-normal text-ink shadow-2xl backdrop:bg-[#0008] ${className ?? ""}`}
     >
       {children}
     </dialog>

@@ -67,7 +67,7 @@ export function Choice<T extends string>({ label, options, value, onChoose }: Ch
       {(Object.keys(options) as T[]).map((option) => (
         <label
           key={option}
-          className="relative rounded-md px-3 py-1.5 text-[13px] font-medium text-soft outline-accent has-checked:bg-card has-checked:text-ink has-checked:shadow-xs has-focus-visible:outline-2"
+          className="relative rounded-md px-3 py-1.5 text-[13px] font-medium text-soft outline-accent has-checked:bg-card has-checked:text-ink has-checked:ring has-checked:ring-edge has-focus-visible:outline-2"
         >
           <input
             type="radio"
