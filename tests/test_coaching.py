@@ -148,6 +148,27 @@ def test_a_reply_that_runs_on_is_not_shown_to_the_model_again(askdb, model):
             "SELECT country, count(*) n FROM customers GROUP BY 1 ORDER BY n DESC LIMIT 5",
             None,
         ),
+        (
+            "List the names of products, sorted by price.",
+            "SELECT name, id, price - 1 AS net FROM products ORDER BY -net",
+            "SELECT name, price - 1 AS net FROM products ORDER BY -(price - 1)",
+        ),
+        (
+            "Which category has the lowest price?",
+            "SELECT DISTINCT category, price FROM products ORDER BY price LIMIT 1",
+            "SELECT category FROM products ORDER BY price LIMIT 1",
+        ),
+        (
+            "Name the dearest in categories with several products.",
+            "SELECT name, max(price) FROM products GROUP BY category HAVING count(*) > 1",
+            None,
+        ),
+        pytest.param(
+            f"List the names of products {'so very ' * 100}and their prices.",
+            "SELECT name, price FROM products",
+            None,
+            id="a long question",
+        ),
         ("Show the name and cost of products.", "SELECT name, price FROM products", None),
         (
             "What are the different categories?",
@@ -157,7 +178,7 @@ def test_a_reply_that_runs_on_is_not_shown_to_the_model_again(askdb, model):
     ],
 )
 def test_the_columns_are_those_that_were_asked_for(ask, question, written, run):
-    assert ask(question, written, written, written)["queries"][0]["sql"] == (run or written)
+    assert ask(question, *[written] * 4)["queries"][0]["sql"] == (run or written)
 
 
 @pytest.mark.parametrize("test", ["country = 'GERMANY'", "name = 'Germany'"])
@@ -218,6 +239,33 @@ def test_a_condition_that_no_row_can_meet(askdb, ask, question, sql, names, told
     assert bool(told) == bool(assumptions)
 
 
+PARCELS = """
+CREATE TABLE depots (id INTEGER PRIMARY KEY, town TEXT);
+CREATE TABLE parcels (id INTEGER PRIMARY KEY, depot_id INTEGER REFERENCES depots (id),
+    home_country TEXT, target_country TEXT, refund_status TEXT, is_insured TEXT);
+INSERT INTO depots VALUES (1, 'Ayr'), (2, 'Bath');
+INSERT INTO parcels VALUES (1, 1, 'Peru', 'Chile', 'none', 'T'), (2, 2, 'Peru', 'Cuba', 'due', 'F');
+"""
+
+
+@pytest.mark.parametrize(
+    ("question", "rest"),
+    [
+        ("Which parcels were refunded?", "WHERE refund_status = 'refunded'"),
+        ("Which parcels are insured?", "WHERE is_insured = 'insured'"),
+        ("Which parcels came from Chile?", "WHERE home_country = 'Chile'"),
+        (
+            "List the parcels of both Ayr and Bath",
+            "JOIN depots d ON d.id = p.depot_id WHERE town IN ('Ayr', 'Bath')",
+        ),
+    ],
+)
+def test_a_condition_that_may_be_meant_stays(askdb, ask, question, rest):
+    path = make_database(askdb.folder / "parcels.db", PARCELS)
+    sql = f"SELECT p.id FROM parcels p {rest}"
+    assert ask(question, *[sql] * 4, ASKDB_DB=str(path))["queries"][0]["sql"] == sql
+
+
 def test_the_third_try_reads_only_the_question_s_tables(ask, model):
     ask("How many products are there?", "SELECT nope", "SELECT nada", COUNT)
     assert ["refunds" in str(sent.json) for sent in model.requests[:3]] == [True, True, False]
@@ -228,6 +276,13 @@ def test_votes_go_to_the_rows_and_not_to_the_text(ask):
     answer = ask("How many?", "SELECT 1", *others, name="large", ASKDB_VOTES="3")
     assert (answer["queries"][0]["rows"], answer["usage"]["model_calls"]) == ([[20]], 4)
     assert misfits(answer) == []
+
+
+def test_the_user_s_edit_is_not_outvoted(askdb, model):
+    model.script(says("SELECT 1"), says("So."))
+    flags = ("--mode", "direct", "--approve", "--json")
+    outcome = askdb("ask", *flags, "How many?", stdin="e\nSELECT 2\n", env={"ASKDB_VOTES": "3"})
+    assert (outcome.json["queries"][0]["rows"], len(model.requests)) == ([[2]], 2)
 
 
 def test_votes_that_all_differ_are_told(ask):

@@ -19,6 +19,7 @@ CREATE TABLE loans (id INTEGER PRIMARY KEY, member_id INTEGER REFERENCES members
 CREATE TABLE reviews (id INTEGER PRIMARY KEY, book_id INTEGER REFERENCES books (id), stars INTEGER);
 CREATE TABLE transfers (id INTEGER PRIMARY KEY, from_town INTEGER REFERENCES towns (id),
     to_town INTEGER REFERENCES towns (id), crates INTEGER);
+CREATE TABLE town_halls (id INTEGER PRIMARY KEY, seats INTEGER);
 INSERT INTO towns VALUES (1, 'Ayr', 'North'), (2, 'Bath', 'South');
 INSERT INTO members VALUES (1, 'Ana', 'Ek', 'x', 1), (2, 'Bo', 'Li', 'y', NULL);
 INSERT INTO books VALUES (1, 'Dune', 400, NULL), (2, 'Emma', 300, NULL);
@@ -58,6 +59,10 @@ def ask(askdb, model):
         ("SELECT name FROM books ORDER BY sum(fee) DESC LIMIT 1", [["Dune"]], "GROUP BY name"),
         # A member without a town stays.
         ("SELECT first_name, region FROM members", [["Ana", "North"], ["Bo", None]], "joined"),
+        ("SELECT region, id FROM members WHERE FirstName = 'Bo'", [[None, 2]], "joined"),
+        ("SELECT first_name FROM members WHERE region IS NULL", [["Bo"]], "joined"),
+        ("SELECT id FROM members WHERE region = 'North' OR id = 2", [[1], [2]], "joined"),
+        ("SELECT name FROM books WHERE stars IS NULL", [["Emma"]], "joined"),
         (
             "SELECT b.name FROM members m JOIN books b ON m.book_id = b.id WHERE m.id = 2",
             [["Dune"]],
@@ -110,6 +115,17 @@ def test_what_cannot_change_the_meaning_needs_no_telling(ask, sql, rows):
         "SELECT fee FROM loans WHERE password = 'x'",
         "SELECT book_name, nothing_like_it FROM books",
         "SELECT crates FROM transfers t JOIN towns w ON t.town_id = w.id",
+        "SELECT name FROM books WHERE pages > avg(pages)",
+        "SELECT name FROM books WHERE pages = max(pages)",
+        "SELECT sum(pages) FROM books WHERE stars > 3",
+        "SELECT count(1) FROM books WHERE stars > 3",
+        "SELECT sum(fee), sum(stars) FROM books",
+        "SELECT m.id FROM members m, loans l WHERE m.fee = l.fee",
+        "SELECT name FROM books WHERE EXISTS (SELECT 1 FROM loans WHERE book_id = BookId)",
+        "SELECT id FROM books WHERE EXISTS (SELECT 1 FROM loans WHERE fee * 70 > Page)",
+        "SELECT fee * 2 AS pages FROM loans WHERE pages > 12 AND shipped_at IS NULL",
+        "SELECT b.name FROM members m RIGHT JOIN books b ON m.book_id = b.id",
+        "SELECT town_id FROM town_halls",
     ],
 )
 def test_with_two_readings_or_none_the_error_stands(ask, sql):
@@ -121,6 +137,13 @@ def test_a_table_that_may_not_be_read_is_not_joined(ask):
     answer = ask("SELECT fee FROM loans WHERE last_name = 'Li'", ASKDB_DENY_TABLES="members").json
     assert answer["status"] == "failed"
     assert "members" not in answer["error"]["message"]
+
+
+def test_a_hidden_key_is_not_joined_on_or_named(ask, model):
+    sql = "SELECT fee FROM loans WHERE last_name = 'Li'"
+    outcome = ask(sql, ASKDB_HIDE_COLUMNS="loans.member_id", ASKDB_MAX_REPAIRS="1")
+    assert "no such column: last_name" in model.last_told(1)
+    assert outcome.json["queries"] == []
 
 
 def test_it_can_be_turned_off(ask):
@@ -154,6 +177,13 @@ def test_postgres_names_get_their_quotes(askdb, model, postgres):
     assert answer["queries"][0]["sql"] == 'SELECT "Album"."AlbumId" FROM "Album"'
 
 
+def test_an_example_for_the_model_is_not_run(askdb, model, postgres):
+    shop = postgres.create("CREATE TABLE t (condition bool, a int, b int)")
+    model.script(runs("SELECT IIF(a > 1, 7, 8) FROM t"), runs("SELECT 1"), says("So."))
+    answer = askdb("ask", "--db", shop.url, "--json", "What?").json
+    assert [query["sql"] for query in answer["queries"]] == ["SELECT 1"]
+
+
 def test_scrambled_statements_end_cleanly_and_show_no_hidden_value(askdb, model):
     """Also the property test of the coach's checks, which read the same statements."""
     chance = random.Random(9)
@@ -164,6 +194,7 @@ def test_scrambled_statements_end_cleanly_and_show_no_hidden_value(askdb, model)
         "SELECT _, count(*) AS n FROM _ m LEFT JOIN _ b ON m._ = b._ GROUP BY 1 ORDER BY n",
         "SELECT _ FROM _ WHERE _ IN (SELECT _ FROM _) UNION SELECT max(_) FROM _",
         "WITH w AS (SELECT _ FROM _) SELECT _._ FROM w, _ JOIN _ USING (_)",
+        "SELECT DISTINCT _, _ FROM (SELECT * FROM _) RIGHT JOIN _ ON _ = _ WHERE _ > avg(_)",
     ]
     tables = re.findall(r"TABLE (\w+)", LIBRARY)
 

@@ -187,6 +187,9 @@ wants_another(const Run *run)
     const guint tries = run->contest->tries;
     const size_t allowed = 1 + config_count(config, SETTING_MAX_REPAIRS);
 
+    /* The user's own edit is not put to a vote. */
+    if (((const Candidate *)run->contest->candidates->pdata[0])->is_edited)
+        return FALSE;
     if (tries < config_count(config, SETTING_VOTES))
         return TRUE;
     return tries < MIN(allowed, MAX_DOUBTED_TRIES) && find_best(run)->doubt >= DOUBT_WORTH_A_TRY;

@@ -1,11 +1,6 @@
 /* both.c: "in both 2024 and 2025" asks for what has a row of each, and no one row has both. */
+#include "checks/keys.h"
 #include "fit/subject.h"
-
-static gboolean
-is_literal(const Expr *expr)
-{
-    return expr != NULL && (expr->kind == EXPR_STRING || expr->kind == EXPR_NUMBER);
-}
 
 static gboolean
 tests_column(const Expr *test)
@@ -24,6 +19,8 @@ exclude_each_other(const Expr *one, const Expr *other)
     if (expr_is(one, "=") && expr_is(other, "="))
         return !g_str_equal(one->last->name, other->last->name);
     gap = g_ascii_strtod(other->last->name, NULL) - g_ascii_strtod(one->last->name, NULL);
+    if (gap == 0 && expr_is(one, "<= >=") && expr_is(other, "<= >="))
+        return FALSE;
     return one->last->kind == EXPR_NUMBER && other->last->kind == EXPR_NUMBER &&
            ((expr_is(one, "< <=") && expr_is(other, "> >=") && gap >= 0) ||
             (expr_is(one, "> >=") && expr_is(other, "< <=") && gap <= 0));
@@ -69,7 +66,31 @@ find_fork(Mender *mender, const Expr *test, const Expr *next, Fork *fork)
 static gboolean
 repeats(const Column *column)
 {
-    return !column->is_primary_key && column->profile.value_count < column->profile.texts;
+    return !column->is_primary_key && column->profile.is_complete &&
+           column->profile.value_count < column->profile.texts;
+}
+
+static gboolean
+fixes_row_of(Outline *outline, const Block *block, InputSet rows, const Expr *subject)
+{
+    g_auto(Fixed) fixed = fixed_from(outline, block, rows, NULL);
+
+    return (fixed.rows & subject->input->bit) != 0;
+}
+
+/* What has one value of @subject cannot have both: then each of them is meant. */
+static gboolean
+may_have_both(Outline *outline, const Block *block, const Expr *subject)
+{
+    InputSet shown_rows = 0;
+
+    FOR_EACH_ITEM(const Field, field, block->fields)
+    {
+        if (field->value->column == NULL || expr_same(field->value, subject))
+            return FALSE;
+        shown_rows |= repeats(field->value->column) ? 0 : field->value->input->bit;
+    }
+    return !fixes_row_of(outline, block, shown_rows, subject);
 }
 
 static const char *
@@ -101,13 +122,8 @@ intersect_both(const Fit *fit, Mender *mender)
 
         if (test->clause != CLAUSE_WHERE || !find_fork(mender, test, next, &fork))
             continue;
-        /* What has one value of the column cannot have both: then each of them is meant. */
-        FOR_EACH_ITEM(const Field, field, block->fields)
-        {
-            if (field->value->column == NULL || expr_same(field->value, fork.subject) ||
-                (field->value->input == fork.subject->input && !repeats(field->value->column)))
-                return;
-        }
+        if (!may_have_both(mender->outline, block, fork.subject))
+            return;
         mender_replace(mender, block->span,
                        outline_printf(mender->outline, "%s\nINTERSECT\n%s",
                                       write_arm(mender, block, &fork, 0),

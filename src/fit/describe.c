@@ -3,8 +3,6 @@
 #include "checks/keys.h"
 #include "fit/subject.h"
 
-#define MAX_FLAG_VALUES 3
-
 /* How a table was reached, in a search that starts from those which are joined already. */
 typedef struct {
     const Table *table;

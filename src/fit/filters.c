@@ -6,13 +6,6 @@
 
 #define MAX_SHOWN_CHARACTERS 40
 #define MIN_SHARED_BYTES 4
-#define MAX_FLAG_VALUES 3
-
-static gboolean
-is_literal(const Expr *expr)
-{
-    return expr->kind == EXPR_STRING || expr->kind == EXPR_NUMBER;
-}
 
 static gboolean
 statement_has_text(const Fitting *fitting, const char *text)

@@ -1,7 +1,6 @@
 #include "catalog/words.h"
 #include "fit/subject.h"
 
-#define MAX_CHECKED_TOKENS 2000
 #define TIME_WORDS                                                                                 \
     "today|yesterday|tomorrow|ago|month|months|monthly|week|weeks|weekly|daily|yearly|quarter|"    \
     "quarters|quarterly|days|day|hour|hours|this year|last year|next year|per year|by year|"       \
@@ -21,6 +20,12 @@ squash(const char *text)
     return g_string_free(letters, FALSE);
 }
 
+gboolean
+is_literal(const Expr *expr)
+{
+    return expr != NULL && (expr->kind == EXPR_STRING || expr->kind == EXPR_NUMBER);
+}
+
 Fit *
 fit_new(const FitSubject *subject)
 {
@@ -36,6 +41,7 @@ fit_new(const FitSubject *subject)
                  g_array_new(FALSE, FALSE, sizeof(Link)),
                  subject->is_whole,
                  subject->may_quote};
+    fit->is_whole = fit->is_whole && fit->phrasing->terms->len < MAX_TERMS;
     find_links(fit);
     return fit;
 }
@@ -107,14 +113,11 @@ add_misfit(Fitting *fitting, const char *finding, const char *advice)
 GArray *
 fit_check(const Fit *fit, const char *sql)
 {
-    g_autoptr(Tokens) tokens = tokens_read(fit->dialect, sql, NULL);
-    g_autoptr(Tree) tree =
-        tokens && tokens->count <= MAX_CHECKED_TOKENS ? tree_parse(tokens, NULL) : NULL;
-    g_autoptr(Outline) outline = tree ? outline_new(tree, fit->schema) : NULL;
-    Fitting fitting = {fit, outline, g_array_new(FALSE, FALSE, sizeof(Misfit))};
+    g_auto(Draft) draft = draft_read(fit->schema, fit->dialect, sql, MAX_FITTED_TOKENS);
+    Fitting fitting = {fit, draft.outline, g_array_new(FALSE, FALSE, sizeof(Misfit))};
 
     g_array_set_clear_func(fitting.misfits, misfit_clear);
-    if (outline == NULL)
+    if (draft.outline == NULL)
         return fitting.misfits;
     check_filters(&fitting);
     if (fit->is_whole) {

@@ -24,7 +24,7 @@ roots_of(const char *name)
     return roots;
 }
 
-static gboolean
+gboolean
 has_root(GPtrArray *roots, const char *root)
 {
     return g_ptr_array_find_with_equal_func(roots, root, g_str_equal, NULL);

@@ -45,7 +45,7 @@ has_name_with(const Fitting *fitting, const char *root)
     {
         g_autoptr(GPtrArray) roots = expr->column ? roots_of(expr->name) : NULL;
 
-        if (roots != NULL && g_ptr_array_find_with_equal_func(roots, root, g_str_equal, NULL))
+        if (roots != NULL && has_root(roots, root))
             return TRUE;
     }
     return FALSE;

@@ -4,7 +4,6 @@
 
 #include <math.h>
 
-#define MAX_TERMS 200
 #define MIN_PREFIX_BYTES 5
 #define STARTS_CONDITION                                                                           \
     "that|who|whom|whose|which|where|when|with|without|has|have|had|having|by|sort|sorted|order|"  \

@@ -3,6 +3,9 @@
 
 #include <glib.h>
 
+/* The rest of a longer question is not read. */
+#define MAX_TERMS 200
+
 #define SUPERLATIVES                                                                               \
     "most|least|fewest|highest|lowest|largest|smallest|biggest|greatest|longest|shortest|oldest|"  \
     "youngest|earliest|latest|newest|best|worst|cheapest|heaviest|lightest|tallest|maximum|"       \

@@ -13,6 +13,18 @@ surely_lacks(const Column *column, const char *text)
     return column->profile.is_complete;
 }
 
+/* As billing_country and shipping_country: that one lacks a value of the other's is an answer. */
+static gboolean
+are_of_one_kind(const Column *one, const Column *other)
+{
+    g_autoptr(GPtrArray) first = roots_of(one->name);
+    g_autoptr(GPtrArray) second = roots_of(other->name);
+    const char *kind = first->len > 0 ? first->pdata[first->len - 1] : "name";
+
+    return !g_str_equal(kind, "name") && second->len > 0 &&
+           g_str_equal(kind, second->pdata[second->len - 1]);
+}
+
 /* In @own if it is there. NULL if it is in no table, or in several others. */
 static const ValueMatch *
 find_home(const Fit *fit, const Column *own, const char *text)
@@ -26,7 +38,8 @@ find_home(const Fit *fit, const Column *own, const char *text)
             continue;
         if (match->column == own)
             return match;
-        has_rival |= home != NULL && home->table != match->table;
+        has_rival |=
+            (home != NULL && home->table != match->table) || are_of_one_kind(own, match->column);
         home = home ? home : match;
     }
     return has_rival ? NULL : home;
@@ -34,11 +47,13 @@ find_home(const Fit *fit, const Column *own, const char *text)
 
 /* Where the table is not in the query, the correction of names will join it. */
 static const char *
-write_column(Mender *mender, const Block *block, const ValueMatch *home)
+write_column(Mender *mender, const Expr *subject, const ValueMatch *home)
 {
     GString *text;
 
-    FOR_EACH_POINTER(const Input, input, block->inputs)
+    if (subject->input->table == home->table)
+        return text_of_column(mender, subject->input, home->column->name);
+    FOR_EACH_POINTER(const Input, input, subject->block->inputs)
     {
         if (input->table == home->table)
             return text_of_column(mender, input, home->column->name);
@@ -66,7 +81,7 @@ place_values(const Fit *fit, Mender *mender)
         if (home == NULL)
             continue;
         column = home->column == subject->column ? text_of_span(mender, subject->span)
-                                                 : write_column(mender, expr->block, home);
+                                                 : write_column(mender, subject, home);
         value = text_of_string(mender, home->value);
         mender_replace(mender, subject->span, column);
         mender_replace(mender, expr->span, value);

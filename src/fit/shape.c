@@ -1,7 +1,6 @@
 /* shape.c: make a statement show what was asked for. */
 #include "fit/subject.h"
 
-#define MAX_SHAPED_TOKENS 2000
 #define MAX_SHAPED_FIELDS 64
 #define WANTS_MORE "information|info|details|everything|full|compare|trend|chart|plot|rank|ranking"
 
@@ -27,6 +26,18 @@ is_group_key(const Block *block, const Expr *value)
     return FALSE;
 }
 
+/* Beside MIN or MAX, SQLite takes such a column from the row that has the extreme. */
+static gboolean
+shows_bare_column(const Block *block)
+{
+    FOR_EACH_ITEM(const Field, field, block->fields)
+    {
+        if (!field->value->has_aggregate && !is_group_key(block, field->value))
+            return TRUE;
+    }
+    return FALSE;
+}
+
 typedef enum {
     FIELD_ASKED,
     FIELD_NEEDED, /* to read the others, or it may be asked for in other words */
@@ -43,6 +54,8 @@ judge_figure(const Fit *fit, const Block *block, const Expr *value)
     const Expr *stored = value->first ? expr_stored(value->first) : NULL;
 
     if (is_asked || (stored && !expr_is(value, "count") && mentions_column(fit, stored, TRUE)))
+        return FIELD_NEEDED;
+    if (expr_is(value, "min max") && !is_sort_key(block, value) && shows_bare_column(block))
         return FIELD_NEEDED;
     return (block_limit(block) == 1 && is_sort_key(block, value)) ||
                    (block->having != NULL && block->limit == NULL)
@@ -74,7 +87,7 @@ judge_field(const Fit *fit, const Block *block, const Expr *value)
 static gboolean
 split_list(const Block *block, Span *spans)
 {
-    const Token *first = block->span.first + 1;
+    const Token *first = block->span.first + 1 + block->is_distinct;
     guint count = 0;
 
     for (const Token *at = first; at <= block->list_last + 1; at += MAX(at->span, 0) + 1) {
@@ -93,9 +106,14 @@ spell_out_aliases(Mender *mender, const Block *block)
 {
     FOR_EACH_POINTER(const Expr, expr, mender->outline->exprs)
     {
-        if (expr->kind == EXPR_ALIAS && expr->block == block && expr->token != NULL)
-            mender_replace(mender, (Span){expr->token, expr->token},
-                           text_of_span(mender, expr->field->value->span));
+        const char *text;
+
+        if (expr->kind != EXPR_ALIAS || expr->block != block || expr->token == NULL)
+            continue;
+        text = text_of_span(mender, expr->field->value->span);
+        if (expr->parent != NULL && expr->field->value->kind == EXPR_OPERATOR)
+            text = outline_printf(mender->outline, "(%s)", text);
+        mender_replace(mender, (Span){expr->token, expr->token}, text);
     }
 }
 
@@ -126,7 +144,8 @@ drop_spare_fields(const Fit *fit, Mender *mender, const Block *block)
     }
     if (kept == block->fields->len || kept < fit->phrasing->most_items)
         return;
-    mender_replace(mender, (Span){spans[0].first, block->list_last},
+    /* DISTINCT goes too: the first row needs none, and it would now merge other rows. */
+    mender_replace(mender, (Span){block->span.first + 1, block->list_last},
                    outline_printf(mender->outline, "%s", list->str));
     spell_out_aliases(mender, block);
 }
@@ -135,7 +154,7 @@ static void
 shape_block(const Fit *fit, Mender *mender, const Block *block)
 {
     if (block->arms[0] != NULL || block->is_unusual || block->lacks_fields ||
-        (block->is_distinct && block_limit(block) != 1))
+        (block->is_distinct && (block_limit(block) != 1 || block->has_offset)))
         return;
     if (!phrasing_has(fit->phrasing, WANTS_MORE))
         drop_spare_fields(fit, mender, block);
@@ -161,15 +180,12 @@ fit_shape(const Fit *fit, Mending *mending)
 
     for (size_t i = 0; i < G_N_ELEMENTS(PASSES); i++) {
         g_autofree char *sql = g_steal_pointer(&mending->sql);
-        g_autoptr(Tokens) tokens = tokens_read(fit->dialect, sql, NULL);
-        g_autoptr(Tree) tree =
-            tokens && tokens->count <= MAX_SHAPED_TOKENS ? tree_parse(tokens, NULL) : NULL;
-        g_autoptr(Outline) outline = tree ? outline_new(tree, fit->schema) : NULL;
+        g_auto(Draft) draft = draft_read(fit->schema, fit->dialect, sql, MAX_FITTED_TOKENS);
         g_autoptr(GArray) edits = edit_list_new();
-        Mender mender = {outline, edits, mending};
+        Mender mender = {draft.outline, edits, mending};
 
-        if (outline != NULL)
+        if (draft.outline != NULL)
             PASSES[i](fit, &mender);
-        mending->sql = outline ? mender_apply(&mender) : g_strdup(sql);
+        mending->sql = draft.outline ? mender_apply(&mender) : g_strdup(sql);
     }
 }

@@ -64,16 +64,21 @@ drop_condition(Mender *mender, const Expr *test)
     return TRUE;
 }
 
-/* The model filled in the column's own name for a value: kind = 'Kind'. */
+/* The model filled in the column's own name for a value: kind = 'Kind'. But refund_status =
+ * 'refunded' is a value that no row has yet, and is_active = 'active' asks for a yes. */
 static gboolean
 is_placeholder(const Fit *fit, const Expr *test)
 {
     g_autoptr(GPtrArray) own = roots_of(test->first->column->name);
     g_autoptr(GPtrArray) given = roots_of(test->last->name);
+    const Profile *profile = &test->first->column->profile;
 
+    if (own->len == 0 || !has_root(given, own->pdata[own->len - 1]) ||
+        (profile->value_count > 0 && is_spelt(profile->values, YES_WORDS " " NO_WORDS)))
+        return FALSE;
     FOR_EACH_POINTER(const char, root, given)
     {
-        if (!g_ptr_array_find_with_equal_func(own, root, g_str_equal, NULL))
+        if (!has_root(own, root))
             return FALSE;
     }
     FOR_EACH_ITEM(const Term, term, fit->phrasing->terms)
@@ -81,8 +86,7 @@ is_placeholder(const Fit *fit, const Expr *test)
         if (term->is_name)
             return FALSE;
     }
-    return test->last->kind == EXPR_STRING && given->len > 0 &&
-           surely_lacks(test->first->column, test->last->name);
+    return test->last->kind == EXPR_STRING && surely_lacks(test->first->column, test->last->name);
 }
 
 static gboolean
@@ -120,7 +124,8 @@ mend_absence(Mender *mender, const Expr *test)
         return FALSE;
     if (is_under_not_in(mender->outline, block))
         return drop_condition(mender, test);
-    if (find_inner_join(key->input) == NULL || test->clause != CLAUSE_WHERE)
+    if (find_inner_join(key->input) == NULL || test->clause != CLAUSE_WHERE ||
+        mender->outline->traits->fills_outer_rows)
         return FALSE;
     FOR_EACH_POINTER(const Input, input, block->inputs)
     {

@@ -5,6 +5,9 @@
 #include "fit/phrasing.h"
 #include "mend/mender.h"
 
+#define MAX_FITTED_TOKENS 2000
+#define MAX_FLAG_VALUES 3
+
 typedef struct {
     const Table *table;
     const Column *column;
@@ -28,6 +31,7 @@ struct Fit {
 GPtrArray *roots_of(const char *name);
 /* The same, without those that only repeat the table's name. */
 GPtrArray *own_roots_of(const Table *table, const Column *column);
+gboolean has_root(GPtrArray *roots, const char *root);
 /* How many of @roots the question has. */
 guint count_mentioned(const Fit *fit, const GPtrArray *roots, gboolean must_be_shown);
 gboolean mentions_column(const Fit *fit, const Expr *stored, gboolean must_be_shown);
@@ -46,7 +50,9 @@ void mend_slips(const Fit *fit, Mender *mender);
 void intersect_both(const Fit *fit, Mender *mender);
 
 /* fit.c */
+/* Its letters and digits alone, folded. */
 char *squash(const char *text);
+gboolean is_literal(const Expr *expr);
 
 /* One statement under check. */
 typedef struct {

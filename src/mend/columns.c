@@ -164,13 +164,48 @@ reads_queries(const Block *block)
     return FALSE;
 }
 
+/* a.x = b.x is not mended to b.x = b.x, which every row meets. */
+static gboolean
+compares_with_itself(const Expr *column, const Reading *reading)
+{
+    const Expr *other = expr_is(column->parent, COMPARISONS) ? expr_sibling(column) : NULL;
+
+    return other != NULL && other->input == reading->input && other->column == reading->column;
+}
+
+/* customer_id is not the id of customer_orders, while there are customers. */
+static gboolean
+is_of_another_table(const Schema *schema, const char *name, const Reading *reading)
+{
+    if (strlen(name) <= strlen(reading->column->name) ||
+        column_likeness(name, reading->input->table, reading->column) != LIKENESS_IN_TABLE)
+        return FALSE;
+    FOR_EACH_POINTER(const Table, table, schema->tables)
+    {
+        if (has_alike(table, name, LIKENESS_EVERYWHERE))
+            return TRUE;
+    }
+    return FALSE;
+}
+
+/* In a subquery, the name may also be meant for a table of the query around it. */
+static gboolean
+has_alike_in_scope(const Block *block, const char *name)
+{
+    for (; block != NULL; block = block->outer) {
+        if (read_among(block, NULL, name, LIKENESS_PARTLY, LIKENESS_PARTLY).column != NULL)
+            return TRUE;
+    }
+    return FALSE;
+}
+
 gboolean
 mend_unknown_column(Mender *mender, const Expr *column)
 {
     const Block *block = column->block;
     const char *qualifier = qualifier_of(mender, column);
     const Input *named = qualifier ? find_input(block, qualifier) : NULL;
-    Reading reading;
+    Reading reading = {0};
 
     for (const Block *outer = block->outer; qualifier && !named && outer; outer = outer->outer) {
         if (find_input(outer, qualifier) != NULL)
@@ -180,7 +215,6 @@ mend_unknown_column(Mender *mender, const Expr *column)
         return FALSE;
     if (named == NULL && qualifier != NULL && names_table(mender->outline->schema, qualifier))
         return join_for(mender, column, qualifier);
-    reading = (Reading){0};
     if (named != NULL)
         offer_alike(&reading, named, named->table, column->name, LIKENESS_EVERYWHERE);
     if (reading.column == NULL)
@@ -190,9 +224,10 @@ mend_unknown_column(Mender *mender, const Expr *column)
         has_alike(named->table, column->name, LIKENESS_PARTLY))
         return FALSE;
     if (reading.column != NULL)
-        return !reading.has_rival && rename_column(mender, column, &reading);
-    return read_among(block, NULL, column->name, LIKENESS_PARTLY, LIKENESS_PARTLY).column == NULL &&
-           join_for(mender, column, NULL);
+        return !reading.has_rival && !compares_with_itself(column, &reading) &&
+               !is_of_another_table(mender->outline->schema, column->name, &reading) &&
+               rename_column(mender, column, &reading);
+    return !has_alike_in_scope(block, column->name) && join_for(mender, column, NULL);
 }
 
 gboolean

@@ -8,6 +8,23 @@ typedef struct {
     const char *text;
 } Edit;
 
+Draft
+draft_read(const Schema *schema, const Dialect *dialect, const char *sql, guint max_tokens)
+{
+    Tokens *tokens = tokens_read(dialect, sql, NULL);
+    Tree *tree = tokens && tokens->count <= max_tokens ? tree_parse(tokens, NULL) : NULL;
+
+    return (Draft){tokens, tree, tree ? outline_new(tree, schema) : NULL};
+}
+
+void
+draft_clear(Draft *draft)
+{
+    g_clear_pointer(&draft->outline, outline_free);
+    g_clear_pointer(&draft->tree, tree_free);
+    g_clear_pointer(&draft->tokens, tokens_free);
+}
+
 GArray *
 edit_list_new(void)
 {

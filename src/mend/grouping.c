@@ -20,7 +20,20 @@ write_group_by(Mender *mender, const Block *block)
     return text->len > 0 ? outline_printf(mender->outline, "%s", text->str) : NULL;
 }
 
-/* FALSE where an OR ties a test of rows to a test of groups. */
+/* price > AVG(price) means the average of all rows, which takes a subquery. */
+static gboolean
+reads_single_rows(const Outline *outline, const Expr *test)
+{
+    FOR_EACH_POINTER(const Expr, expr, outline->exprs)
+    {
+        if (expr->kind == EXPR_COLUMN && expr->block == test->block && expr_is_within(expr, test) &&
+            !expr_is_in_aggregate(expr))
+            return TRUE;
+    }
+    return FALSE;
+}
+
+/* FALSE where one condition is about both rows and groups. */
 static gboolean
 split_where(Mender *mender, const Block *block, GString *where, GString *having)
 {
@@ -31,7 +44,8 @@ split_where(Mender *mender, const Block *block, GString *where, GString *having)
 
         if (test->clause != CLAUSE_WHERE)
             continue;
-        if (test->span.first == NULL || (test->has_aggregate && expr_is(test, "or")))
+        if (test->span.first == NULL ||
+            (test->has_aggregate && reads_single_rows(mender->outline, test)))
             return FALSE;
         g_string_append(clause, clause->len > 0 ? " AND " : clause == where ? "WHERE " : "HAVING ");
         g_string_append(clause, text_of_span(mender, test->span));

@@ -56,34 +56,77 @@ repeats_rows(const Route *route)
     return FALSE;
 }
 
-/* COUNT(*) could then mean the rows of either table. */
+/* With its rows repeated, a sum would grow, and one count could mean the rows of either table. */
 static gboolean
-counts_all_rows(const Block *block)
+totals_own_rows(const Outline *outline, const Block *block)
 {
-    FOR_EACH_ITEM(const Field, field, block->fields)
+    FOR_EACH_POINTER(const Expr, expr, outline->exprs)
     {
-        if (expr_is(field->value, "count") && field->value->first == NULL)
-            return block->groups->len == 0;
+        if (expr->block == block && expr->is_aggregate && !expr->is_distinct &&
+            !expr->has_unknown &&
+            (expr_is(expr, "count") ? block->groups->len == 0 : !expr_is(expr, "min max")))
+            return TRUE;
     }
     return FALSE;
 }
 
-/* Showing a parent's column must not lose the rows that have no parent. */
+/* Outside ORDER BY, an engine prefers a column to an alias of the same name. */
 static gboolean
-must_keep_rows(const Block *block, const Route *route)
+shadows_alias(const Outline *outline, const Block *block, const Route *route)
+{
+    FOR_EACH_POINTER(const Expr, expr, outline->exprs)
+    {
+        if (expr->kind == EXPR_ALIAS && expr->block == block && expr->clause != CLAUSE_ORDER &&
+            expr->token != NULL && token_is_name(*expr->token) && expr->field->name != NULL &&
+            brings_column(route, route->length, expr->field->name))
+            return TRUE;
+    }
+    return FALSE;
+}
+
+/* Whether WHERE removes the rows in which the unknown @column is NULL. */
+static gboolean
+is_required(const Expr *column)
+{
+    FOR_EACH_ITEM(const Condition, condition, column->block->conditions)
+    {
+        const Expr *test = condition->test;
+
+        if (test->clause == CLAUSE_WHERE && expr_is(test, COMPARISONS " in like between") &&
+            test->first != NULL && expr_same(test->first, column))
+            return TRUE;
+    }
+    return FALSE;
+}
+
+static gboolean
+may_lack_parent(const Table *child, const ForeignKey *key)
+{
+    FOR_EACH_POINTER(const char, name, key->columns)
+    {
+        const Profile *profile = &table_find_column(child, name)->profile;
+
+        if (profile->nulls > 0 || profile->rows == 0)
+            return TRUE;
+    }
+    return child->coverage.has_more;
+}
+
+/* Rows without a partner stay where a parent's column is shown, and where WHERE may want them, as
+ * with OR or IS NULL. */
+static gboolean
+must_keep_rows(const Expr *column, const Route *route)
 {
     const Table *child = route->start->table;
-    gboolean may_lack_parent = route->start->outer_by != NULL;
+    gboolean may_lose_rows = route->start->outer_by != NULL;
 
-    if (block->where != NULL && block->where->has_unknown)
+    if (is_required(column))
         return FALSE;
-    for (guint i = 0; i < route->length && !repeats_rows(route); child = route->hops[i++].to) {
-        const Column *key = table_find_column(child, route->hops[i].key->columns->pdata[0]);
-
-        may_lack_parent |= key == NULL || key->profile.nulls > 0 || key->profile.rows == 0 ||
-                           child->coverage.has_more;
-    }
-    return may_lack_parent;
+    if (repeats_rows(route))
+        return may_lose_rows || column->clause == CLAUSE_WHERE;
+    for (guint i = 0; i < route->length; child = route->hops[i++].to)
+        may_lose_rows |= may_lack_parent(child, route->hops[i].key);
+    return may_lose_rows;
 }
 
 gboolean
@@ -92,12 +135,13 @@ mend_by_joining(Mender *mender, const Expr *column, const Route *route)
     const Block *block = column->block;
 
     if (block->from.first == NULL || block->is_unusual || has_bare_star(block) ||
-        (repeats_rows(route) && counts_all_rows(block)))
+        shadows_alias(mender->outline, block, route) ||
+        (repeats_rows(route) && totals_own_rows(mender->outline, block)))
         return FALSE;
     pin_names(mender, block, route, route->length);
     mender_insert(mender, block->from.last->end,
                   route_joins(mender, route, route->length,
-                              must_keep_rows(block, route) ? "LEFT JOIN" : "JOIN"));
+                              must_keep_rows(column, route) ? "LEFT JOIN" : "JOIN"));
     return TRUE;
 }
 
@@ -159,7 +203,9 @@ mend_join_condition(Mender *mender, const Expr *test)
         return FALSE;
     while (token_is_one_of(keyword[-1], "INNER LEFT OUTER"))
         keyword--;
-    if (route.length > 1 && joined->outer_by != NULL && !token_is_word(*keyword, "LEFT"))
+    /* A table put in between would take the word before it for its own join. */
+    if (route.length > 1 && (token_is_one_of(keyword[-1], "RIGHT FULL CROSS SEMI ANTI ANY ASOF") ||
+                             (joined->outer_by != NULL && !token_is_word(*keyword, "LEFT"))))
         return FALSE;
     condition = route_condition(mender, &route, route.length - 1, joined);
     mender_replace(mender, test->span, condition);

@@ -155,13 +155,10 @@ static Step
 mend_once(const Schema *schema, const Dialect *dialect, Mending *mending)
 {
     g_autofree char *sql = g_strdup(mending->sql);
-    g_autoptr(Tokens) tokens = tokens_read(dialect, sql, NULL);
-    g_autoptr(Tree) tree =
-        tokens && tokens->count <= MAX_MENDED_TOKENS ? tree_parse(tokens, NULL) : NULL;
-    g_autoptr(Outline) outline = tree ? outline_new(tree, schema) : NULL;
+    g_auto(Draft) draft = draft_read(schema, dialect, sql, MAX_MENDED_TOKENS);
     g_autoptr(GArray) edits = edit_list_new();
-    Mender mender = {outline, edits, mending};
-    const Step step = outline ? take_step(&mender) : STEP_STUCK;
+    Mender mender = {draft.outline, edits, mending};
+    const Step step = draft.outline ? take_step(&mender) : STEP_STUCK;
 
     if (step == STEP_EDITED) {
         g_free(mending->sql);

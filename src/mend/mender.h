@@ -27,7 +27,19 @@ typedef struct {
     guint length;
 } Route;
 
+/* One version of a statement, read. */
+typedef struct {
+    Tokens *tokens;
+    Tree *tree;
+    Outline *outline; /* NULL for what is no query, or is too long */
+} Draft;
+
 /* edits.c */
+/* Borrows @sql. */
+Draft draft_read(const Schema *schema, const Dialect *dialect, const char *sql, guint max_tokens);
+void draft_clear(Draft *draft);
+G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(Draft, draft_clear)
+
 GArray *edit_list_new(void);
 void mender_replace(Mender *mender, Span span, const char *text);
 /* @at points into the statement. */
@@ -55,7 +67,7 @@ gboolean names_are_alike(const char *first, const char *second);
 /* routes.c */
 typedef gboolean (*Goal)(const Table *table, const void *data);
 /* The shortest way from one of @block's inputs in @starts to a table that is a goal. FALSE if there
- * is none, or another as short. */
+ * is none, or another as short, or if its keys are hidden. */
 gboolean route_find(Mender *mender, const Block *block, InputSet starts, Goal is_goal,
                     const void *data, Route *route);
 /* "JOIN … ON …" for the first @count hops, with @keyword for JOIN and a space before each. */

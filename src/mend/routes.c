@@ -80,6 +80,34 @@ extend(Search *search, Route route)
 
 /* NOLINTEND(misc-no-recursion) */
 
+static gboolean
+hides_any(const Table *table, const GPtrArray *names)
+{
+    FOR_EACH_POINTER(const char, name, names)
+    {
+        const Column *column = table_find_column(table, name);
+
+        if (column == NULL || column->hidden_source != NULL)
+            return TRUE;
+    }
+    return FALSE;
+}
+
+/* The guard would refuse the join, and name the column to the model. */
+static gboolean
+has_hidden_key(const Route *route)
+{
+    for (guint i = 0; i < route->length; i++) {
+        const Hop *hop = &route->hops[i];
+        const Table *from = table_before(route, i);
+
+        if (hides_any(hop->is_to_parent ? from : hop->to, hop->key->columns) ||
+            hides_any(hop->is_to_parent ? hop->to : from, hop->key->target_columns))
+            return TRUE;
+    }
+    return FALSE;
+}
+
 gboolean
 route_find(Mender *mender, const Block *block, InputSet starts, Goal is_goal, const void *data,
            Route *route)
@@ -93,7 +121,7 @@ route_find(Mender *mender, const Block *block, InputSet starts, Goal is_goal, co
                 extend(&search, (Route){input});
         }
     }
-    return search.found == 1 && outline_spend(mender->outline, 0);
+    return search.found == 1 && !has_hidden_key(route) && outline_spend(mender->outline, 0);
 }
 
 static void

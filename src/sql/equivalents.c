@@ -35,7 +35,7 @@ find_close(const Dialect *dialect, Token open)
 
 /* What stands for the call or the keyword at @word, which goes on to @end; or NULL. */
 static char *
-translate(const Dialect *dialect, Token word, const char **end, const char **foreign)
+translate(const Dialect *dialect, Token word, const char **end, const Equivalent **used)
 {
     const Token open = lex_code(dialect, word.end);
     const gboolean is_function = token_is_symbol(open, '(');
@@ -51,7 +51,7 @@ translate(const Dialect *dialect, Token word, const char **end, const char **for
         return NULL;
     argument = g_strstrip(g_strndup(inside, is_function ? (gsize)(last.start - inside) : 0));
     *end = last.end;
-    *foreign = entry->foreign;
+    *used = entry;
     return text_fill(entry->native, (const char *[]){"x", argument, NULL});
 }
 
@@ -59,8 +59,8 @@ static char *
 suggest_for(const Dialect *dialect, Token word)
 {
     const char *end = NULL;
-    const char *foreign = NULL;
-    g_autofree char *native = translate(dialect, word, &end, &foreign);
+    const Equivalent *used = NULL;
+    g_autofree char *native = translate(dialect, word, &end, &used);
 
     return native ? g_strdup_printf("Replace %.*s with %s.", (int)(end - word.start), word.start,
                                     native)
@@ -77,12 +77,13 @@ sql_translate_calls(const Dialect *dialect, const char *sql)
     for (Token token = lex_code(dialect, sql); token.kind != TOKEN_END;
          before = token, token = lex_code(dialect, MAX(token.end, copied))) {
         const char *end = NULL;
-        const char *foreign = NULL;
+        const Equivalent *used = NULL;
         g_autofree char *native = token.kind == TOKEN_WORD && !token_is_symbol(before, '.')
-                                      ? translate(dialect, token, &end, &foreign)
+                                      ? translate(dialect, token, &end, &used)
                                       : NULL;
 
-        if (native != NULL && list_has(EXACT_CALLS, foreign)) {
+        /* One that has no place for the arguments is only an example for the model. */
+        if (native != NULL && list_has(EXACT_CALLS, used->foreign) && strstr(used->native, "{x}")) {
             g_string_append(g_string_append_len(text, copied, token.start - copied), native);
             copied = end;
         }
