@@ -19,7 +19,8 @@ CREATE TABLE loans (id INTEGER PRIMARY KEY, member_id INTEGER REFERENCES members
 CREATE TABLE reviews (id INTEGER PRIMARY KEY, book_id INTEGER REFERENCES books (id), stars INTEGER);
 CREATE TABLE transfers (id INTEGER PRIMARY KEY, from_town INTEGER REFERENCES towns (id),
     to_town INTEGER REFERENCES towns (id), crates INTEGER);
-CREATE TABLE town_halls (id INTEGER PRIMARY KEY, seats INTEGER);
+CREATE TABLE town_halls (id INTEGER PRIMARY KEY, seats INTEGER, opened TEXT);
+INSERT INTO town_halls VALUES (1, 90, '03/04/2025');
 INSERT INTO towns VALUES (1, 'Ayr', 'North'), (2, 'Bath', 'South');
 INSERT INTO members VALUES (1, 'Ana', 'Ek', 'x', 1), (2, 'Bo', 'Li', 'y', NULL);
 INSERT INTO books VALUES (1, 'Dune', 400, NULL), (2, 'Emma', 300, NULL);
@@ -126,6 +127,8 @@ def test_what_cannot_change_the_meaning_needs_no_telling(ask, sql, rows):
         "SELECT fee * 2 AS pages FROM loans WHERE pages > 12 AND shipped_at IS NULL",
         "SELECT b.name FROM members m RIGHT JOIN books b ON m.book_id = b.id",
         "SELECT town_id FROM town_halls",
+        "SELECT YEAR(seats) FROM town_halls",
+        "SELECT id FROM town_halls WHERE YEAR(opened) = 2025",
     ],
 )
 def test_with_two_readings_or_none_the_error_stands(ask, sql):

@@ -167,6 +167,27 @@ mend_once(const Schema *schema, const Dialect *dialect, Mending *mending)
     return step;
 }
 
+/* Where dates are text, YEAR(d) becomes strftime(), which gives nonsense unless d is in ISO form.
+ */
+static gboolean
+misreads_dates(const Schema *schema, const Dialect *dialect, const char *sql)
+{
+    g_auto(Draft) draft = draft_read(schema, dialect, sql, MAX_MENDED_TOKENS);
+
+    if (draft.outline == NULL)
+        return TRUE;
+    FOR_EACH_POINTER(const Expr, expr, draft.outline->exprs)
+    {
+        const Expr *stored = expr_is(expr, "strftime") ? expr_stored(expr->last) : NULL;
+        const Profile *profile = stored ? &stored->column->profile : NULL;
+
+        if (profile != NULL && profile->rows > profile->nulls &&
+            (profile->date_shape == NULL || !g_str_has_prefix(profile->date_shape, "9999-99-99")))
+            return TRUE;
+    }
+    return FALSE;
+}
+
 Mending *
 mend_statement(const Schema *schema, const Dialect *dialect, const char *sql)
 {
@@ -176,5 +197,8 @@ mend_statement(const Schema *schema, const Dialect *dialect, const char *sql)
 
     for (int count = 0; step == STEP_EDITED && count < MAX_STEPS; count++)
         step = mend_once(schema, dialect, mending);
-    return step == STEP_SOUND && !g_str_equal(mending->sql, sql) ? g_steal_pointer(&mending) : NULL;
+    if (step != STEP_SOUND || g_str_equal(mending->sql, sql) ||
+        (!g_str_equal(translated, sql) && misreads_dates(schema, dialect, mending->sql)))
+        return NULL;
+    return g_steal_pointer(&mending);
 }
