@@ -7,7 +7,7 @@ PYTEST = .venv/bin/pytest -q -rs
 # Less optimisation and debugging detail halve the time that these take to compile.
 SANITIZED = -Dtests=true -Dwerror=true -Db_lundef=false -Doptimization=1 -Ddebug=false -Dc_args=-g1
 
-.PHONY: all page demo install test test-engines test-sanitized lint format bench clean
+.PHONY: all page demo install deb test test-engines test-sanitized lint format bench clean
 .NOTPARALLEL:
 
 all:
@@ -27,6 +27,12 @@ export QUESTION
 install: all
 	meson configure build --prefix='$(abspath $(PREFIX))' --libdir=lib
 	meson install -C build
+
+deb:
+	@scripts/dependencies.sh install build engines page deb
+	@test ! -f build/build.ninja || meson configure build -Dpostgres=enabled -Dmysql=enabled
+	@$(MAKE) --no-print-directory page all
+	@scripts/make-deb.sh build build
 
 .venv/ready: requirements-dev.txt
 	@scripts/dependencies.sh install demo

@@ -61,21 +61,28 @@ executable(
   install: true,
 )
 
-library = shared_library(
-  'askdb',
-  link_whole: core,
-  link_args: '-Wl,--version-script=' + meson.project_source_root() / 'src/api/askdb.map',
-  link_depends: 'src/api/askdb.map',
-  dependencies: dependencies,
-  version: meson.project_version(),
-  install: true,
-)
-install_headers('include/askdb.h')
-import('pkgconfig').generate(
-  name: 'askdb',
-  description: 'Ask a database a question in plain language',
-  libraries: ['-L${libdir}', '-laskdb'],
-)
+library_parts = {
+  'link_whole': core,
+  'link_args': '-Wl,--version-script=' + meson.project_source_root() / 'src/api/askdb.map',
+  'link_depends': files('src/api/askdb.map'),
+  'dependencies': dependencies,
+}
+if get_option('wheel')
+  subdir('python')
+else
+  library = shared_library(
+    'askdb',
+    kwargs: library_parts,
+    version: meson.project_version(),
+    install: true,
+  )
+  install_headers('include/askdb.h')
+  import('pkgconfig').generate(
+    name: 'askdb',
+    description: 'Ask a database a question in plain language',
+    libraries: ['-L${libdir}', '-laskdb'],
+  )
+endif
 
 subdir('bench')
 

@@ -1,6 +1,6 @@
 #!/bin/sh
 # Usage: dependencies.sh check|install GROUP...
-# Names what the groups (build, engines, page, demo, test, lint, bench) lack. "install" also
+# Names what the groups (build, engines, page, demo, deb, test, lint, bench) lack. "install" also
 # installs it, on Debian 12.
 set -eu
 
@@ -33,6 +33,7 @@ page program npm npm
 page program update-ca-certificates ca-certificates
 demo program update-ca-certificates ca-certificates
 demo module ensurepip python3-venv
+deb program dpkg-shlibdeps dpkg-dev
 test program nm binutils
 test program openssl openssl
 test program zsh zsh
