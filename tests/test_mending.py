@@ -146,7 +146,7 @@ def test_a_hidden_key_is_not_joined_on_or_named(ask, model):
     sql = "SELECT fee FROM loans WHERE last_name = 'Li'"
     outcome = ask(sql, ASKDB_HIDE_COLUMNS="loans.member_id", ASKDB_MAX_REPAIRS="1")
     assert "no such column: last_name" in model.last_told(1)
-    assert outcome.json["queries"] == []
+    assert "member_id" not in outcome.out + json.dumps([sent.json for sent in model.requests])
 
 
 def test_it_can_be_turned_off(ask):
