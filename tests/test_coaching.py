@@ -61,6 +61,11 @@ def test_the_date_is_told_only_for_a_question_about_time(ask, model):
     assert "Today is" in model.last_told(2)
 
 
+def test_an_order_to_change_data_keeps_the_instruction_to_refuse(ask, model):
+    assert ask("Delete all the products", "I cannot do that.")["status"] == "declined"
+    assert "say that you cannot" in str(model.requests[0].json)
+
+
 def test_a_statement_that_fits_costs_two_calls(ask):
     answer = ask("How many customers are in Germany?", IN_GERMANY)
     assert (answer["usage"]["model_calls"], answer["warnings"]) == (2, [])

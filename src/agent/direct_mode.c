@@ -155,7 +155,8 @@ gboolean
 run_directly(Run *run, GError **error)
 {
     const char *request = choose_request(run);
-    const gboolean is_for_sql_alone = run_is_coached(run) && request == embedded_direct_question;
+    const gboolean is_for_sql_alone = run_is_coached(run) && request == embedded_direct_question &&
+                                      !question_orders_change(run->question);
 
     run->takes_words = request != embedded_direct_question;
     if (run_is_coached(run))
