@@ -1,7 +1,7 @@
 # Short names for what Meson and the scripts do. docs/development.md describes each.
 
 PREFIX ?= /usr/local
-QUESTION ?= Which 5 countries have the most customers?
+QUESTION ?= How many orders are there for each status?
 C_FILES = $(shell find include src tools examples tests bench -name node_modules -prune -o -name '*.[ch]' -print)
 PYTEST = .venv/bin/pytest -q -rs
 # Less optimisation and debugging detail halve the time that these take to compile.
