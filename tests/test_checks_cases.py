@@ -9,8 +9,8 @@ from tests.support.guard import ENGINES, run_each
 
 GROUPS = "FROM customers GROUP BY country"
 TIED = f"SELECT country {GROUPS} ORDER BY count(*) DESC LIMIT 1"
+# None has a tie, of which any row may be kept.
 RANKINGS = [
-    TIED,
     f"SELECT country,  max( id ) {GROUPS} ORDER BY min(id) DESC LIMIT 2 -- LIMIT 1",
     f"SELECT country, max(id) AS last {GROUPS} ORDER BY last, count(*) LIMIT 1, 1",
     f"SELECT country, max(id) AS last {GROUPS} ORDER BY last LIMIT 50;",
@@ -54,7 +54,7 @@ def test_looking_past_a_limit_changes_no_result(askdb, servers, engine):
         return [without_what_checks_add(outcome) for outcome in outcomes]
 
     as_written = results("0")
-    assert sum(error is None for error, _ in as_written) >= 5
+    assert sum(error is None for error, _ in as_written) >= 4
     assert results("60") == as_written
 
 

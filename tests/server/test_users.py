@@ -17,6 +17,7 @@ ABOUT_A_CONVERSATION = [
     ("POST", f"{OWN}/approval", {"approved": True}, 409),
     ("POST", f"{OWN}/cancel", None, 409),
     ("POST", f"{OWN}/verify", None, 404),
+    ("POST", f"{TURN}/verify", None, 404),
     ("POST", f"{TURN}/rerun", None, 404),
     ("GET", f"{TURN}/export", None, 404),
     ("GET", f"{TURN}/chart", None, 404),
@@ -37,12 +38,14 @@ ABOUT_THE_USER = [
     for method in ("GET", "DELETE")
     for name in ("conversations", "readings")
 ]
+ABOUT_NOBODY = [("POST", f"{API}/chart"), ("GET", f"{API}/settings")]
 
 
 def test_no_route_is_left_out():
     paths = FRAGMENT["paths"]
     routes = {(method.upper(), path) for path in paths for method in paths[path]}
-    assert routes == {case[:2] for case in ABOUT_A_CONVERSATION + ABOUT_A_SESSION + ABOUT_THE_USER}
+    cases = ABOUT_A_CONVERSATION + ABOUT_A_SESSION + ABOUT_THE_USER + ABOUT_NOBODY
+    assert routes == {case[:2] for case in cases}
 
 
 def test_conversations_traces_and_readings(askdb, model):
