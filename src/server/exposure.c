@@ -9,7 +9,27 @@
 
 #define AGREE "If this folder's files are yours, run askdb with \"--config .\"."
 
-static const Setting ACCESS[] = {SETTING_LISTEN, SETTING_PUBLIC_URL, SETTING_ALLOW_HOSTS, SETTING_CORS_ORIGINS, SETTING_REDIS_URL, SETTING_AUDIT_LOG, SETTING_TRUSTED_PROXIES, SETTING_TOKEN, SETTING_NO_SIGN_IN, SETTING_ALLOW_USERS, SETTING_ALLOW_VERIFY, SETTING_ALLOW_DB_HOSTS, SETTING_ALLOW_DB_FOLDERS, SETTING_SECRET_KEY, SETTING_JWT_SECRET_ACCESS_KEY, SETTING_JWT_SECRET_REFRESH_KEY, SETTING_OIDC_ISSUER, SETTING_GOOGLE_REDIRECT_URI, SETTING_MAIL_SERVER,};
+static const Setting ACCESS[] = {
+    SETTING_LISTEN,
+    SETTING_PUBLIC_URL,
+    SETTING_ALLOW_HOSTS,
+    SETTING_CORS_ORIGINS,
+    SETTING_REDIS_URL,
+    SETTING_AUDIT_LOG,
+    SETTING_TRUSTED_PROXIES,
+    SETTING_TOKEN,
+    SETTING_NO_SIGN_IN,
+    SETTING_ALLOW_USERS,
+    SETTING_ALLOW_VERIFY,
+    SETTING_ALLOW_DB_HOSTS,
+    SETTING_ALLOW_DB_FOLDERS,
+    SETTING_SECRET_KEY,
+    SETTING_JWT_SECRET_ACCESS_KEY,
+    SETTING_JWT_SECRET_REFRESH_KEY,
+    SETTING_OIDC_ISSUER,
+    SETTING_GOOGLE_REDIRECT_URI,
+    SETTING_MAIL_SERVER,
+};
 
 char *
 exposure_list_found(const AskdbConfig *config)
@@ -50,10 +70,12 @@ check_audit_log(const AskdbConfig *config, GError **error)
     g_autofree char *name = path ? g_path_get_basename(path) : NULL;
 
     if (name == NULL || config_source(config, SETTING_AUDIT_LOG) == SOURCE_USER ||
-        g_str_has_prefix(path, "/dev/") || (*name != '.' && !g_file_test(path, G_FILE_TEST_IS_SYMLINK)))
+        g_str_has_prefix(path, "/dev/") ||
+        (*name != '.' && !g_file_test(path, G_FILE_TEST_IS_SYMLINK)))
         return TRUE;
     return fail(error, ERROR_CONFIG, AGREE,
-                "will not take audit_log from a file that was found in this folder: it is a link or a hidden file");
+                "will not take audit_log from a file that was found in this folder: it is a link "
+                "or a hidden file");
 }
 
 gboolean
