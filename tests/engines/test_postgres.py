@@ -265,9 +265,12 @@ def test_no_transaction_stays_open_between_statements(driver, postgres):
     sessions = (
         f"SELECT application_name, state FROM pg_stat_activity WHERE datname = '{database.name}'"
     )
-    for statement in ("SELECT 1", "SELECT 1 / 0", "SELECT nothing", postgres.many_rows):
+    for statement in ("SELECT 1", "SELECT 1 / 0", "SELECT nothing"):
         engine(statement)
         assert postgres.admin(sessions) == [["askdb", "idle"]]
+    # A busy server may be slow to stop sending, and askdb then closes the connection.
+    engine(postgres.many_rows)
+    wait_until(lambda: postgres.admin(sessions) in ([["askdb", "idle"]], []))
 
 
 def test_an_administrators_shorter_time_limit_stays(driver, shop):
