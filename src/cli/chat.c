@@ -114,6 +114,9 @@ converse(const Invocation *invocation, Chat *chat)
         askdb_cancel_reset(invocation->cancel);
         g_free(line);
         line = editor_read(editor);
+        /* A Ctrl-C at the prompt may be handled late, and is not meant for this line. */
+        if (has_person && !signals_want_exit())
+            askdb_cancel_reset(invocation->cancel);
     }
     /* A person saw each outcome. A script gets the first failure. */
     return has_person ? EXIT_ANSWERED : status;
