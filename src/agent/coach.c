@@ -63,6 +63,7 @@ ask(Run *run, guint tries, const char *template, const char *observation, const 
     g_autoptr(GString) notes = g_string_new(links);
     const gboolean is_narrow =
         tries >= TRIES_WITH_SCHEMA && run->fit != NULL && fit_has_tables(run->fit);
+    const gboolean has_hints = !text_is_empty(links) || !text_is_empty(advice);
     g_autofree char *text = NULL;
 
     append_time_notes(g_string_append(notes, run->notes->str), run);
@@ -74,9 +75,10 @@ ask(Run *run, guint tries, const char *template, const char *observation, const 
     if (is_narrow)
         run_drop_schema(run);
     /* A request that differs from the last needs no sampling to get another reply. */
-    run->is_repeating = tries > (is_narrow                                       ? TRIES_WITH_SCHEMA
-                                 : text_is_empty(links) && text_is_empty(advice) ? 0
-                                                                                 : 1);
+    if (is_narrow)
+        run->is_repeating = tries > TRIES_WITH_SCHEMA;
+    else
+        run->is_repeating = tries > (has_hints ? 1 : 0);
 }
 
 void
