@@ -112,6 +112,7 @@ fields_block(Fields *fields, char **block, guint *count)
     for (guint i = 0; i < length; i++)
         next_field(fields);
     g_free(*block);
-    *block = g_memdup2(start, (size_t)(fields->at - start));
     *count = fields->is_broken ? 0 : length;
+    bytes = (size_t)(fields->at - start);
+    *block = *count > 0 ? memcpy(g_malloc0(bytes + 1), start, bytes) : NULL;
 }

@@ -23,7 +23,7 @@ void fields_flag(Fields *fields, gboolean *flag);
 void fields_text(Fields *fields, char **text);
 /* Reading adds to @texts. */
 void fields_texts(Fields *fields, GPtrArray *texts);
-/* @count texts in one block, each ended by a NUL. */
+/* @count texts in one block, each ended by a NUL. Reading puts an empty one after them. */
 void fields_block(Fields *fields, char **block, guint *count);
 /* How many items follow: @length when writing, and never more than can be there when reading. */
 guint fields_length(Fields *fields, guint length);

@@ -14,47 +14,6 @@ struct Joins {
     GPtrArray *neighbours; /* of GArray, by place */
 };
 
-static guint
-hash_name(const void *item)
-{
-    const Table *table = item;
-    guint hash = g_str_hash(table->schema);
-
-    for (const char *at = table->name; *at != '\0'; at++)
-        hash = hash * 33 + (guchar)g_ascii_tolower(*at);
-    return hash;
-}
-
-static gboolean
-have_same_name(const void *first, const void *second)
-{
-    const Table *a = first;
-    const Table *b = second;
-
-    return g_str_equal(a->schema, b->schema) && g_str_equal(a->name, b->name);
-}
-
-static gboolean
-have_same_name_in_any_case(const void *first, const void *second)
-{
-    const Table *a = first;
-    const Table *b = second;
-
-    return g_str_equal(a->schema, b->schema) && g_ascii_strcasecmp(a->name, b->name) == 0;
-}
-
-static gboolean
-are_visible(const Table *table, const GPtrArray *names)
-{
-    for (guint i = 0; i < names->len; i++) {
-        const Column *column = table_find_column(table, names->pdata[i]);
-
-        if (column != NULL && column->hidden_source != NULL)
-            return FALSE;
-    }
-    return TRUE;
-}
-
 static void
 link_tables(Joins *joins, guint first, guint second)
 {
@@ -75,8 +34,8 @@ static void
 link_declared_keys(Joins *joins)
 {
     const GPtrArray *tables = joins->schema->tables;
-    g_autoptr(GHashTable) exact = g_hash_table_new(hash_name, have_same_name);
-    g_autoptr(GHashTable) loose = g_hash_table_new(hash_name, have_same_name_in_any_case);
+    g_autoptr(GHashTable) exact = table_set_new(TRUE);
+    g_autoptr(GHashTable) loose = table_set_new(FALSE);
 
     for (guint i = 0; i < tables->len; i++) {
         g_hash_table_add(exact, tables->pdata[i]);
@@ -94,7 +53,8 @@ link_declared_keys(Joins *joins)
             if (target == NULL)
                 target = g_hash_table_lookup(loose, &named);
             if (target != table && joins_find_place(joins, target, &place) &&
-                are_visible(table, key->columns) && are_visible(target, key->target_columns))
+                !table_hides_any(table, key->columns) &&
+                !table_hides_any(target, key->target_columns))
                 link_tables(joins, i, place);
         }
     }

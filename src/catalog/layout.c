@@ -43,53 +43,6 @@ append_names(const Layout *layout, const GPtrArray *names)
     g_string_append_c(layout->text, ')');
 }
 
-static gboolean
-are_visible(const Table *table, const GPtrArray *names)
-{
-    for (guint i = 0; i < names->len; i++) {
-        const Column *column = table_find_column(table, names->pdata[i]);
-
-        if (column != NULL && column->hidden_source != NULL)
-            return FALSE;
-    }
-    return TRUE;
-}
-
-static guint
-hash_table_name(const void *table)
-{
-    guint hash = g_str_hash(((const Table *)table)->schema);
-
-    for (const char *at = ((const Table *)table)->name; *at != '\0'; at++)
-        hash = hash * 33 + ((guchar)*at | 0x20);
-    return hash;
-}
-
-static gboolean
-are_named_alike(const void *first, const void *second)
-{
-    const Table *one = first;
-    const Table *other = second;
-
-    return g_str_equal(one->schema, other->schema) &&
-           g_ascii_strcasecmp(one->name, other->name) == 0;
-}
-
-static gboolean
-are_named_the_same(const void *first, const void *second)
-{
-    return are_named_alike(first, second) &&
-           g_str_equal(((const Table *)first)->name, ((const Table *)second)->name);
-}
-
-/* A set of Table, which another with the same schema and name finds. */
-static GHashTable *
-table_set_new(const Dialect *dialect)
-{
-    return g_hash_table_new(hash_table_name,
-                            dialect->rules->names_keep_case ? are_named_the_same : are_named_alike);
-}
-
 /* NULL unless the key joins visible columns of a listed table. */
 static const Table *
 find_target(const Layout *layout, const Table *table, const ForeignKey *key)
@@ -97,7 +50,8 @@ find_target(const Layout *layout, const Table *table, const ForeignKey *key)
     const Table *target =
         g_hash_table_lookup(layout->listed, &(Table){key->target_schema, key->target});
 
-    return target && are_visible(table, key->columns) && are_visible(target, key->target_columns)
+    return target && !table_hides_any(table, key->columns) &&
+                   !table_hides_any(target, key->target_columns)
                ? target
                : NULL;
 }
@@ -177,7 +131,7 @@ append_heading(const Layout *layout, const Table *table)
 static void
 append_long_keys(const Layout *layout, const Table *table, const GPtrArray *primary)
 {
-    if (primary->len > 1 && are_visible(table, primary)) {
+    if (primary->len > 1 && !table_hides_any(table, primary)) {
         g_string_append(layout->text, "\n  PRIMARY KEY ");
         append_names(layout, primary);
     }
@@ -224,7 +178,7 @@ append_table(const Layout *layout, const Table *table)
 char *
 layout_tables(const Schema *schema, const GPtrArray *tables, const Dialect *dialect, Detail detail)
 {
-    g_autoptr(GHashTable) listed = table_set_new(dialect);
+    g_autoptr(GHashTable) listed = table_set_new(dialect->rules->names_keep_case);
     const Layout layout = {g_string_new(NULL), listed, dialect, detail};
 
     for (guint i = 0; i < schema->tables->len; i++)
@@ -253,7 +207,7 @@ layout_schema(const Schema *schema, const Dialect *dialect, Detail detail)
 GPtrArray *
 layout_find_referrers(const Schema *schema, const Table *target, const Dialect *dialect)
 {
-    g_autoptr(GHashTable) listed = table_set_new(dialect);
+    g_autoptr(GHashTable) listed = table_set_new(dialect->rules->names_keep_case);
     const Layout layout = {NULL, listed, dialect};
     GPtrArray *referrers = g_ptr_array_new();
 

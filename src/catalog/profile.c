@@ -142,7 +142,7 @@ take_values(const Source *source, size_t max_bytes)
             profile->is_complete = FALSE;
         }
     }
-    profile->values = g_memdup2(values->str, values->len);
+    profile->values = g_memdup2(values->str, values->len + 1);
     return values->len;
 }
 
@@ -218,14 +218,20 @@ profile_bytes(const Table *table)
     size_t total = 0;
 
     for (guint i = 0; i < table->columns->len; i++) {
-        const Profile *profile = &((Column *)table->columns->pdata[i])->profile;
-        size_t bytes = 0;
-
-        for (guint j = 0; j < profile->value_count; j++)
-            bytes += strlen(profile->values + bytes) + 1;
-        total += bytes;
+        FOR_EACH_VALUE (value, &((Column *)table->columns->pdata[i])->profile)
+            total += strlen(value) + 1;
     }
     return total;
+}
+
+gboolean
+profile_has_value(const Profile *profile, const char *text)
+{
+    FOR_EACH_VALUE (value, profile) {
+        if (g_str_equal(value, text))
+            return TRUE;
+    }
+    return FALSE;
 }
 
 gboolean

@@ -10,6 +10,11 @@
 /* A longer text is prose, which no question names. */
 #define MAX_VALUE_CHARACTERS 80
 
+/* The values lie one after another, and an empty one ends them. */
+#define FOR_EACH_VALUE(value, profile)                                                             \
+    for (const char *(value) = (profile)->values; (value) != NULL && *(value) != '\0';             \
+         (value) += strlen(value) + 1)
+
 /* Those of @table that may be profiled. Only the ones that can be sampled give values. */
 GPtrArray *profile_columns(const Table *table);
 char *profile_sql(const Table *table, const GPtrArray *columns, const Dialect *dialect, guint rows);
@@ -19,5 +24,6 @@ void profile_take(const GPtrArray *columns, const AskdbQuery *rows, gboolean is_
                   size_t max_bytes);
 /* The size of the values that are kept for @table. */
 size_t profile_bytes(const Table *table);
+gboolean profile_has_value(const Profile *profile, const char *text);
 /* Whether the column repeats a few values, as a status or a country does. */
 gboolean profile_is_category(const Profile *profile);

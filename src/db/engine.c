@@ -48,6 +48,12 @@ engine_for_url(const char *url, GError **error)
 }
 
 gboolean
+engine_reads_file(const Engine *engine)
+{
+    return engine != NULL && engine->usual_ports[0] == 0;
+}
+
+gboolean
 engine_fail_late(double timeout_seconds, GError **error)
 {
     return fail(error, ERROR_TIMEOUT,

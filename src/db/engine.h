@@ -26,6 +26,10 @@ G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(Access, access_clear)
 
 typedef struct {
     const char *const *schemes; /* of its URLs; NULL ends them */
+    /* Where its server listens if the URL does not say: plain, and with TLS. Zeros for an engine
+     * whose URL names a file. */
+    guint usual_ports[2];
+    gboolean has_default_user; /* otherwise its library sends the name of this process's account */
     /* Opens read-only or fails. @url is the setting as the user wrote it. */
     Connection *(*open)(const char *url, const AskdbCancel *cancel, GError **error);
     /* Static. It can depend on the server: MySQL or MariaDB, old or new. */
@@ -61,6 +65,9 @@ extern const Engine CLICKHOUSE_ENGINE;
 
 /* By the scheme of @url. A bare path is SQLite's. */
 const Engine *engine_for_url(const char *url, GError **error);
+
+/* FALSE for NULL. */
+gboolean engine_reads_file(const Engine *engine);
 
 /* What every engine words alike. Both return FALSE. */
 #define READ_ONLY_HINT "askdb only reads: use one SELECT statement."

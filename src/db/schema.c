@@ -187,6 +187,54 @@ table_is_view(const Table *table)
     return table->kind == TABLE_VIEW || table->kind == TABLE_MATERIALIZED_VIEW;
 }
 
+gboolean
+table_hides_any(const Table *table, const GPtrArray *names)
+{
+    for (guint i = 0; i < names->len; i++) {
+        const Column *column = table_find_column(table, names->pdata[i]);
+
+        if (column != NULL && column->hidden_source != NULL)
+            return TRUE;
+    }
+    return FALSE;
+}
+
+static guint
+hash_name(const void *item)
+{
+    const Table *table = item;
+    guint hash = g_str_hash(table->schema);
+
+    for (const char *at = table->name; *at != '\0'; at++)
+        hash = hash * 33 + ((guchar)*at | 0x20);
+    return hash;
+}
+
+static gboolean
+are_named_alike(const void *first, const void *second)
+{
+    const Table *one = first;
+    const Table *other = second;
+
+    return g_str_equal(one->schema, other->schema) &&
+           g_ascii_strcasecmp(one->name, other->name) == 0;
+}
+
+static gboolean
+are_named_the_same(const void *first, const void *second)
+{
+    const Table *one = first;
+    const Table *other = second;
+
+    return g_str_equal(one->schema, other->schema) && g_str_equal(one->name, other->name);
+}
+
+GHashTable *
+table_set_new(gboolean minds_case)
+{
+    return g_hash_table_new(hash_name, minds_case ? are_named_the_same : are_named_alike);
+}
+
 const Table *
 schema_find_table(const Schema *schema, const char *name)
 {

@@ -16,7 +16,7 @@ typedef struct {
     guint texts;      /* rows whose value is text, and not blank */
     guint numbers;    /* of those, the ones that spell a number */
     char *date_shape; /* of nearly all of those, with 9 for a digit: "9999-99-99"; or NULL */
-    char *values;     /* distinct short texts, each ended by a NUL; or NULL */
+    char *values;     /* distinct short texts: see FOR_EACH_VALUE in catalog/profile.h */
     guint value_count;
     gboolean is_complete; /* the whole table was read, and it held no other value */
     /* Of each value, once catalog/values.c has searched them. Any thread may set it, once. */
@@ -136,6 +136,10 @@ void foreign_key_add_pair(ForeignKey *key, const char *column, const char *targe
 GPtrArray *table_add_unique_key(Table *table);
 
 gboolean table_is_view(const Table *table);
+/* Whether one of the columns with these @names is hidden. */
+gboolean table_hides_any(const Table *table, const GPtrArray *names);
+/* An empty set of Table, in which &(Table){schema, name} finds the one of that name. */
+GHashTable *table_set_new(gboolean minds_case);
 
 /* Both ignore ASCII case, and give NULL for an unknown name. */
 const Table *schema_find_table(const Schema *schema, const char *name);

@@ -65,19 +65,6 @@ append_column(Hint *hint, const Table *table, const char *column)
     sql_append_name(g_string_append_c(hint->text, '.'), hint->dialect, column);
 }
 
-static gboolean
-is_hidden_key(const ForeignKey *key, const Table *from, const Table *to)
-{
-    for (guint i = 0; i < key->columns->len; i++) {
-        const Column *own = table_find_column(from, key->columns->pdata[i]);
-        const Column *target = table_find_column(to, key->target_columns->pdata[i]);
-
-        if ((own && own->hidden_source) || (target && target->hidden_source))
-            return TRUE;
-    }
-    return FALSE;
-}
-
 /* Writes the JOIN of @joined, if a key of @from points at @to. */
 static gboolean
 append_join(Hint *hint, const Table *joined, const Table *from, const Table *to)
@@ -85,7 +72,8 @@ append_join(Hint *hint, const Table *joined, const Table *from, const Table *to)
     for (guint i = 0; i < from->foreign_keys->len; i++) {
         const ForeignKey *key = from->foreign_keys->pdata[i];
 
-        if (g_ascii_strcasecmp(key->target, to->name) != 0 || is_hidden_key(key, from, to))
+        if (g_ascii_strcasecmp(key->target, to->name) != 0 || table_hides_any(from, key->columns) ||
+            table_hides_any(to, key->target_columns))
             continue;
         append_table_name(g_string_append(hint->text, " (needs JOIN "), hint->dialect, joined);
         for (guint j = 0; j < key->columns->len; j++) {

@@ -233,6 +233,8 @@ identify(const Connection *handle)
 
 const Engine CLICKHOUSE_ENGINE = {
     .schemes = (const char *const[]){"clickhouse", "clickhousedb", NULL},
+    .usual_ports = {8123, 8443},
+    .has_default_user = TRUE,
     .open = open_connection,
     .dialect = ch_dialect,
     .query = query,

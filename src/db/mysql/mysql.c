@@ -108,6 +108,7 @@ identify(const Connection *handle)
 
 const Engine MYSQL_ENGINE = {
     .schemes = (const char *const[]){"mysql", "mariadb", NULL},
+    .usual_ports = {MARIADB_PORT, MARIADB_PORT},
     .open = my_open,
     .dialect = my_dialect,
     .is_usable = my_is_usable,

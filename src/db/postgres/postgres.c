@@ -97,6 +97,7 @@ identify(const Connection *handle)
 
 const Engine POSTGRES_ENGINE = {
     .schemes = (const char *const[]){"postgres", "postgresql", NULL},
+    .usual_ports = {5432, 5432},
     .open = postgres_open,
     .dialect = dialect,
     .is_usable = postgres_is_usable,
