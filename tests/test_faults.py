@@ -17,6 +17,7 @@ from tests.support.engines import SERVER_ENGINES
 from tests.support.engines.base import PASSWORD
 from tests.support.model import answers_after, call, delta, raw, runs, stream
 from tests.support.program import finish, make_database, wait_until
+from tests.support.redis import Redis
 from tests.support.server import Response
 from tests.support.serving import Served
 from tests.support.stores import StoreFile
@@ -25,6 +26,7 @@ COUNT = "SELECT count(*) AS n FROM orders"
 WELL = answers_after(COUNT, "There are some.")
 ANY_COST = {"ASKDB_MAX_COST": "1000000000000000000"}
 NO_WAIT = {"Retry-After": "0"}
+WORTH_RETRYING = 75
 
 
 class CommandLine:
@@ -44,6 +46,7 @@ class CommandLine:
     def end(self):
         outcome = finish(self.process)
         assert (outcome.status == 0) == (outcome.json["status"] == "answered"), outcome
+        self.exit_status = outcome.status
         assert PASSWORD not in outcome.out + outcome.err
         return outcome.json
 
@@ -120,6 +123,7 @@ def assert_recovers(front, model, earlier="zebra"):
     answer = front.ask("How many orders at last?")
     assert (answer["status"], answer["warnings"]) == ("answered", []), answer
     assert earlier in json.dumps(model.requests[-1].json["messages"])
+    assert earlier in front.askdb("history", "show", front.conversation).out
 
 
 def begin_slow_statement(front, model, server):
@@ -149,7 +153,8 @@ def test_the_database_restarts(askdb, model, start, servers, engine):
     server.stop()
     try:
         for front in fronts:
-            assert_failed(front.end(), "connection", "")
+            assert_failed(front.end(), "connection", "lost")
+        assert fronts[0].exit_status == WORTH_RETRYING
         fronts[1].served.get("/health").assert_problem(503, "database")
     finally:
         server.start()
@@ -162,9 +167,10 @@ def test_the_database_restarts(askdb, model, start, servers, engine):
 @pytest.mark.plain_build
 @pytest.mark.parametrize("engine", SERVER_ENGINES)
 def test_askdb_is_killed(askdb, model, start, store, servers, engine):
-    """Not every engine notices that its client is gone, but each was given the time limit."""
+    """PostgreSQL notices that its client is gone. The others were given the time limit."""
     server = servers(engine)
-    askdb.env |= ANY_COST | {"ASKDB_DB": server.create(server.shop).url, "ASKDB_TIMEOUT": "3"}
+    askdb.env |= ANY_COST | {"ASKDB_DB": server.create(server.shop).url}
+    askdb.env["ASKDB_TIMEOUT"] = "600" if engine == "postgres" else "3"
     fronts = [start(CommandLine), start(Server)]
     for front in fronts:
         begin_slow_statement(front, model, server)
@@ -174,6 +180,16 @@ def test_askdb_is_killed(askdb, model, start, store, servers, engine):
         assert_recovers(front, model)
     assert store.admin("PRAGMA integrity_check") == [["ok"]]
     wait_until(lambda: server.running("fault_of") == 0)
+
+
+def test_askdb_is_killed_while_the_model_writes(model, start, store, kind):
+    front = start(kind)
+    gate = hold_prose(front, model)
+    front.kill()
+    gate.set()
+    front.start()
+    assert_recovers(front, model)
+    assert store.admin("PRAGMA integrity_check") == [["ok"]]
 
 
 def test_the_model_stalls_sends_rubbish_or_cuts_its_stream(askdb, model, start, kind):
@@ -195,6 +211,7 @@ def test_the_model_stalls_sends_rubbish_or_cuts_its_stream(askdb, model, start, 
         answer = front.ask()
         assert_failed(answer, "provider", cause)
         assert ([query["sql"] for query in answer["queries"]], answer["answer"]) == ([COUNT], "")
+        assert kind is Server or cause != "cut off" or front.exit_status == WORTH_RETRYING
     assert_recovers(front, model)
 
 
@@ -246,6 +263,17 @@ def test_a_store_on_a_server_goes_away_from_the_command_line(askdb, model, start
     assert "store" in front.ask()["error"]["message"]
     postgres.admin(f"ALTER DATABASE {database.name} ALLOW_CONNECTIONS true")
     assert_recovers(front, model)
+
+
+def test_the_command_line_does_without_redis(askdb, model, start):
+    with Redis() as redis:
+        askdb.env["REDIS_URL"] = redis.url
+        front = start(CommandLine)
+        gate = hold_prose(front, model)
+        redis.stop()
+        gate.set()
+        assert front.end()["warnings"] == []
+        assert_recovers(front, model)
 
 
 def test_a_database_file_is_replaced(askdb, model, start, kind):

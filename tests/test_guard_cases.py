@@ -95,7 +95,14 @@ def test_an_outsized_statement_is_refused_by_name(askdb, guarded, sql, cause):
     askdb("sql", "--db", guarded.url, "-", stdin=sql).assert_fails(1, cause)
 
 
-def test_postgres_runs_nothing_that_has_no_tree(askdb, postgres):
-    outcome = askdb("sql", "--db", shared_database(postgres).url, "SELECT TOP 5 id FROM orders")
-    outcome.assert_fails(1, 'cannot parse: syntax error at or near "5"')
-    assert "LIMIT" in outcome.err
+def test_a_typo_is_a_mistake_to_correct_and_never_reaches_postgres(askdb, postgres):
+    database = shared_database(postgres)
+    typos = ["SELECT TOP 5 id AS typo FROM orders", "SELEC typo", "SELECT 'typo, never closed"]
+    errors = [result["error"] for result in run_each(askdb, database.url, typos)]
+    assert [error["code"] for error in errors] == ["query"] * 3
+    assert errors[0]["message"] == 'syntax error at or near "5"'
+    assert "LIMIT" in errors[0]["hint"]
+    assert "version 15" in errors[1]["hint"]
+    run_each(askdb, database.url, ["SELECT id AS misspelt FROM ordrs"])
+    log = (postgres.folder / "log").read_text()
+    assert ("misspelt" in log, "typo" in log) == (True, False)

@@ -6,6 +6,16 @@
 #define ALWAYS_ALLOWED_ROWS 5e7
 #define ALLOWED_MULTIPLE 100
 
+void
+estimate_add(Estimate *estimate, double rows, const char *reason)
+{
+    estimate->rows_handled += rows;
+    if (rows > estimate->largest_step) {
+        estimate->largest_step = rows;
+        estimate->reason = reason;
+    }
+}
+
 double
 cost_limit(const Estimate *estimate, const QueryLimits *limits)
 {

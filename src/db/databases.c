@@ -1,6 +1,6 @@
 #include "db/databases.h"
 
-#include "db/wire.h"
+#include "db/conventions.h"
 #include "sql/lexer.h"
 
 const char *

@@ -3,12 +3,6 @@
 
 #include "db/engine.h"
 
-/* For both engines' plans: the share of rows that is taken to equal a constant, and reasons. */
-#define SHARE_OF_EQUALITY 0.005
-#define REASON_CROSS "a join without a condition"
-#define REASON_ALL_PAIRS "a join that compares every pair of rows"
-#define REASON_REPEATED_SUBQUERY "a subquery that runs again for every row"
-
 /* Which of a server's databases a catalog covers. */
 typedef struct {
     char *current;     /* or NULL */

@@ -1,8 +1,8 @@
 #include "db/grants.h"
 
 #include "base/text.h"
+#include "db/conventions.h"
 #include "db/databases.h"
-#include "db/wire.h"
 
 #define MAX_RIGHT_CHARACTERS 200
 /* By their first word. Any other right counts as a write, since servers keep adding them. */

@@ -1,6 +1,5 @@
 #include "guard/trial.h"
 
-#include "sql/equivalents.h"
 #include "sql/statement.h"
 
 static void
@@ -95,7 +94,8 @@ guard_new(Schema *schema, const Dialect *dialect, const Policy *policy)
         add_table(guard, schema->tables->pdata[i], NULL);
     for (guint i = 0; i < schema->unlisted->len; i++)
         add_table(guard, schema->unlisted->pdata[i], NULL);
-    for (const SecretTables *secrets = guard->rules->secret_tables; secrets->names; secrets++)
+    for (const SecretTables *secrets = guard->rules->secret_tables;
+         secrets != NULL && secrets->names != NULL; secrets++)
         add_secret_tables(guard, secrets);
     for (guint i = 0; i < schema->routines->len; i++) {
         Routine *routine = schema->routines->pdata[i];
@@ -119,23 +119,9 @@ guard_free(Guard *guard)
     g_free(guard);
 }
 
+/* @unread is why the engine's own parser gave no @tree: a syntax error, which is passed on. */
 static gboolean
-refuse_unparsed(const Tokens *tokens, const GError *cause, GError **error)
-{
-    g_autofree char *equivalents = sql_suggest_equivalents(tokens->dialect, tokens->sql);
-
-    fail(error, ERROR_REFUSED, NULL, "cannot run a statement that askdb cannot parse: %s",
-         cause->message);
-    error_set_hint(error,
-                   "%s%sCheck it against %s's syntax. If it uses a form that is newer than "
-                   "version 15, say it in an older way.",
-                   equivalents, *equivalents ? " " : "", tokens->dialect->name);
-    return FALSE;
-}
-
-/* @unread is why the engine's own parser gave no @tree. */
-static gboolean
-judge_form(const Trial *trial, const Tokens *tokens, const Tree *tree, const GError *unread,
+judge_form(const Trial *trial, const Tokens *tokens, const Tree *tree, GError **unread,
            GError **error)
 {
     /* A view's query is the server's own text, and is a read by construction. */
@@ -143,12 +129,16 @@ judge_form(const Trial *trial, const Tokens *tokens, const Tree *tree, const GEr
         return TRUE;
     if (tree != NULL)
         return inspect_tree(tree, error);
-    if (unread == NULL && !trial->guard->rules->has_authorizer)
+    if (*unread == NULL && !trial->guard->rules->has_authorizer)
         return screen_statement(tokens, error);
     /* A write is refused as one, whatever columns it names and however it is misspelt. */
     if (sql_changes_data(tokens->dialect, tokens->sql))
         return refuse_statement(tokens, NULL, error);
-    return unread == NULL || refuse_unparsed(tokens, unread, error);
+    /* The parser's word for its full stack. */
+    if (*unread != NULL && g_str_has_prefix((*unread)->message, "memory exhausted"))
+        return fail(error, ERROR_REFUSED, "Split long chains of operators.",
+                    "cannot run a statement whose parts are nested so deep");
+    return *unread == NULL || fail_with(error, unread);
 }
 
 /* As against DESCRIBE t, which EXPLAIN t also means. */
@@ -174,7 +164,7 @@ judge_query(Trial *trial, const char *sql, Lineage *lineage, GError **error)
         return FALSE;
     if (error_is(unread, ERROR_REFUSED))
         return fail_with(error, &unread);
-    if (!judge_form(trial, tokens, tree, unread, error) ||
+    if (!judge_form(trial, tokens, tree, &unread, error) ||
         !(tree ? judge_calls_in_tree(trial, tree, error)
                : judge_calls_in_tokens(trial, tokens, error)) ||
         !judge_columns(trial, tokens, tree, lineage, error))

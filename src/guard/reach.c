@@ -10,11 +10,12 @@
     "FROM INTO AS EXCEPT APPLY REPLACE LIKE ILIKE WHERE PREWHERE GROUP HAVING WINDOW QUALIFY "     \
     "ORDER LIMIT OFFSET FETCH UNION INTERSECT SETTINGS FORMAT"
 
-typedef enum {
+/* What a tree took a token for. */
+enum {
     SEEN_AS_NOTHING,
     SEEN_AS_COLUMN,
     SEEN_AS_TABLE
-} Sighting;
+};
 
 typedef struct {
     const Trial *trial;

@@ -105,7 +105,8 @@ screen_phrases(const Rules *rules, const Token *at, gboolean is_body, GError **e
 {
     const Phrase *phrase = rules->phrases;
 
-    if (at->kind != TOKEN_SYMBOL && (at->kind != TOKEN_WORD || token_is_field(at)))
+    if (phrase == NULL ||
+        (at->kind != TOKEN_SYMBOL && (at->kind != TOKEN_WORD || token_is_field(at))))
         return TRUE;
     while (phrase->pattern != NULL && !tokens_match(at, phrase->pattern))
         phrase++;

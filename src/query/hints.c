@@ -142,7 +142,7 @@ explain_unknown_column(Hint *hint, const char *name, const char *bare)
         g_string_append(hint->text, i == 0 ? "Did you mean " : " or ");
         append_reachable_column(hint, nearest.best[i].table, nearest.best[i].column);
     }
-    g_string_append_c(hint->text, '?');
+    g_string_append(hint->text, nearest.count > 0 ? "?" : "Every column is hidden.");
     append_sought_tables(hint, name, bare);
 }
 
@@ -221,6 +221,8 @@ hint_for_fault(GError **error, const Schema *schema, const Dialect *dialect, con
         g_string_printf(text, "Use %s's syntax, and put names with spaces in %s. %s", dialect->name,
                         dialect->syntax->name_quote == '"' ? "double quotes" : "backticks",
                         dialect->idioms);
+        if (dialect->rules->has_own_tree)
+            g_string_append(text, " askdb may not know a form that is newer than version 15.");
         break;
     case FAULT_AGGREGATE:
         g_string_assign(text, "Filter on an aggregate in HAVING, after GROUP BY. To aggregate an "

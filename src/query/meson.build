@@ -1,5 +1,6 @@
 library_sources += files(
   'executor.c',
+  'executor_schema.c',
   'finder.c',
   'hints.c',
   'profiler.c',

@@ -5,7 +5,7 @@ from functools import cache
 import pytest
 
 from tests.engines.test_conformance_reading import by_name
-from tests.engines.test_cost import ACCIDENTS, REPORTS, stopped
+from tests.engines.test_cost import ACCIDENTS, IN_SUBQUERIES, REPORTS, stopped
 
 CATALOG = r"""
 CREATE TABLE `订单` (
@@ -158,6 +158,7 @@ def test_accidents_are_stopped_and_reports_are_not(driver, modern):
     database = modern.create(modern.numbers.format(name="numbers", count=30000) + ";\n" + FIRM)
     accidents = [
         *ACCIDENTS,
+        *IN_SUBQUERIES,
         "SELECT 1 FROM people WHERE id IN (SELECT pay + day FROM people, sales)",
         "SELECT sum(amount) FROM people LEFT JOIN sales ON 1 = 1",
         "SELECT sum(amount) FROM people LEFT JOIN sales ON pay < amount",

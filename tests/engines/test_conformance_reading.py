@@ -106,8 +106,7 @@ def test_comments_and_semicolons(sql, text):
 )
 def test_hints_fit_the_fault(sql, server, wrong, hint):
     error = sql(wrong).json["error"]
-    # What the guard cannot parse never reaches PostgreSQL.
-    assert error["code"] == ("refused" if "cannot parse" in error["message"] else "query")
+    assert error["code"] == "query"
     assert hint.format(title=server.title) in error["hint"]
 
 

@@ -36,6 +36,15 @@ ACCIDENTS = [
     "SELECT 1 UNION ALL SELECT count(*) FROM people, sales",
     "SELECT (SELECT count(*) FROM people, sales)",
 ]
+IN_SUBQUERIES = [
+    "WITH p AS (SELECT pay FROM people) SELECT (SELECT sum(pay + day) FROM p, sales)",
+    "WITH p AS (SELECT pay FROM people), q AS (SELECT (SELECT sum(pay + day) FROM p, sales) AS n) "
+    "SELECT n FROM q",
+    "SELECT 1 WHERE EXISTS (SELECT team FROM people, sales GROUP BY team HAVING sum(day) < 0)",
+    "SELECT sum(n + pay) FROM people, (SELECT day AS n FROM sales UNION ALL SELECT 1) AS u",
+    "SELECT sum(day + pay) FROM people, (SELECT day FROM sales LIMIT 15000) AS u",
+    "SELECT sum(n + pay) FROM people, (SELECT rank() OVER (ORDER BY day) AS n FROM sales) AS u",
+]
 # Before its first ANALYZE, PostgreSQL guesses far too few rows for these.
 SUBTLE_ACCIDENTS = [
     "SELECT name, sum(day) FROM people p, sales WHERE p.id = p.id GROUP BY 1 ORDER BY 2 LIMIT 5",
@@ -57,6 +66,12 @@ REPORTS = [
     "WITH n AS MATERIALIZED (SELECT i + 1 AS j FROM numbers) "
     "SELECT count(*) FROM n a JOIN n b ON a.j = b.j JOIN n c ON c.j = b.j JOIN n d ON d.j = c.j",
     "SELECT count(*) FROM far_apart a, far_apart b",
+    "SELECT count(*) FROM sales, (SELECT pay FROM people, sales LIMIT 10) AS few",
+    "SELECT count(*) FROM sales, (SELECT pay FROM people WHERE name = 'p7' UNION ALL "
+    "SELECT pay FROM people WHERE name = 'p8') AS two",
+    "WITH teams AS (SELECT team FROM people GROUP BY team) "
+    "SELECT count(*) FROM sales, (SELECT team FROM teams UNION ALL SELECT 99) AS u",
+    "SELECT count(*) FROM people JOIN (SELECT day FROM sales UNION ALL SELECT 1) AS u ON pay = day",
 ]
 
 
@@ -81,7 +96,7 @@ def stopped(engine, statements):
     ("engine", "is_analysed", "accidents"),
     [
         ("postgres", False, ACCIDENTS),
-        ("postgres", True, ACCIDENTS + SUBTLE_ACCIDENTS),
+        ("postgres", True, ACCIDENTS + SUBTLE_ACCIDENTS + IN_SUBQUERIES),
         # SQLite gives all but the plain ones a trial of a second or so, which is run only once.
         pytest.param("sqlite", False, ACCIDENTS + SUBTLE_ACCIDENTS, marks=pytest.mark.plain_build),
         ("sqlite", True, PLAIN_ACCIDENTS),
@@ -115,6 +130,11 @@ def test_a_parallel_plan_counts_every_worker(driver, postgres):
     assert stopped(engine, accidents + REPORTS) == dict.fromkeys(accidents, "cost")
     rows = int(re.search(r"about (\d+) rows", engine(ACCIDENTS[0])["error"]["message"])[1])
     assert 0.5 < rows / 20000**2 < 2
+
+
+def test_exists_ends_at_its_first_row(driver, postgres):
+    engine = driver(firm(postgres, True).url)
+    assert engine("SELECT EXISTS (SELECT 1 FROM people, sales)")["rows"] == [[True]]
 
 
 def test_a_not_in_that_outgrows_memory_is_told_its_remedy(driver, postgres):

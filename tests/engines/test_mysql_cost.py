@@ -4,7 +4,7 @@ from functools import cache
 
 import pytest
 
-from tests.engines.test_cost import ACCIDENTS, REPORTS, TABLES, stopped
+from tests.engines.test_cost import ACCIDENTS, IN_SUBQUERIES, REPORTS, TABLES, stopped
 from tests.support.engines.base import PASSWORD
 
 REPEATED = "SELECT sum((SELECT count(*) FROM people b WHERE b.pay > a.pay)) FROM people a"
@@ -22,6 +22,8 @@ MORE_REPORTS = [
     "SELECT count(*) FROM flags a WHERE EXISTS (SELECT 1 FROM flags b WHERE b.flag = a.flag)",
     "SELECT (SELECT count(*) FROM people b WHERE b.pay > a.pay) FROM people a ORDER BY pay LIMIT 3",
     "SELECT * FROM people, sales LIMIT 20, 10",
+    "SELECT sum(pay) FROM (SELECT row_number() OVER (ORDER BY day) AS n FROM sales) AS ranked, "
+    "people WHERE n <= 3",
     "SELECT count(b.i) FROM numbers a LEFT JOIN numbers b ON a.i = b.i",
     "SELECT DISTINCT name FROM people WHERE NOT CONCAT(team) IN (SELECT DISTINCT note FROM flags)",
     "SELECT count(*) FROM information_schema.TABLES WHERE TABLE_SCHEMA = DATABASE()",
@@ -41,7 +43,7 @@ def firm(server):
 
 
 def test_accidents_are_stopped_and_reports_are_not(driver, mysql):
-    accidents = ACCIDENTS + MORE_ACCIDENTS
+    accidents = ACCIDENTS + IN_SUBQUERIES + MORE_ACCIDENTS
     reports = [sql for sql in REPORTS if "MATERIALIZED" not in sql] + MORE_REPORTS
     outcomes = stopped(driver(firm(mysql).url), accidents + reports)
     assert outcomes == dict.fromkeys(accidents, "cost")

@@ -1,8 +1,8 @@
 /* catalog.c: read tables, views, dictionaries, columns and functions from the system database. */
 #include "base/text.h"
 #include "db/clickhouse/connection.h"
+#include "db/conventions.h"
 #include "db/databases.h"
-#include "db/wire.h"
 #include "sql/names.h"
 
 #define DATABASES_SQL                                                                              \
@@ -123,8 +123,9 @@ find_outer_word(const Dialect *dialect, const char *sql, const char *words)
     return token;
 }
 
-const char *
-ch_view_query(const Dialect *dialect, const char *create)
+/* The query in a view's or a function's CREATE statement, or NULL. */
+static const char *
+find_query(const Dialect *dialect, const char *create)
 {
     const Token as = find_outer_word(dialect, create, "AS");
 
@@ -135,7 +136,7 @@ ch_view_query(const Dialect *dialect, const char *create)
 static char *
 read_definition(const Dialect *dialect, const char *create)
 {
-    const char *query = ch_view_query(dialect, create);
+    const char *query = find_query(dialect, create);
     Token word = {.end = query};
 
     while (query != NULL &&
@@ -293,7 +294,7 @@ take_functions(const Reader *reader, Schema *schema)
         if (find_outer_word(dialect, create, "LANGUAGE AS").kind == TOKEN_END ||
             token_is_word(find_outer_word(dialect, create, "LANGUAGE AS"), "LANGUAGE"))
             continue;
-        routine->body = schema_text(ch_view_query(dialect, create));
+        routine->body = schema_text(find_query(dialect, create));
         routine->body_kind = routine->body ? BODY_SQL : BODY_OPAQUE;
     }
 }

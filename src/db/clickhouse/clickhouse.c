@@ -3,8 +3,8 @@
  * Requests name no session, so nothing of one statement reaches the next. */
 #include "base/cancel.h"
 #include "db/clickhouse/connection.h"
+#include "db/conventions.h"
 #include "db/databases.h"
-#include "db/wire.h"
 #include "sql/lexer.h"
 
 #include <math.h>

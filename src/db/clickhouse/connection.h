@@ -98,8 +98,6 @@ char *ch_fingerprint(Connection *handle, const SchemaScope *scope, const AskdbCa
                      GError **error);
 Schema *ch_read_schema(Connection *handle, const SchemaScope *scope, const AskdbCancel *cancel,
                        GError **error);
-/* The query in a view's CREATE statement, or NULL. */
-const char *ch_view_query(const Dialect *dialect, const char *create);
 
 /* plan.c: the cost gate. A server without EXPLAIN has none. */
 gboolean ch_check_plan(ChConnection *connection, const char *sql, const QueryLimits *limits,

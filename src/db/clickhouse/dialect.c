@@ -1,6 +1,6 @@
 /* dialect.c: how ClickHouse's SQL differs from other engines'. */
 #include "db/clickhouse/connection.h"
-#include "db/wire.h"
+#include "db/conventions.h"
 
 /* It reserves few words, but these are misread in some place or other. */
 static const char KEYWORDS[] =

@@ -2,7 +2,7 @@
 #include "base/cancel.h"
 #include "base/text.h"
 #include "db/clickhouse/connection.h"
-#include "db/wire.h"
+#include "db/conventions.h"
 
 #define MAX_MESSAGE_CHARACTERS 500
 #define PORT_HINT "Check the host and port: HTTP is usually on 8123 or 8443."

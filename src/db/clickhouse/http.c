@@ -1,7 +1,7 @@
 /* http.c: send one statement to ClickHouse's HTTP interface, and stream its reply to rows.c. */
 #include "base/cancel.h"
 #include "db/clickhouse/connection.h"
-#include "db/wire.h"
+#include "db/conventions.h"
 
 #include <math.h>
 

@@ -11,5 +11,3 @@ library_sources += files(
   'profile.c',
   'rows.c',
 )
-# The MySQL engine shares these.
-library_sources += files('../databases.c', '../grants.c', '../wire.c')

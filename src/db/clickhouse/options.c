@@ -2,8 +2,8 @@
 #include "base/error.h"
 #include "base/text.h"
 #include "db/clickhouse/connection.h"
+#include "db/conventions.h"
 #include "db/url.h"
-#include "db/wire.h"
 #include "sql/names.h"
 
 #define DEFAULT_CONNECT_SECONDS 5

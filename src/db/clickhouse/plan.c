@@ -9,6 +9,7 @@
 #include "base/text.h"
 #include "db/clickhouse/connection.h"
 #include "db/databases.h"
+#include "db/subqueries.h"
 #include "sql/lexer.h"
 #include "sql/names.h"
 
@@ -19,7 +20,6 @@
     "SELECT concat(database, '.', name) AS n, total_rows FROM system.tables WHERE n IN (''"
 #define GRANULE_ROWS 8192
 #define SHARE_OF_OTHER_FILTER (1.0 / 3)
-#define MAX_SUBQUERIES 8
 
 typedef struct {
     ChConnection *connection;
@@ -33,18 +33,10 @@ typedef struct {
     Estimate estimate;
 } Tally;
 
-static const char *
-text(const json_t *node, const char *key)
-{
-    const char *value = json_string_value(json_object_get(node, key));
-
-    return value ? value : "";
-}
-
 static gboolean
 is_step(const json_t *node, const char *types)
 {
-    return list_has(types, text(node, "Node Type"));
+    return list_has(types, member_text(node, "Node Type"));
 }
 
 /* Whether something must equal a constant. The name of a column starts with __table. */
@@ -71,7 +63,7 @@ share_kept(const char *condition)
 static double
 visit_source(Tally *tally, const json_t *node, double wanted)
 {
-    const char *table = text(node, "Description");
+    const char *table = member_text(node, "Description");
     const json_t *filter =
         json_object_get(json_object_get(node, "Prewhere info"), "Prewhere filter");
     const json_t *size = json_object_get(tally->sizes, table);
@@ -83,7 +75,7 @@ visit_source(Tally *tally, const json_t *node, double wanted)
         rows = MIN(rows, json_number_value(size));
     tally->estimate.rows_read += rows;
     tally->estimate.rows_handled += MIN(rows, wanted);
-    return MAX(rows * share_kept(text(filter, "Prewhere filter column")), 1);
+    return MAX(rows * share_kept(member_text(filter, "Prewhere filter column")), 1);
 }
 
 static double
@@ -99,11 +91,11 @@ wanted_of_inputs(const json_t *node, double wanted)
 static gboolean
 makes_every_pair(const json_t *node)
 {
-    if (is_step(node, "Join") && list_has("CROSS COMMA", text(node, "Type")))
+    if (is_step(node, "Join") && list_has("CROSS COMMA", member_text(node, "Type")))
         return TRUE;
-    return g_str_equal(text(node, "Strictness"), "ALL") &&
+    return g_str_equal(member_text(node, "Strictness"), "ALL") &&
            (is_step(node, "BlockNestedLoopJoin") ||
-            g_str_equal(text(node, "Constant expression value"), "true"));
+            g_str_equal(member_text(node, "Constant expression value"), "true"));
 }
 
 /* Gives the rows that the step yields, of which no more than @wanted are asked for. */
@@ -133,7 +125,8 @@ visit(Tally *tally, const json_t *node, double wanted) /* NOLINT(misc-no-recursi
         return 1;
     if (is_step(node, "Limit"))
         return MIN(largest, wanted_of_inputs(node, INFINITY));
-    return MAX((is_step(node, "Union") ? sum : largest) * share_kept(text(node, "Filter Column")),
+    return MAX((is_step(node, "Union") ? sum : largest) *
+                   share_kept(member_text(node, "Filter Column")),
                1);
 }
 
@@ -172,9 +165,9 @@ read_sizes(const Gate *gate, json_t *sizes, GError **error)
 }
 
 static gboolean
-check_plan(const Gate *gate, const char *sql, int length, GError **error)
+check_plan(const Gate *gate, const char *sql, GError **error)
 {
-    g_autofree char *request = g_strdup_printf(EXPLAIN "%.*s", length, sql);
+    g_autofree char *request = g_strconcat(EXPLAIN, sql, NULL);
     g_autoptr(GError) cause = NULL;
     g_autoptr(AskdbQuery) reply = ask(gate, request, &cause);
     g_autoptr(json_t) sizes = json_object();
@@ -190,45 +183,21 @@ check_plan(const Gate *gate, const char *sql, int length, GError **error)
            error_is(cause, ERROR_REFUSED_WRITE) || fail_with(error, &cause);
 }
 
-/* A subquery that stands for values is left out of the plan, and runs while that is made. So each
- * is weighed by itself first, inner ones before outer. */
-static gboolean
-check_subqueries(const Gate *gate, const char *sql, GError **error)
-{
-    const Dialect *dialect = ch_dialect(gate->connection);
-    g_autoptr(GPtrArray) starts = g_ptr_array_new(); /* of each open bracket; NULL for the others */
-    Token before = lex_code(dialect, sql);
-    int checked = 0;
-
-    for (Token token = before; token.kind != TOKEN_END && checked < MAX_SUBQUERIES;
-         before = token, token = lex_code(dialect, token.end)) {
-        const char *start = NULL;
-
-        if (token_is_symbol(token, '(')) {
-            const gboolean is_value = token.start != before.start &&
-                                      !token_is_one_of(before, "FROM JOIN AS EXISTS") &&
-                                      token_is_one_of(lex_code(dialect, token.end), "SELECT WITH");
-
-            g_ptr_array_add(starts, is_value ? (char *)token.end : NULL);
-        } else if (token_is_symbol(token, ')') && starts->len > 0) {
-            start = g_ptr_array_steal_index(starts, starts->len - 1);
-        }
-        checked += start != NULL;
-        if (start != NULL && !check_plan(gate, start, (int)(token.start - start), error))
-            return FALSE;
-    }
-    return TRUE;
-}
-
 gboolean
 ch_check_plan(ChConnection *connection, const char *sql, const QueryLimits *limits, gint64 deadline,
               const AskdbCancel *cancel, GError **error)
 {
     const Gate gate = {connection, limits, deadline, cancel};
     const Token first = lex_code(ch_dialect(connection), sql);
+    g_autoptr(GPtrArray) subqueries = NULL;
 
     if (connection->major_version < CH_MODERN_VERSION || isinf(limits->max_cost) ||
         !(token_is_one_of(first, "SELECT WITH FROM") || token_is_symbol(first, '(')))
         return TRUE;
-    return check_subqueries(&gate, sql, error) && check_plan(&gate, sql, (int)strlen(sql), error);
+    subqueries = subqueries_list(ch_dialect(connection), sql);
+    for (guint i = 0; i < subqueries->len; i++) {
+        if (!check_plan(&gate, subqueries->pdata[i], error))
+            return FALSE;
+    }
+    return check_plan(&gate, sql, error);
 }

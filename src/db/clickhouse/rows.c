@@ -1,6 +1,6 @@
 #include "db/clickhouse/rows.h"
 
-#include "db/wire.h"
+#include "db/conventions.h"
 
 #define MAX_ERROR_BYTES 65536
 #define MAX_HEADING_BYTES 16000000

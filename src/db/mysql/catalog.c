@@ -1,9 +1,9 @@
 /* catalog.c: read tables, views, columns, keys and functions from information_schema. */
 #include "base/error.h"
 #include "base/text.h"
+#include "db/conventions.h"
 #include "db/databases.h"
 #include "db/mysql/connection.h"
-#include "db/wire.h"
 
 #define DATABASES_SQL                                                                              \
     "SELECT SCHEMA_NAME FROM information_schema.SCHEMATA WHERE SCHEMA_NAME NOT IN "                \

@@ -56,6 +56,8 @@ AskdbQuery *my_fetch(MyConnection *connection, const char *sql, const QueryLimit
                      GError **error);
 /* For askdb's own statements. */
 AskdbQuery *my_read(MyConnection *connection, const char *sql, GError **error);
+/* Of the last statement: a level, a code and a message each. */
+AskdbQuery *my_read_warnings(MyConnection *connection, GError **error);
 
 /* values.c */
 void my_add_column(AskdbQuery *result, const MYSQL_FIELD *field);

@@ -1,6 +1,6 @@
 /* dialect.c: how the SQL of MySQL and MariaDB differs from other engines'. */
+#include "db/conventions.h"
 #include "db/mysql/connection.h"
-#include "db/wire.h"
 
 #define FIRST_MYSQL_WITH_WINDOWS 80000
 

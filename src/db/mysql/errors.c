@@ -1,8 +1,8 @@
 /* errors.c: say what a MySQL error means for the user, and which fault a statement has. */
 #include "base/cancel.h"
 #include "base/error.h"
+#include "db/conventions.h"
 #include "db/mysql/connection.h"
-#include "db/wire.h"
 
 #include <errmsg.h>
 #include <mysqld_error.h>

@@ -17,6 +17,7 @@ if mariadb.found()
     'option_files.c',
     'options.c',
     'plan.c',
+    'plan_text.c',
     'session.c',
     'values.c',
   )

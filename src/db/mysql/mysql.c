@@ -1,8 +1,8 @@
 /* mysql.c: the MySQL and MariaDB engine's table, and the steps that a statement goes through. */
 #include "base/error.h"
+#include "db/conventions.h"
 #include "db/databases.h"
 #include "db/mysql/connection.h"
-#include "db/wire.h"
 #include "sql/statement.h"
 
 #include <math.h>
@@ -57,8 +57,7 @@ check_whole(MyConnection *connection, GError **error)
 
     if (connection->was_abandoned || mysql_warning_count(connection->mysql) == 0)
         return TRUE;
-    /* Without a LIMIT the row cap would apply, and a SET to lift that would clear the warnings. */
-    warnings = my_read(connection, "SHOW WARNINGS LIMIT 65535", error);
+    warnings = my_read_warnings(connection, error);
     for (size_t row = 0; warnings != NULL && row < askdb_query_row_count(warnings); row++) {
         const double code = askdb_query_value_number(warnings, row, 1);
 

@@ -1,8 +1,8 @@
 /* open.c: connect to a MySQL or MariaDB server, and learn what each session must restore. */
 #include "base/error.h"
+#include "db/conventions.h"
 #include "db/databases.h"
 #include "db/mysql/connection.h"
-#include "db/wire.h"
 #include "sql/names.h"
 
 #include <fcntl.h>

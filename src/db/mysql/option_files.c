@@ -2,8 +2,8 @@
  *
  * The library's own reader is not used: it passes over ssl-mode, lets a file override the URL,
  * and would turn on several statements or LOCAL INFILE if a file said so. */
+#include "db/conventions.h"
 #include "db/mysql/options.h"
-#include "db/wire.h"
 
 #include <glob.h>
 #include <sys/stat.h>

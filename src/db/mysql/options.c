@@ -2,8 +2,8 @@
 
 #include "base/error.h"
 #include "base/text.h"
+#include "db/conventions.h"
 #include "db/url.h"
-#include "db/wire.h"
 #include "sql/names.h"
 
 #include <mysql.h>

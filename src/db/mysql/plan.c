@@ -5,18 +5,18 @@
  * than an accident that the time limit ends. */
 #include "base/error.h"
 #include "base/text.h"
+#include "db/conventions.h"
 #include "db/databases.h"
 #include "db/mysql/connection.h"
-#include "db/wire.h"
+#include "db/mysql/plan_text.h"
+#include "db/subqueries.h"
 
 #include <math.h>
 
 #define LARGEST_TABLE_SQL                                                                          \
     "SELECT MAX(TABLE_ROWS) FROM information_schema.TABLES "                                       \
     "WHERE TABLE_SCHEMA = IFNULL(DATABASE(), TABLE_SCHEMA)"
-#define AGGREGATES                                                                                 \
-    "COUNT SUM AVG MIN MAX GROUP_CONCAT JSON_ARRAYAGG JSON_OBJECTAGG STD STDDEV STDDEV_POP "       \
-    "STDDEV_SAMP VARIANCE VAR_POP VAR_SAMP BIT_AND BIT_OR BIT_XOR"
+#define SUBQUERY_TABLE "<derived"
 #define UNCONDITIONAL_JOIN "hash join (no condition)"
 #define TREE_INDENT 4
 /* What MySQL, and MariaDB, report as the percentage that passes a filter without statistics. */
@@ -26,10 +26,9 @@
 
 typedef struct {
     AskdbQuery *steps;
-    AskdbQuery *tree;     /* MySQL's other form, if a hash join needs it; or NULL */
-    double outer_limit;   /* the rows after which the outermost SELECT stops */
-    gboolean has_lookup;  /* the statement compares something with a constant */
-    gboolean has_test;    /* it has an IN or EXISTS subquery, which ends at its first match */
+    AskdbQuery *tree;      /* MySQL's other form, if a hash join needs it; or NULL */
+    double *subquery_rows; /* for each step that reads a subquery's table; 0 where unknown */
+    Clues clues;
     double largest_table; /* 0 until it is asked for */
 } Plan;
 
@@ -37,10 +36,7 @@ typedef struct {
 typedef struct {
     size_t end; /* the step after its last */
     double yielded;
-    double handled;
-    double read;
-    double largest_step;
-    const char *reason;
+    Estimate work;
     gboolean streams; /* it can stop early */
 } Block;
 
@@ -49,6 +45,7 @@ plan_clear(Plan *plan)
 {
     g_clear_pointer(&plan->steps, askdb_query_free);
     g_clear_pointer(&plan->tree, askdb_query_free);
+    g_clear_pointer(&plan->subquery_rows, g_free);
 }
 G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(Plan, plan_clear)
 
@@ -129,49 +126,41 @@ share_kept(const Plan *plan, size_t step)
 {
     const double percent = number(plan, step, "filtered");
 
-    if (plan->has_lookup && notes(plan, step, "Using where") && *field(plan, step, "key") == '\0' &&
-        (percent == MYSQL_GUESS || percent == MARIADB_GUESS))
+    if (plan->clues.has_lookup && notes(plan, step, "Using where") &&
+        *field(plan, step, "key") == '\0' && (percent == MYSQL_GUESS || percent == MARIADB_GUESS))
         return SHARE_OF_EQUALITY;
     return percent > 0 ? percent / 100 : 1;
 }
 
 static void
-count(Block *block, double rows, const char *reason)
-{
-    block->handled += rows;
-    if (rows > block->largest_step) {
-        block->largest_step = rows;
-        block->reason = reason;
-    }
-}
-
-static void
 take_step(const Plan *plan, size_t step, Block *block)
 {
-    const double rows = MAX(number(plan, step, "rows"), 1);
+    const gboolean is_subquery = *field(plan, step, "table") == '<';
+    const double rows =
+        MAX(is_subquery ? plan->subquery_rows[step] : number(plan, step, "rows"), 1);
     const double before = block->yielded;
     const gboolean needs_one = notes(plan, step, "FirstMatch") || notes(plan, step, "Not exists");
 
     block->streams &= !notes(plan, step, "Using temporary");
-    /* A subquery that was not merged sums or groups, and its estimate is that of its input. */
-    if (*field(plan, step, "table") == '<') {
-        count(block, before, block->reason);
+    if (is_subquery && (rows == 1 || is_matched(plan, step) || is_looked_up(plan, step))) {
+        estimate_add(&block->work, before, block->work.reason);
     } else if (is_matched(plan, step)) {
-        count(block, before + rows, block->reason);
-        block->read += rows;
+        estimate_add(&block->work, before + rows, block->work.reason);
+        block->work.rows_read += rows;
         block->yielded = needs_one ? before : MAX(before, rows * share_kept(plan, step));
     } else if (is_looked_up(plan, step)) {
         const double each = needs_one ? 1 : rows;
 
-        count(block, before * each,
-              each > 1 && before > 1 ? "a join on values that many rows share" : block->reason);
-        block->read += MAX(MIN(MIN(before, block->read) * each, plan->largest_table), each);
+        estimate_add(&block->work, before * each,
+                     each > 1 && before > 1 ? REASON_SHARED_VALUES : block->work.reason);
+        block->work.rows_read +=
+            MAX(MIN(MIN(before, block->work.rows_read) * each, plan->largest_table), each);
         block->yielded = MAX(before * each * share_kept(plan, step), 1);
     } else {
         const char *reason = notes(plan, step, "Using where") ? REASON_ALL_PAIRS : REASON_CROSS;
 
-        count(block, before * rows, before > 1 ? reason : NULL);
-        block->read += rows;
+        estimate_add(&block->work, before * rows, before > 1 ? reason : NULL);
+        block->work.rows_read += is_subquery ? 0 : rows;
         block->yielded = needs_one ? before : before * MAX(rows * share_kept(plan, step), 1);
     }
 }
@@ -187,24 +176,69 @@ read_block(const Plan *plan, size_t first)
     return block;
 }
 
+/* The rows that the SELECTs with these @numbers yield, of those listed after @step. */
+static double
+add_up_selects(const Plan *plan, size_t step, const GArray *numbers)
+{
+    double rows = 0;
+
+    for (guint i = 0; i < numbers->len; i++) {
+        size_t first = step + 1;
+
+        while (first < askdb_query_row_count(plan->steps) &&
+               number(plan, first, "id") != g_array_index(numbers, guint, i))
+            first++;
+        rows += read_block(plan, first).yielded;
+    }
+    return rows;
+}
+
+/* The plan gives a subquery that groups the rows of its input, so only plain ones are believed.
+ * Each is listed after the SELECT that reads it. */
+static gboolean
+size_subqueries(MyConnection *connection, Plan *plan, GError **error)
+{
+    g_autoptr(AskdbQuery) warnings = NULL;
+
+    plan->subquery_rows = g_new0(double, askdb_query_row_count(plan->steps));
+    for (size_t step = askdb_query_row_count(plan->steps); step-- > 0;) {
+        const char *table = field(plan, step, "table");
+        g_autoptr(GArray) selects = NULL;
+
+        /* A filter on it, as on a rank, may keep any share. */
+        if (!g_str_has_prefix(table, SUBQUERY_TABLE) || notes(plan, step, "Using where"))
+            continue;
+        if (warnings == NULL)
+            warnings = my_read_warnings(connection, error);
+        if (warnings == NULL)
+            return FALSE;
+        selects = my_find_plain_selects(
+            my_dialect(connection), cell_text(warnings, askdb_query_row_count(warnings) - 1, 2),
+            (guint)g_ascii_strtoull(table + strlen(SUBQUERY_TABLE), NULL, 10));
+        plan->subquery_rows[step] =
+            MIN(add_up_selects(plan, step, selects), number(plan, step, "rows"));
+    }
+    return TRUE;
+}
+
 /* A subquery's LIMIT shows only as the size of its table. A sum's is given as 1 or 2. */
 static double
 rows_wanted(const Plan *plan, size_t first)
 {
-    g_autofree char *table = g_strdup_printf("<derived%s>", field(plan, first, "id"));
+    g_autofree char *table = g_strdup_printf(SUBQUERY_TABLE "%s>", field(plan, first, "id"));
 
     for (size_t step = 0; step < first; step++) {
         if (g_str_equal(field(plan, step, "table"), table) && !is_looked_up(plan, step) &&
             number(plan, step, "rows") > 2)
             return number(plan, step, "rows");
     }
-    return first == 0 ? plan->outer_limit : INFINITY;
+    return first == 0 ? plan->clues.outer_limit : INFINITY;
 }
 
 static Estimate
 estimate_of(const Plan *plan)
 {
-    Block whole = {0};
+    Estimate whole = {0};
     double outer_rows = 1;
 
     for (size_t first = 0; first < askdb_query_row_count(plan->steps);) {
@@ -213,57 +247,18 @@ estimate_of(const Plan *plan)
         const double share = block.streams ? MIN(rows_wanted(plan, first) / block.yielded, 1) : 1;
 
         if (g_str_has_prefix(kind, "DEPENDENT") && outer_rows > 1)
-            count(&whole, outer_rows * block.handled * (plan->has_test ? SHARE_BEFORE_MATCH : 1),
-                  REASON_REPEATED_SUBQUERY);
+            estimate_add(&whole,
+                         outer_rows * block.work.rows_handled *
+                             (plan->clues.has_test ? SHARE_BEFORE_MATCH : 1),
+                         REASON_REPEATED_SUBQUERY);
         else
-            count(&whole, share * block.handled, block.reason);
+            estimate_add(&whole, share * block.work.rows_handled, block.work.reason);
         if (!text_contains_any(kind, (const char *[]){"DEPENDENT", "SUBQUERY", "MATERIAL", NULL}))
             outer_rows = share * block.yielded;
-        whole.read += block.read;
+        whole.rows_read += block.work.rows_read;
         first = block.end;
     }
-    return (Estimate){whole.read, whole.handled, whole.reason};
-}
-
-/* The n of LIMIT n, or the sum of LIMIT m, n and of LIMIT n OFFSET m. */
-static double
-read_limit(const Dialect *dialect, Token limit)
-{
-    const Token first = lex_code(dialect, limit.end);
-    const Token second = lex_code(dialect, lex_code(dialect, first.end).end);
-
-    return first.kind == TOKEN_NUMBER
-               ? g_ascii_strtod(first.start, NULL) + g_ascii_strtod(second.start, NULL)
-               : INFINITY;
-}
-
-/* What the plan leaves out. */
-static void
-read_statement(Plan *plan, const Dialect *dialect, const char *sql)
-{
-    gboolean needs_all = FALSE;
-    int open_subqueries = 0; /* with the brackets inside them */
-    Token next;
-
-    plan->outer_limit = INFINITY;
-    for (Token token = lex_code(dialect, sql); token.kind != TOKEN_END; token = next) {
-        next = lex_code(dialect, token.end);
-        plan->has_lookup |= (token_is_symbol(token, '=') || token_is_word(token, "LIKE")) &&
-                            (next.kind == TOKEN_STRING || next.kind == TOKEN_NUMBER);
-        plan->has_test |= token_is_one_of(token, "IN EXISTS") &&
-                          token_is_word(lex_code(dialect, next.end), "SELECT");
-        if (open_subqueries > 0)
-            open_subqueries += token_is_symbol(token, '(') - token_is_symbol(token, ')');
-        else if (token_is_symbol(token, '(') && token_is_one_of(next, "SELECT WITH"))
-            open_subqueries = 1;
-        else if (token_is_word(token, "LIMIT"))
-            plan->outer_limit = read_limit(dialect, token);
-        else
-            needs_all |= token_is_one_of(token, "GROUP OVER") ||
-                         (token_is_one_of(token, AGGREGATES) && token_is_symbol(next, '('));
-    }
-    if (needs_all)
-        plan->outer_limit = INFINITY;
+    return whole;
 }
 
 static AskdbQuery *
@@ -290,8 +285,10 @@ read_plan(MyConnection *connection, const char *sql, Plan *plan, GError **error)
     plan_clear(plan);
     plan->steps =
         explain(connection, connection->is_mariadb ? "EXTENDED" : "FORMAT=TRADITIONAL", sql, error);
-    if (plan->steps == NULL || connection->is_mariadb || !has_note(plan, "hash join"))
-        return plan->steps != NULL;
+    if (plan->steps == NULL || !size_subqueries(connection, plan, error))
+        return FALSE;
+    if (connection->is_mariadb || !has_note(plan, "hash join"))
+        return TRUE;
     plan->tree = explain(connection, "FORMAT=TREE", sql, error);
     return plan->tree != NULL;
 }
@@ -307,10 +304,9 @@ passes(const Plan *plan, const QueryLimits *limits, GError **error)
 static gboolean
 check_plan(MyConnection *connection, const char *sql, const QueryLimits *limits, GError **error)
 {
-    g_auto(Plan) plan = {NULL};
+    g_auto(Plan) plan = {.clues = my_read_clues(my_dialect(connection), sql)};
     g_autoptr(AskdbQuery) largest = NULL;
 
-    read_statement(&plan, my_dialect(connection), sql);
     if (!read_plan(connection, sql, &plan, error))
         return FALSE;
     if (passes(&plan, limits, NULL))
@@ -328,12 +324,25 @@ check_plan(MyConnection *connection, const char *sql, const QueryLimits *limits,
     return passes(&plan, limits, error);
 }
 
-gboolean
-my_check_plan(MyConnection *connection, const char *sql, const QueryLimits *limits, GError **error)
+/* An account without SHOW VIEW may read a view, but gets no plan for it. */
+static gboolean
+check_if_planned(MyConnection *connection, const char *sql, const QueryLimits *limits,
+                 GError **error)
 {
     g_autoptr(GError) cause = NULL;
 
-    /* An account without SHOW VIEW may read a view, but gets no plan for it. */
     return check_plan(connection, sql, limits, &cause) || error_is(cause, ERROR_QUERY) ||
            fail_with(error, &cause);
+}
+
+gboolean
+my_check_plan(MyConnection *connection, const char *sql, const QueryLimits *limits, GError **error)
+{
+    g_autoptr(GPtrArray) subqueries = subqueries_list(my_dialect(connection), sql);
+
+    for (guint i = 0; i < subqueries->len; i++) {
+        if (!check_if_planned(connection, subqueries->pdata[i], limits, error))
+            return FALSE;
+    }
+    return check_if_planned(connection, sql, limits, error);
 }

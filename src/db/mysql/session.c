@@ -1,8 +1,8 @@
 /* session.c: one piece of work on a MySQL connection: its settings, its waits and its end. */
 #include "base/cancel.h"
 #include "base/error.h"
+#include "db/conventions.h"
 #include "db/mysql/connection.h"
-#include "db/wire.h"
 
 #include <math.h>
 #include <poll.h>
@@ -193,4 +193,11 @@ AskdbQuery *
 my_read(MyConnection *connection, const char *sql, GError **error)
 {
     return my_fetch(connection, sql, &CATALOG_LIMITS, error);
+}
+
+AskdbQuery *
+my_read_warnings(MyConnection *connection, GError **error)
+{
+    /* Without a LIMIT the row cap would apply, and a SET to lift that would clear the warnings. */
+    return my_read(connection, "SHOW WARNINGS LIMIT 65535", error);
 }

@@ -1,6 +1,6 @@
 /* values.c: MySQL's columns and values, which arrive as the text that its client prints. */
+#include "db/conventions.h"
 #include "db/mysql/connection.h"
-#include "db/wire.h"
 
 #define BINARY_CHARSET 63
 

@@ -1,7 +1,7 @@
 /* plan.c: count the rows that a plan handles, for the cost gate.
  *
  * The planner's costs depend on the server's settings, so only their ratios are used: they tell
- * how much of its input a LIMIT takes, and how often a subquery runs. */
+ * how much of its input a LIMIT or an EXISTS takes, and how often a subquery runs. */
 #include "base/error.h"
 #include "base/json.h"
 #include "db/cost.h"
@@ -21,7 +21,6 @@ typedef struct {
     json_t *sizes;   /* rows by "schema.table", for those that were looked up */
     json_t *touched; /* the same, of rows that scans go through */
     Estimate estimate;
-    double largest_step;
 } Tally;
 
 /* How a node is run. */
@@ -48,7 +47,7 @@ has(const json_t *node, const char *key)
 static gboolean
 says(const json_t *node, const char *key, const char *text)
 {
-    return g_strcmp0(json_string_value(json_object_get(node, key)), text) == 0;
+    return g_strcmp0(member_string(node, key), text) == 0;
 }
 
 static gboolean
@@ -73,16 +72,6 @@ static gboolean
 is_input(const json_t *node)
 {
     return !is_subquery(node) && !says(node, "Parent Relationship", "InitPlan");
-}
-
-static void
-count(Tally *tally, double rows, const char *reason)
-{
-    tally->estimate.rows_handled += rows;
-    if (rows > tally->largest_step) {
-        tally->largest_step = rows;
-        tally->estimate.reason = reason;
-    }
 }
 
 /* What a node costs beyond its inputs: its own work, and its subqueries'. */
@@ -112,8 +101,8 @@ has_subquery(const json_t *node)
 static char *
 scanned_table(const json_t *node)
 {
-    const char *schema = json_string_value(json_object_get(node, "Schema"));
-    const char *name = json_string_value(json_object_get(node, "Relation Name"));
+    const char *schema = member_string(node, "Schema");
+    const char *name = member_string(node, "Relation Name");
 
     return schema && name ? g_strconcat(schema, ".", name, NULL) : NULL;
 }
@@ -133,7 +122,7 @@ visit_scan(Tally *tally, const json_t *node, Demand demand)
     else if (has(node, "Filter") && !has(node, "Index Name") && !has(node, "Recheck Cond") &&
              !has_subquery(node))
         rows = MAX(rows, own_cost(node) / COST_OF_SCANNED_ROW);
-    count(tally, demand.runs * rows, demand.reason);
+    estimate_add(&tally->estimate, demand.runs * rows, demand.reason);
     if (table != NULL) {
         const double touched = number(tally->touched, table);
         const double all = MIN(touched + demand.runs * rows, MAX(size, rows * sharers));
@@ -146,14 +135,21 @@ visit_scan(Tally *tally, const json_t *node, Demand demand)
     return has(node, "Filter") ? number(node, "Plan Rows") : rows;
 }
 
-static Demand
-demand_on_input(const json_t *node, const json_t *input, Demand demand)
+/* The part of @input that is run, going by how much of its cost @node includes. */
+static double
+share_taken(const json_t *node, const json_t *input)
 {
     const double start = number(input, "Startup Cost");
     const double total = number(input, "Total Cost");
 
-    if (is_type(node, "Limit") && total > start) {
-        demand.runs *= CLAMP((number(node, "Total Cost") - start) / (total - start), 0, 1);
+    return total > start ? CLAMP((number(node, "Total Cost") - start) / (total - start), 0, 1) : 1;
+}
+
+static Demand
+demand_on_input(const json_t *node, const json_t *input, Demand demand)
+{
+    if (is_type(node, "Limit")) {
+        demand.runs *= share_taken(node, input);
     } else if (is_type(node, "Materialize") || is_type(node, "Memoize")) {
         demand.runs = MIN(demand.runs, demand.processes);
     } else if (has(node, "Workers Planned")) {
@@ -161,7 +157,7 @@ demand_on_input(const json_t *node, const json_t *input, Demand demand)
         demand.runs *= demand.processes;
     }
     /* A sort or a sum takes all of its input for its first row. */
-    if (!is_type(node, "Limit") && number(node, "Startup Cost") >= total)
+    if (!is_type(node, "Limit") && number(node, "Startup Cost") >= number(input, "Total Cost"))
         demand.runs = MAX(demand.runs, demand.processes);
     return demand;
 }
@@ -170,11 +166,11 @@ demand_on_input(const json_t *node, const json_t *input, Demand demand)
 static const char *
 why_repeated(const json_t *node)
 {
-    const char *filter = json_string_value(json_object_get(node, "Filter"));
+    const char *filter = member_string(node, "Filter");
 
     return filter && (strstr(filter, "(NOT (SubPlan ") || strstr(filter, "(NOT (ANY "))
                ? "a NOT IN over many rows, which NOT EXISTS does far faster"
-               : "a subquery that runs again for every row";
+               : REASON_REPEATED_SUBQUERY;
 }
 
 static void
@@ -190,7 +186,7 @@ visit_subqueries(Tally *tally, const json_t *node, Demand demand) /* NOLINT(misc
             visit(tally, child,
                   (Demand){demand.runs * own_cost(node) / cost_of_all, 1, why_repeated(node)});
         else if (!is_input(child))
-            visit(tally, child, (Demand){MIN(demand.runs, 1), 1, NULL});
+            visit(tally, child, (Demand){MIN(demand.runs, 1) * share_taken(node, child), 1, NULL});
     }
 }
 
@@ -216,8 +212,7 @@ visit(Tally *tally, const json_t *node, Demand demand) /* NOLINT(misc-no-recursi
             continue;
         if (is_loop && says(input, "Parent Relationship", "Inner")) {
             on_input.runs = demand.runs * believed;
-            on_input.reason = has(node, "Join Filter") ? "a join that compares every pair of rows"
-                                                       : "a join without a condition";
+            on_input.reason = has(node, "Join Filter") ? REASON_ALL_PAIRS : REASON_CROSS;
         }
         yielded = visit(tally, input, on_input);
         planned =
@@ -232,11 +227,11 @@ visit(Tally *tally, const json_t *node, Demand demand) /* NOLINT(misc-no-recursi
     else
         rows = MAX(rows * believed / planned, 1);
     if (is_join && !is_loop)
-        count(tally, demand.runs * rows,
-              rows > largest ? "a join on values that many rows share" : demand.reason);
+        estimate_add(&tally->estimate, demand.runs * rows,
+                     rows > largest ? REASON_SHARED_VALUES : demand.reason);
     else if (is_type(node, "Materialize") || is_type(node, "Memoize") ||
              is_type(node, "ProjectSet"))
-        count(tally, demand.runs * rows, demand.reason);
+        estimate_add(&tally->estimate, demand.runs * rows, demand.reason);
     return rows;
 }
 
@@ -253,11 +248,10 @@ weigh(const json_t *plan, json_t *sizes, json_t *touched)
 static gboolean
 read_sizes(PostgresConnection *connection, const json_t *tables, json_t *sizes, GError **error)
 {
-    char *names = json_dumps(tables, JSON_COMPACT);
+    g_autofree char *names = dump_json(tables);
     g_autoptr(PGresult) reply = NULL;
 
     postgres_send(connection, embedded_postgres_sizes, (const char *[]){names, NULL});
-    free(names);
     reply = postgres_receive(connection, error);
     for (int row = 0; row < PQntuples(reply); row++)
         json_object_set_new(sizes, PQgetvalue(reply, row, 0),

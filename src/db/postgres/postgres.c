@@ -17,11 +17,9 @@ form_of(const char *sql)
 {
     Token first = lex_code(&POSTGRES_DIALECT, sql);
 
-    if (token_is_word(first, "EXPLAIN") || token_is_word(first, "SHOW"))
+    if (token_is_one_of(first, "EXPLAIN SHOW"))
         return FORM_REPORT;
-    return token_is_symbol(first, '(') || token_is_word(first, "SELECT") ||
-                   token_is_word(first, "WITH") || token_is_word(first, "VALUES") ||
-                   token_is_word(first, "TABLE")
+    return token_is_symbol(first, '(') || token_is_one_of(first, "SELECT WITH VALUES TABLE")
                ? FORM_QUERY
                : FORM_OTHER;
 }

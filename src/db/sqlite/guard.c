@@ -141,8 +141,7 @@ check_compiled(sqlite3_stmt *statement, const char *sql, const char *rest, GErro
                       "a statement that does more than read", error);
     /* SQLite would run it with NULL in their place, and quietly find nothing. */
     if (sqlite3_bind_parameter_count(statement) > 0)
-        return fail(error, ERROR_QUERY, "Write the values into the statement.",
-                    "cannot run a statement with placeholders");
+        return engine_fail_placeholders(error);
     return TRUE;
 }
 

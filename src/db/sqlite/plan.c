@@ -24,7 +24,6 @@ typedef struct {
     gboolean counts_rows;
     gboolean is_certain;
     Estimate estimate;
-    double largest_step;
 } Planner;
 
 static char *
@@ -153,16 +152,6 @@ rows_of_loop(Planner *planner, const char *detail)
     return RANGE_SHARE * size_of_source(planner, detail);
 }
 
-static void
-count(Planner *planner, double rows, const char *reason)
-{
-    planner->estimate.rows_handled += rows;
-    if (rows > planner->largest_step) {
-        planner->largest_step = rows;
-        planner->estimate.reason = reason;
-    }
-}
-
 /* Goes through the steps under @parent, whose loops nest in order. Gives the rows they yield. */
 static double /* NOLINTNEXTLINE(misc-no-recursion): SQLite limits a plan's depth. */
 visit(Planner *planner, int parent, double runs, const char *reason)
@@ -178,14 +167,14 @@ visit(Planner *planner, int parent, double runs, const char *reason)
         if (g_str_has_prefix(detail, "SCAN ") || g_str_has_prefix(detail, "SEARCH ")) {
             const double pass = rows_of_loop(planner, detail);
 
-            reason = rows > 1 && pass > 1 ? "a join without a condition on keys" : reason;
+            reason = rows > 1 && pass > 1 ? REASON_CROSS " on keys" : reason;
             rows *= pass;
-            count(planner, runs * rows, reason);
+            estimate_add(&planner->estimate, runs * rows, reason);
             continue;
         }
         planner->is_certain &= g_str_has_prefix(detail, "USE TEMP ");
         if (g_str_has_prefix(detail, "CORRELATED ")) {
-            visit(planner, step->id, runs * rows, "a subquery that runs again for every row");
+            visit(planner, step->id, runs * rows, REASON_REPEATED_SUBQUERY);
         } else if (g_str_has_prefix(detail, "MATERIALIZE ") ||
                    g_str_has_prefix(detail, "CO-ROUTINE ")) {
             note_size(planner, strchr(detail, ' ') + 1, visit(planner, step->id, runs, reason));

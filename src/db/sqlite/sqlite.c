@@ -1,6 +1,7 @@
 /* sqlite.c: the SQLite engine's table, and the fetching of rows within limits. */
 #include "base/cancel.h"
 #include "base/error.h"
+#include "db/conventions.h"
 #include "db/sqlite/connection.h"
 
 #include <math.h>
@@ -36,15 +37,11 @@ measure_row(sqlite3_stmt *statement, int *classes, int count)
 static void
 add_blob(AskdbQuery *result, sqlite3_stmt *statement, int column)
 {
-    static const char DIGITS[] = "0123456789ABCDEF";
-    const guchar *bytes = sqlite3_column_blob(statement, column);
+    const void *bytes = sqlite3_column_blob(statement, column);
     const int size = sqlite3_column_bytes(statement, column);
     g_autoptr(GString) literal = g_string_new("X'");
 
-    for (int i = 0; i < size; i++) {
-        g_string_append_c(literal, DIGITS[bytes[i] >> 4]);
-        g_string_append_c(literal, DIGITS[bytes[i] & 0xf]);
-    }
+    append_hex(literal, bytes, (size_t)size);
     g_string_append_c(literal, '\'');
     result_add_value(result, ASKDB_VALUE_BLOB, literal->str, literal->len, 0);
 }

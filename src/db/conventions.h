@@ -1,4 +1,4 @@
-/* wire.h: the small conventions that MySQL and ClickHouse have in common. */
+/* conventions.h: what engines spell alike: escapes, binary values, options and time limits. */
 #pragma once
 
 #include "base/error.h"
@@ -12,6 +12,8 @@ gboolean word_is_one_of(const char *word, size_t length, const char *list);
 char *token_text(Token token);
 /* What a backslash before @letter stands for. */
 char unescape_letter(char letter);
+/* As 00FF. */
+void append_hex(GString *text, const void *bytes, size_t length);
 /* As 0x00FF. */
 void result_add_hex(AskdbQuery *result, const char *bytes, size_t length);
 gboolean option_is_on(const char *value);

@@ -1,4 +1,4 @@
-#include "db/wire.h"
+#include "db/conventions.h"
 
 /* The server's limit is for when askdb cannot stop it, and comes later because some functions
  * answer it with a value instead of an error. */
@@ -43,15 +43,22 @@ token_text(Token token)
 }
 
 void
-result_add_hex(AskdbQuery *result, const char *bytes, size_t length)
+append_hex(GString *text, const void *bytes, size_t length)
 {
     static const char DIGITS[] = "0123456789ABCDEF";
-    g_autoptr(GString) hex = g_string_new("0x");
 
     for (size_t i = 0; i < length; i++) {
-        g_string_append_c(hex, DIGITS[(guchar)bytes[i] >> 4]);
-        g_string_append_c(hex, DIGITS[(guchar)bytes[i] & 0xf]);
+        g_string_append_c(text, DIGITS[((const guchar *)bytes)[i] >> 4]);
+        g_string_append_c(text, DIGITS[((const guchar *)bytes)[i] & 0xf]);
     }
+}
+
+void
+result_add_hex(AskdbQuery *result, const char *bytes, size_t length)
+{
+    g_autoptr(GString) hex = g_string_new("0x");
+
+    append_hex(hex, bytes, length);
     result_add_text(result, ASKDB_VALUE_BLOB, hex->str, hex->len);
 }
 
