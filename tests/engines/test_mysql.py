@@ -222,8 +222,9 @@ def test_the_administrators_shorter_time_limit_stays(driver, server, shop):
         url = as_account(
             shop, "hurried", "GRANT SELECT ON * TO hurried WITH MAX_STATEMENT_TIME 0.5"
         )
+    unweighed = server.slow.replace("UNION ALL", "UNION")
     try:
-        assert "its time limit" in driver(url)(server.slow)["error"]["message"]
+        assert "its time limit" in driver(url)(unweighed)["error"]["message"]
     finally:
         server.admin("SET GLOBAL max_execution_time = 0" if server.is_newest else "DO 0")
 

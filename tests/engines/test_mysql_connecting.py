@@ -12,6 +12,7 @@ from tests.support.program import free_port
 from tests.support.relay import Relay
 
 WHO = "SELECT SUBSTRING_INDEX(CURRENT_USER(), '@', 1), DATABASE()"
+ANY_COST = {"ASKDB_MAX_COST": "1000000000000000000"}
 CIPHER = "SHOW SESSION STATUS LIKE 'Ssl_cipher'"
 
 
@@ -209,5 +210,5 @@ def test_the_option_files_ssl_mode_holds(run, tmp_path, secure):
 @pytest.mark.threads
 def test_statements_are_cut_and_stopped_over_tls(run, secure):
     url = secure_url(secure, "ssl-mode=REQUIRED")
-    assert run(url, secure.endless_rows).json["query"]["truncated"]
-    assert run(url, secure.slow, ASKDB_TIMEOUT="0.3").json["error"]["code"] == "timeout"
+    assert run(url, secure.endless_rows, **ANY_COST).json["query"]["truncated"]
+    assert run(url, secure.slow, ASKDB_TIMEOUT="0.3", **ANY_COST).json["error"]["code"] == "timeout"

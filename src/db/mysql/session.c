@@ -154,9 +154,12 @@ abandon(MyConnection *connection)
 static void
 leave_rest(MyConnection *connection, MYSQL_RES *rows)
 {
+    const gint64 deadline = connection->deadline;
+
     connection->deadline = deadline_after(LAST_ROW_SECONDS);
     if (mysql_fetch_row(rows) != NULL)
         abandon(connection);
+    connection->deadline = deadline;
 }
 
 AskdbQuery *
