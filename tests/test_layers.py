@@ -1,5 +1,6 @@
 """The check that keeps includes pointing downward can fail."""
 
+import re
 import subprocess
 
 import pytest
@@ -30,3 +31,11 @@ def test_an_include_is_judged(tmp_path, path, line, problem):
     command = [ROOT / "scripts/check-layers.sh", tmp_path]
     outcome = subprocess.run(command, capture_output=True, text=True, check=False)
     assert (outcome.returncode, problem in outcome.stderr) == (int(problem != ""), True)
+
+
+def test_the_architecture_page_names_files_that_exist():
+    paths = re.findall(r"`([\w/.-]+/[\w.-]*)`", (ROOT / "docs/architecture.md").read_text())
+    places = [ROOT, ROOT / "src", ROOT / "src/llm"]
+    assert len(paths) > 50
+    missing = [path for path in paths if not any((place / path).exists() for place in places)]
+    assert missing == ["/api/v1"]

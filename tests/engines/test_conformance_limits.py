@@ -63,7 +63,7 @@ def test_the_time_limit_stops_the_statement(askdb, engine, server, shop):
     with Dialogue(askdb.start(*command, env=ANY_COST)) as chat:
         error = chat(f"/sql {statement}")["error"]
         assert (error["code"], "time limit of 0.5 s" in error["message"]) == ("timeout", True)
-        wait_until(lambda: engine == "sqlite" or server.running(marker) == 0, 10)
+        wait_until(lambda: engine not in SERVER_ENGINES or server.running(marker) == 0, 10)
         assert chat("/sql SELECT count(*) FROM orders")["query"]["rows"] == [[4]]
 
 
