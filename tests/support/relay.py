@@ -4,6 +4,7 @@ import contextlib
 import select
 import socket
 import threading
+import time
 
 
 class Relay:
@@ -13,6 +14,7 @@ class Relay:
         self.port = self.listener.getsockname()[1]
         self.is_silent = False  # drops what it is sent, and keeps connections open
         self.byte_limit = None  # of one connection's replies, after which it is cut
+        self.slow_request = None  # bytes; what a client sends with them arrives 0.3 s late
         self.sockets = []
 
     def url(self, direct_url):
@@ -43,6 +45,8 @@ class Relay:
                     continue
                 if not data:
                     return
+                if source is client and self.slow_request and self.slow_request in data:
+                    time.sleep(0.3)
                 replied += len(data) if source is server else 0
                 (client if source is server else server).sendall(data)
 

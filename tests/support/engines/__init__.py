@@ -16,7 +16,7 @@ for _module in pkgutil.iter_modules(__path__):
     importlib.import_module(f"{__name__}.{_module.name}")
 CLASSES = list(_descendants(DatabaseServer))
 ENGINES = sorted({each.engine for each in CLASSES if each.title})
-SERVER_ENGINES = [engine for engine in ENGINES if engine != "sqlite"]
+SERVER_ENGINES = sorted({each.engine for each in CLASSES if each.title and each.has_server})
 
 
 def server_class(engine, is_newest=False):

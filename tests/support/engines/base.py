@@ -7,6 +7,7 @@ import subprocess
 import tempfile
 import time
 from dataclasses import dataclass
+from functools import cached_property
 from pathlib import Path
 
 from tests.support.program import free_port
@@ -52,6 +53,7 @@ class Database:
 class DatabaseServer:
     engine = ""  # as the guard's cases name it, and its URLs' scheme
     user = ""
+    has_server = True  # False where a database is a file
     is_newest = False  # takes its engine's place under --newest
 
     # What tests/engines/test_conformance_*.py need. A class joins them by giving its `title`.
@@ -89,8 +91,12 @@ class DatabaseServer:
     def __init__(self):
         # Not under pytest's folder, which another user cannot enter.
         self.folder = Path(tempfile.mkdtemp(prefix=f"askdb-{self.engine}-"))
-        self.port = free_port()
         self.process = None
+
+    @cached_property
+    def port(self):
+        """Chosen late, since another process may take it during a slow `initialize`."""
+        return free_port()
 
     def initialize(self):
         raise NotImplementedError

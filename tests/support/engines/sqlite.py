@@ -10,6 +10,7 @@ COUNTER = "WITH RECURSIVE n(i) AS (SELECT 1 UNION ALL SELECT i + 1 FROM n LIMIT 
 
 class Sqlite(DatabaseServer):
     engine = "sqlite"
+    has_server = False
 
     title = "SQLite"
     shop = STANDARD_SHOP
