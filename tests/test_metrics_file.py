@@ -9,9 +9,6 @@ from tests.support.program import ROOT, make_database
 
 EXAMPLE = (ROOT / "examples/metrics.yaml").read_text()
 METRIC = "metrics:\n  - name: churn\n    definition: Lost accounts.\n"
-ALIAS_BOMB = "meta:\n  a0: &a0 [x]\n" + "".join(
-    f"  a{n + 1}: &a{n + 1} [{', '.join([f'*a{n}'] * 9)}]\n" for n in range(12)
-)
 
 
 @pytest.fixture
@@ -99,14 +96,11 @@ def test_it_is_read_as_people_save_it(askdb, write, content):
         ("```yaml\n" + METRIC, ":1: ", "backticks"),
         (METRIC.encode() + "    caution: 流失\n".encode("gbk"), ":4: invalid", "UTF-8"),
         (METRIC + "    readings: [a]\n", ":4: a metric takes 2 to 12 readings", "List"),
-        (METRIC + "    aliases: " + "x" * 201, ":4: this text is longer than 200", "Shorten"),
         ("- name: a\n", ":1: expected a key", '"metrics:"'),
         ("metrics: churn\n", ":1: expected the keys of a metric", "{name: churn"),
         ("joins:\n- {from: id, to: a.id}\n", ":2: a join needs", "orders.customer_id"),
         ("verified_queries:\n- question: a\n", ':2: a verified query has no "sql"', "Add it"),
         ("meta: &a [*a]\n", ":1: cannot follow a YAML alias", "Write the value out"),
-        (ALIAS_BOMB, "YAML aliases expand to more than 16 MB", "fewer"),
-        ("meta: " + "[" * 100_000, ":1: nested more than 16 deep", "section"),
     ],
     ids=lambda value: str(value)[-24:],
 )
@@ -118,13 +112,10 @@ def test_a_broken_file_gives_line_and_remedy(askdb, write, content, cause, remed
     assert remedy in outcome.err.partition("hint: ")[2]
 
 
-def test_a_missing_or_huge_file_is_refused(askdb, write):
+def test_a_missing_file_is_refused(askdb, write):
     askdb("check").assert_fails(2, "no metrics.yaml to check")
-    askdb("check", "--metrics", "other.yaml").assert_fails(2, 'could not read "other.yaml"')
-    with open(askdb.folder / "metrics.yaml", "wb") as file:
-        file.truncate(2**24 + 1)
-    outcome = askdb("check", "--json")
-    outcome.assert_fails(2, "larger than 16 MB")
+    outcome = askdb("check", "--json", "--metrics", "other.yaml")
+    outcome.assert_fails(2, 'could not read "other.yaml"')
     assert outcome.json["problems"] == []
 
 

@@ -1,9 +1,11 @@
 """What /verify does to the user's file. tests/unit/metrics_properties.c tries more layouts."""
 
+import os
 import stat
 
 import pytest
 
+from tests.support.dialogue import Dialogue
 from tests.support.model import answers_after
 from tests.support.program import finish
 
@@ -28,24 +30,59 @@ def path(askdb, model):
     return path
 
 
-def test_a_query_is_added_or_replaced_in_place(askdb, path):
+@pytest.mark.parametrize(("mark", "end"), [("", "\n"), ("\ufeff", "\r\n"), ("", "\r")])
+def test_a_query_is_added_or_replaced_in_place(askdb, path, mark, end):
+    path.write_text(mark + FILE, newline=end)
     askdb("chat", stdin="How many orders?\n/verify\n/verify how many REFUNDS\n")
     block = "\n    SELECT COUNT(*) AS n\n    FROM orders"
-    assert path.read_text() == FILE.replace(
+    expected = mark + FILE.replace(
         "SELECT 0  # checked",
         f'|  # checked{block}\n- name: "how_many_orders"\n  question: "How many orders?"\n'
         f"  sql: |{block}",
     )
+    assert path.read_bytes() == expected.replace("\n", end).encode()
 
 
-def test_a_link_and_a_mode_are_kept(askdb, path):
+@pytest.mark.parametrize(
+    "content",
+    [
+        "rules:\n  - |\n    In euros.",
+        "rules: [“In euros.”] \r\n\r\n\r\n",
+        "---\nVerified Queries:\n\n    -   Question: “Why?”\n        SQL: SELECT 1\n    -\n...\n",
+        "# Ours\r\nrules: [In euros.]\n",
+    ],
+    ids=["no last line end", "curly quotes", "loose layout", "mixed line ends"],
+)
+def test_what_a_person_wrote_stays_to_the_byte(askdb, path, content):
+    path.write_bytes(content.encode())
+    askdb("chat", stdin="How many orders?\n/verify\n")
+    saved = path.read_bytes().decode()
+    kept = len(os.path.commonprefix([content, saved]))
+    assert saved.endswith(content[kept:])
+    assert askdb("ask", "--json", "How many orders?").json["verified"]
+
+
+def test_an_edit_made_meanwhile_is_kept(askdb, path):
+    with Dialogue(askdb.start("chat", "--json")) as chat:
+        chat("How many orders?")
+        path.write_text(FILE + "# Added since.\n")
+        chat.send("/verify")
+    assert "how_many_orders" in path.read_text()
+    assert path.read_text().endswith("# Added since.\n")
+
+
+def test_a_link_and_the_rights_are_kept(askdb, path):
     real = path.rename(askdb.folder / "real.yaml")
     real.chmod(0o660)
+    if os.geteuid() == 0:
+        os.chown(real, 4321, 4321)
+    before = real.stat()
     path.symlink_to(real)
     askdb("chat", stdin="How many orders?\n/verify\n")
     assert path.is_symlink()
     assert "how_many_orders" in real.read_text()
     assert stat.S_IMODE(real.stat().st_mode) == 0o660
+    assert (real.stat().st_uid, real.stat().st_gid) == (before.st_uid, before.st_gid)
 
 
 @pytest.mark.parametrize(

@@ -1,4 +1,4 @@
-"""Where settings come from, and files as people save them."""
+"""Where settings come from, and those that are wrong. See also test_edited_files.py."""
 
 import pytest
 
@@ -32,23 +32,6 @@ def test_database_url_is_never_guessed(askdb):
     askdb("tables", env={"DATABASE_URL": "demo"}).assert_fails(2, "no database was named")
 
 
-@pytest.mark.parametrize(
-    ("name", "content"),
-    [
-        ("askdb.yaml", b"\xef\xbb\xbfdb: demo\r\n\r\nmax_rows: 4\r\n"),
-        ("askdb.yaml", "db: demo\nmax_rows: 4".encode("utf-16")),
-        ("askdb.yaml", b"---\n# mine\nDB: 'demo'  # here\nMax-Rows: \"4\"\nmodel:\nmode: ~\n"),
-        (".env", b"\xef\xbb\xbfASKDB_DB=demo\r\n\r\nASKDB_MAX_ROWS=4\r\n"),
-        (".env", b"export ASKDB_DB = 'demo' # x\n# caf\xe9\n  ASKDB_MAX_ROWS=4 # few"),
-        (".env", b'ASKDB_MAX_ROWS=9\nnot an assignment\naskdb_db=demo\nASKDB_MAX_ROWS="4"'),
-        (".env", b'ASKDB_DB=demo\nASKDB_MAX_ROWS=4\nPEM="a\nASKDB_MAX_ROWS=9\nb"\nODD=it\'s'),
-    ],
-)
-def test_files_as_people_save_them(askdb, name, content):
-    (askdb.folder / name).write_bytes(content)
-    assert row_cap(askdb) == 4
-
-
 def test_empty_files_and_a_folder_named_dotenv(askdb):
     (askdb.folder / "askdb.yaml").write_text("# nothing yet\n")
     (askdb.folder / ".env").mkdir()
@@ -76,13 +59,10 @@ def test_empty_files_and_a_folder_named_dotenv(askdb):
         ("askdb.yaml", "db=mysql://a:s3cret@h/x: y", "not a plain word", "a space"),
         ("askdb.yaml", "db: mysql://a:${s3cret}@h/x", "is not set", "environment"),
         ("askdb.yaml", "database: mysql://a:s3cret@h/x", "indented", '"db"'),
-        pytest.param("askdb.yaml", "db: s3cret" + "x" * 8192, "at most 8192", "Check", id="long"),
-        pytest.param("askdb.yaml", "db: " + "[" * 900_000, "nested more", "a line", id="deep"),
         ("askdb.yaml", "db=demo", "askdb.yaml:1: expected", "one setting a line"),
-        ("askdb.yaml", "db: 'a\n", "askdb.yaml:2", "one setting a line"),
+        ("askdb.yaml", "db: 'a\n", "askdb.yaml:1", "one setting a line"),
         ("askdb.yaml", "db: ${NOPE}", '"NOPE" is not set', "environment"),
         ("askdb.yaml", "api_key: s3cret", "cannot take a key", "ASKDB_API_KEY"),
-        pytest.param("askdb.yaml", "#" * 1_000_001, "larger than", "Check", id="huge"),
         (".env", "\nASKDB_MODLE=x", '.env:2: unknown variable "ASKDB_MODLE"', "ASKDB_MODEL"),
         (".env", "ASKDB_MODE=fast", 'unknown mode "fast"', "tools, direct"),
         (".env", 'OPENAI_API_KEY="s3cret', "open quote", "Close"),

@@ -1,7 +1,8 @@
 /* config.c: the values of the settings, and where each came from. */
 #include "base/error.h"
-#include "base/settings.h"
+#include "base/setting_value.h"
 #include "base/text.h"
+#include "base/typed.h"
 
 #include <math.h>
 
@@ -82,6 +83,12 @@ config_copy(const AskdbConfig *config)
     return copy;
 }
 
+gboolean
+config_has(const AskdbConfig *config, Setting setting)
+{
+    return config->values[setting] != NULL;
+}
+
 const char *
 config_text(const AskdbConfig *config, Setting setting)
 {
@@ -106,15 +113,13 @@ char **
 config_list(const AskdbConfig *config, Setting setting)
 {
     const char *text = config_text(config, setting);
-    g_auto(GStrv) items = config->items[setting] ? g_strdupv(config->items[setting])
-                                                 : g_strsplit_set(text ? text : "", ",;\n", -1);
-    g_autoptr(GStrvBuilder) kept = g_strv_builder_new();
+    GPtrArray *items;
 
-    for (char **item = items; *item != NULL; item++) {
-        if (*g_strstrip(*item) != '\0')
-            g_strv_builder_add(kept, *item);
-    }
-    return g_strv_builder_end(kept);
+    if (config->items[setting] != NULL)
+        return g_strdupv(config->items[setting]);
+    items = g_ptr_array_new_null_terminated(1, NULL, TRUE);
+    typed_split(text ? text : "", items);
+    return (char **)g_ptr_array_free(items, FALSE);
 }
 
 gboolean

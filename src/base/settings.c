@@ -1,32 +1,11 @@
 #include "base/settings.h"
 
 #include "base/error.h"
+#include "base/setting_value.h"
 #include "base/text.h"
 
-#define MAX_VALUE_BYTES 8192
 #define MAX_NAME_BYTES 80
 #define NAME_CHARACTERS G_CSET_A_2_Z G_CSET_a_2_z G_CSET_DIGITS "_-. "
-
-typedef enum {
-    KIND_TEXT,
-    KIND_LIST, /* its items are joined by commas */
-    KIND_SECRET,
-    KIND_CHOICE,
-    KIND_SWITCH,
-    KIND_COUNT,
-    KIND_SECONDS,
-    KIND_FRACTION,
-} SettingKind;
-
-typedef struct {
-    const char *name;
-    const char *variable;
-    SettingKind kind;
-    const char *fallback;
-    double minimum;
-    double maximum;
-    const char *const *choices;
-} SettingSpec;
 
 static const char *const PROVIDERS[] = {"openai",   "anthropic", "gemini", "groq",
                                         "deepseek", "azure",     "ollama", "openai-compatible",
@@ -43,14 +22,14 @@ static const SettingSpec SPECS[SETTING_COUNT] = {
     [SETTING_MODE] = {"mode", "ASKDB_MODE", KIND_CHOICE, .choices = MODES},
     [SETTING_TEMPERATURE] = {"temperature", "ASKDB_TEMPERATURE", KIND_FRACTION, NULL, 0, 2},
     [SETTING_STORE] = {"store", "ASKDB_STORE", KIND_TEXT},
-    [SETTING_METRICS] = {"metrics", "ASKDB_METRICS", KIND_TEXT},
-    [SETTING_DBT] = {"dbt", "ASKDB_DBT", KIND_TEXT},
+    [SETTING_METRICS] = {"metrics", "ASKDB_METRICS", KIND_PATH},
+    [SETTING_DBT] = {"dbt", "ASKDB_DBT", KIND_PATH},
     [SETTING_EMBEDDING_MODEL] = {"embedding_model", "ASKDB_EMBEDDING_MODEL", KIND_TEXT},
     [SETTING_PROFILE_SECONDS] = {"profile_seconds", "ASKDB_PROFILE_SECONDS", KIND_SECONDS, "10", 0,
                                  86400},
     [SETTING_SCHEMA_TOKENS] = {"schema_tokens", "ASKDB_SCHEMA_TOKENS", KIND_COUNT, NULL, 100, 1e7},
     [SETTING_TRACE] = {"trace", "ASKDB_TRACE", KIND_SWITCH, "true"},
-    [SETTING_TRACE_DIR] = {"trace_dir", "ASKDB_TRACE_DIR", KIND_TEXT},
+    [SETTING_TRACE_DIR] = {"trace_dir", "ASKDB_TRACE_DIR", KIND_PATH},
     [SETTING_TRACE_DAYS] = {"trace_days", "ASKDB_TRACE_DAYS", KIND_COUNT, "30", 1, 36500},
     [SETTING_MAX_TRACES] = {"max_traces", "ASKDB_MAX_TRACES", KIND_COUNT, "1000", 1, 1e6},
     [SETTING_PRICE_INPUT] = {"price_input", "ASKDB_PRICE_INPUT", KIND_FRACTION, NULL, 0, 1e6},
@@ -115,7 +94,7 @@ static const SettingSpec SPECS[SETTING_COUNT] = {
                              1e15},
     [SETTING_SHUTDOWN_SECONDS] = {"shutdown_seconds", "ASKDB_SHUTDOWN_SECONDS", KIND_SECONDS, "60",
                                   0, 86400},
-    [SETTING_AUDIT_LOG] = {"audit_log", "ASKDB_AUDIT_LOG", KIND_TEXT},
+    [SETTING_AUDIT_LOG] = {"audit_log", "ASKDB_AUDIT_LOG", KIND_PATH},
     [SETTING_OIDC_ISSUER] = {"oidc_issuer", "ASKDB_OIDC_ISSUER", KIND_TEXT},
     [SETTING_REDIS_URL] = {"redis_url", "REDIS_URL", KIND_SECRET},
     [SETTING_JWT_SECRET_ACCESS_KEY] = {"jwt_secret_access_key", "JWT_SECRET_ACCESS_KEY",
@@ -234,97 +213,8 @@ setting_default(Setting setting)
     return SPECS[setting].fallback;
 }
 
-static char *
-read_choice(const SettingSpec *spec, const char *value, GError **error)
+const SettingSpec *
+setting_spec(Setting setting)
 {
-    g_autofree char *folded = g_strdelimit(g_ascii_strdown(value, -1), "_ ", '-');
-    g_autofree char *listed = g_strjoinv(", ", (char **)spec->choices);
-
-    if (g_strv_contains(spec->choices, folded))
-        return g_steal_pointer(&folded);
-    fail(error, ERROR_CONFIG, NULL, "unknown %s \"%s\"", spec->name, value);
-    error_set_hint(error, "Use one of: %s.", listed);
-    return NULL;
-}
-
-gboolean
-setting_is_true(const char *value)
-{
-    g_autofree char *folded = g_ascii_strdown(value, -1);
-
-    return g_strv_contains((const char *[]){"true", "yes", "on", "1", NULL}, folded);
-}
-
-static char *
-read_switch(const SettingSpec *spec, const char *value, GError **error)
-{
-    g_autofree char *folded = g_ascii_strdown(value, -1);
-
-    if (setting_is_true(value))
-        return g_strdup("true");
-    if (g_strv_contains((const char *[]){"false", "no", "off", "0", NULL}, folded))
-        return g_strdup("false");
-    fail(error, ERROR_CONFIG, "Use true or false.", "%s cannot be \"%s\"", spec->name, value);
-    return NULL;
-}
-
-static char *
-read_number(const SettingSpec *spec, const char *value, GError **error)
-{
-    /* A count takes no point: "1.000" is a thousand to many people. */
-    const char *allowed = spec->kind == KIND_COUNT ? "0123456789" : "0123456789.";
-    char *end = NULL;
-    double number = g_ascii_strtod(value, &end);
-
-    if (value[strspn(value, allowed)] == '\0' && *end == '\0' && number >= spec->minimum &&
-        number <= spec->maximum)
-        return g_strdup(value);
-    fail(error, ERROR_CONFIG, NULL, "%s cannot be \"%s\"", spec->name, value);
-    error_set_hint(error, "Give %s from %g to %.0f, with no unit and no thousands separator.",
-                   spec->kind == KIND_COUNT     ? "a whole number"
-                   : spec->kind == KIND_SECONDS ? "seconds"
-                                                : "a number",
-                   spec->minimum, spec->maximum);
-    return NULL;
-}
-
-static char *
-read_secret(const SettingSpec *spec, const char *value, GError **error)
-{
-    /* It goes into a header, where a line break would start another. */
-    for (const char *at = value; *at != '\0'; at++) {
-        if (!g_ascii_isprint(*at)) {
-            fail(error, ERROR_CONFIG, "Copy the key again, on one line.",
-                 "%s holds a character that no key has", spec->variable);
-            return NULL;
-        }
-    }
-    return g_strdup(value);
-}
-
-char *
-setting_read_value(Setting setting, const char *given, GError **error)
-{
-    const SettingSpec *spec = &SPECS[setting];
-    g_autofree char *value = g_strstrip(g_strdup(given));
-
-    if (strlen(value) > MAX_VALUE_BYTES || !g_utf8_validate(value, -1, NULL)) {
-        fail(error, ERROR_CONFIG, "Check the value, and the encoding of the file that holds it.",
-             "%s must be UTF-8 text of at most %d bytes", spec->name, MAX_VALUE_BYTES);
-        return NULL;
-    }
-    switch (spec->kind) {
-    case KIND_CHOICE:
-        return read_choice(spec, value, error);
-    case KIND_SWITCH:
-        return read_switch(spec, value, error);
-    case KIND_COUNT:
-    case KIND_SECONDS:
-    case KIND_FRACTION:
-        return read_number(spec, value, error);
-    case KIND_SECRET:
-        return read_secret(spec, value, error);
-    default:
-        return g_strdup(value);
-    }
+    return &SPECS[setting];
 }

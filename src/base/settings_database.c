@@ -1,6 +1,7 @@
 #include "base/settings_database.h"
 
 #include "base/error.h"
+#include "base/setting_value.h"
 #include "base/text.h"
 
 #define MAX_PORT 65535
@@ -193,6 +194,14 @@ is_server_url(const char *text)
     return strstr(text, "://") != NULL && !matches("^\\s*sqlite3?(\\+\\w+)?://", text);
 }
 
+/* Other settings are sent to the model's server, where a variable could carry a key. */
+gboolean
+database_takes_template(const AskdbConfig *config, Setting setting)
+{
+    return (setting == SETTING_DB || setting == SETTING_STORE) &&
+           config_text(config, setting) == NULL;
+}
+
 gboolean
 database_set_from_template(AskdbConfig *config, Setting setting, const char *template,
                            SettingSource source, const Variables *variables, GError **error)
@@ -203,6 +212,9 @@ database_set_from_template(AskdbConfig *config, Setting setting, const char *tem
     const char *open;
     const char *close;
 
+    /* Holding it to a value's length, before and after each variable, bounds the work. */
+    if (!setting_check_text(setting, template, error))
+        return FALSE;
     while ((open = strstr(template, "${")) != NULL && (close = strchr(open, '}')) != NULL) {
         g_autofree char *name = g_strndup(open + 2, (gsize)(close - open - 2));
         Sourced value;
@@ -214,6 +226,8 @@ database_set_from_template(AskdbConfig *config, Setting setting, const char *tem
             return fail(error, ERROR_CONFIG, "Set it in the environment or in .env.",
                         "variable \"%s\" is not set", name[strspn(name, CAPITALS)] ? "…" : name);
         g_string_append(g_string_append_len(whole, template, open - template), value.text);
+        if (!setting_check_text(setting, whole->str, error))
+            return FALSE;
         g_string_append(g_string_append_len(outline, template, open - template),
                         value.source == SOURCE_USER ? OWN_TEXT : value.text);
         if (value.source == SOURCE_USER && own_name == NULL)

@@ -22,6 +22,8 @@ gboolean database_set_from_parts(AskdbConfig *config, const DatabaseParts *parts
 /* From DB_TYPE and the variables that go with it, if `db` has no value yet. */
 gboolean database_fill_from_variables(AskdbConfig *config, const Variables *variables,
                                       GError **error);
+/* Whether @setting may use ${NAME}, and has no value yet. */
+gboolean database_takes_template(const AskdbConfig *config, Setting setting);
 /* Sets `db` or `store` to @template, with each ${NAME} replaced. */
 gboolean database_set_from_template(AskdbConfig *config, Setting setting, const char *template,
                                     SettingSource source, const Variables *variables,

@@ -39,7 +39,7 @@ find_section(const char *name)
 gboolean
 sections_claim(const SettingsFile *file, const Entry *entry)
 {
-    if (find_section(entry->name) != NULL || g_str_equal(entry->name, METRICS_PATH))
+    if (find_section(entry->name) != NULL || name_distance(entry->name, METRICS_PATH) == 0)
         return TRUE;
     return file->has_sections && setting_is_quotable(entry->name) &&
            setting_nearest(entry->name) == SETTING_COUNT;
@@ -110,7 +110,7 @@ check_entry(const Entry *root, const Entry *entry, GString *unused, GError **err
     const Section *section = find_section(entry->name);
 
     if (section == NULL) {
-        if (!g_str_equal(entry->name, METRICS_PATH))
+        if (name_distance(entry->name, METRICS_PATH) > 0)
             list_unused(unused, "", entry);
         return TRUE;
     }

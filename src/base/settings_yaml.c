@@ -3,12 +3,13 @@
 #include "base/error.h"
 #include "base/settings_database.h"
 #include "base/text.h"
+#include "base/typed.h"
 
 static gboolean
 read_list(AskdbConfig *config, Setting setting, const Entry *list, SettingSource source,
           GError **error)
 {
-    g_autoptr(GPtrArray) items = g_ptr_array_new();
+    g_autoptr(GPtrArray) items = g_ptr_array_new_with_free_func(g_free);
 
     for (guint i = 0; i < list->children->len; i++) {
         const Entry *item = list->children->pdata[i];
@@ -16,11 +17,29 @@ read_list(AskdbConfig *config, Setting setting, const Entry *list, SettingSource
         if (item->kind != ENTRY_TEXT)
             return fail(error, ERROR_CONFIG, "Write it as in [first, second], with no colon.",
                         "\"%s\" takes a list of plain names", setting_name(setting));
-        if (!text_is_blank(item->text))
-            g_ptr_array_add(items, item->text);
+        if (item->plain_lines > 0 && strstr(item->text, "，") != NULL)
+            typed_split(item->text, items);
+        else if (!text_is_blank(item->text))
+            g_ptr_array_add(items, g_strdup(item->text));
     }
     g_ptr_array_add(items, NULL);
     return config_fill_list(config, setting, (char **)items->pdata, source, error);
+}
+
+/* Without a plain dash and a space before each, YAML joins the lines into one name. */
+static gboolean
+check_items_are_apart(const Entry *entry, GError **error)
+{
+    g_autoptr(GPtrArray) items = g_ptr_array_new_with_free_func(g_free);
+
+    if (entry->plain_lines == 0)
+        return TRUE;
+    typed_split(entry->text, items);
+    return items->len == 0 ||
+           (items->len >= entry->plain_lines &&
+            g_utf8_strchr("-–—•", -1, g_utf8_get_char(entry->text)) == NULL) ||
+           fail(error, ERROR_CONFIG, "Start each line with a plain dash and a space.",
+                "cannot tell the items of \"%s\" apart", entry->name);
 }
 
 static gboolean
@@ -46,9 +65,9 @@ read_entry(AskdbConfig *config, const SettingsFile *file, const Entry *entry, gb
     if (entry->kind != ENTRY_TEXT)
         return fail(error, ERROR_CONFIG, YAML_SHAPE_HINT, "\"%s\" takes %s", setting_name(setting),
                     setting_is_list(setting) ? "a list of plain names" : "one plain value");
-    /* Other settings are sent to the model's server, where a variable could carry a key. */
-    if ((setting == SETTING_DB || setting == SETTING_STORE) && entry->text != NULL &&
-        config_text(config, setting) == NULL)
+    if (setting_is_list(setting) && !check_items_are_apart(entry, error))
+        return FALSE;
+    if (database_takes_template(config, setting) && entry->text != NULL)
         return database_set_from_template(config, setting, entry->text, file->source,
                                           file->variables, error);
     return config_fill(config, setting, entry->text, file->source, error);

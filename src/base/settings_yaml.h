@@ -6,6 +6,8 @@
 #include "base/variables.h"
 #include "base/yaml_entries.h"
 
+#define YAML_SHAPE_HINT "Write one setting a line, as in \"db: shop.db\"."
+
 typedef struct {
     const Entry *root;
     const char *name;

@@ -24,8 +24,10 @@ variables_find(const Variables *variables, const char *name, Sourced *value, GEr
         if (g_ascii_strcasecmp(entry->name, name) != 0)
             continue;
         *value = (Sourced){entry->value, variables->found_source, name};
-        return entry->value != NULL ||
-               fail(error, ERROR_CONFIG, "Close the quote.", "%s has an open quote in .env", name);
+        if (assignment_check(entry, error))
+            return TRUE;
+        g_prefix_error(error, ".env:%u: ", entry->line);
+        return FALSE;
     }
     return TRUE;
 }

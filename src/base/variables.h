@@ -18,6 +18,6 @@ typedef struct {
     const char *name; /* for messages */
 } Sourced;
 
-/* An empty variable in the environment yields to .env. Fails on an open quote. */
+/* An empty variable in the environment yields to .env. Fails if its line there cannot be read. */
 gboolean variables_find(const Variables *variables, const char *name, Sourced *value,
                         GError **error);

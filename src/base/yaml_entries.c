@@ -1,9 +1,10 @@
 #include "base/yaml_entries.h"
 
 #include "base/error.h"
+#include "base/file.h"
 #include "base/text.h"
-
-#include <yaml.h>
+#include "base/typed.h"
+#include "base/yaml_slips.h"
 
 /* libyaml's own loader has no such limit, and takes quadratic time over nested brackets. */
 #define MAX_DEPTH 16
@@ -16,12 +17,16 @@ G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(yaml_event_t, yaml_event_delete)
 
 typedef struct {
     Entry *root;
-    const char *shape_hint;
-    GHashTable *anchors; /* of Entry, by name; NULL where aliases are refused */
+    const GString *content;
+    const YamlForm *form;
+    GHashTable *anchors; /* of Entry, by name */
+    size_t value_count;
     size_t copied_bytes;
     Entry *open[MAX_DEPTH];
     size_t depth;
-    Entry *named; /* awaits its value */
+    Entry *named;   /* awaits its value */
+    const char *at; /* in @content, if that is UTF-8, after @position characters */
+    size_t position;
 } Reader;
 
 static Entry *
@@ -43,28 +48,63 @@ entry_free(Entry *entry)
     g_free(entry);
 }
 
-static char *
-read_scalar(const yaml_event_t *event)
+static Entry *
+add_child(Reader *reader, const Entry *parent, size_t line, GError **error)
+{
+    if (++reader->value_count > reader->form->max_values) {
+        fail(error, ERROR_CONFIG, "Check that it is the right file, or make it smaller.",
+             "the file has more than %zu values", reader->form->max_values);
+        return NULL;
+    }
+    g_ptr_array_add(parent->children, entry_new(ENTRY_TEXT, line));
+    return parent->children->pdata[parent->children->len - 1];
+}
+
+/* Positions only grow, so the file is walked once. */
+static const char *
+text_from(Reader *reader, size_t position)
+{
+    if (reader->at == NULL)
+        return "";
+    reader->at = g_utf8_offset_to_pointer(reader->at, (glong)(position - reader->position));
+    reader->position = position;
+    return reader->at;
+}
+
+static gboolean
+read_scalar(Reader *reader, Entry *entry, const yaml_event_t *event, GError **error)
 {
     static const char *const NULLS[] = {"", "~", "null", "Null", "NULL", NULL};
     const char *text = (const char *)event->data.scalar.value;
 
-    return event->data.scalar.style == YAML_PLAIN_SCALAR_STYLE && g_strv_contains(NULLS, text)
-               ? NULL
-               : g_strdup(text);
+    if (strlen(text) < event->data.scalar.length)
+        return fail(error, ERROR_CONFIG, "Put a value that holds a backslash in single quotes.",
+                    "\\0 would cut the text short");
+    if (event->data.scalar.style != YAML_PLAIN_SCALAR_STYLE) {
+        entry->text = g_strdup(text);
+        return TRUE;
+    }
+    if (g_strv_contains(NULLS, text))
+        return TRUE;
+    entry->text = typed_unquote(g_strdup(text));
+    entry->plain_lines = (guint)(event->end_mark.line - event->start_mark.line) + 1;
+    return slip_check_comment(text, text_from(reader, event->end_mark.index), error);
 }
 
 static gboolean
-fail_unnamed(const Reader *reader, GError **error)
+fail_unnamed(const Reader *reader, const yaml_event_t *event, GError **error)
 {
-    return fail(error, ERROR_CONFIG, reader->shape_hint, "expected a %s and a colon",
-                reader->anchors != NULL ? "key" : "setting's name");
+    const char *remedy = slip_of_look_alike(reader->content, event->start_mark.line + 1);
+
+    return fail(error, ERROR_CONFIG, remedy ? remedy : reader->form->shape_hint,
+                "expected a key and a colon");
 }
 
 static gboolean
 fail_too_deep(const Reader *reader, GError **error)
 {
-    return fail(error, ERROR_CONFIG, reader->shape_hint, "nested more than %d deep", MAX_DEPTH);
+    return fail(error, ERROR_CONFIG, reader->form->shape_hint, "nested more than %d deep",
+                MAX_DEPTH);
 }
 
 /* NOLINTBEGIN(misc-no-recursion): MAX_DEPTH bounds it. */
@@ -75,17 +115,18 @@ copy_value(Reader *reader, Entry *copy, const Entry *original, size_t depth, GEr
                             (original->name ? strlen(original->name) : 0);
     if (reader->copied_bytes > MAX_COPIED_BYTES)
         return fail(error, ERROR_CONFIG, "Use fewer aliases inside other aliases.",
-                    "YAML aliases expand to more than %d MB", MAX_COPIED_BYTES >> 20);
-    if (depth > MAX_DEPTH)
+                    "YAML aliases expand to more than %d MiB", MAX_COPIED_BYTES >> 20);
+    if (original->kind != ENTRY_TEXT && depth == MAX_DEPTH)
         return fail_too_deep(reader, error);
     copy->kind = original->kind;
     copy->text = g_strdup(original->text);
     for (guint i = 0; i < original->children->len; i++) {
         const Entry *child = original->children->pdata[i];
-        Entry *twin = entry_new(ENTRY_TEXT, child->line);
+        Entry *twin = add_child(reader, copy, child->line, error);
 
+        if (twin == NULL)
+            return FALSE;
         twin->name = g_strdup(child->name);
-        g_ptr_array_add(copy->children, twin);
         if (!copy_value(reader, twin, child, depth + 1, error))
             return FALSE;
     }
@@ -96,7 +137,7 @@ copy_value(Reader *reader, Entry *copy, const Entry *original, size_t depth, GEr
 static gboolean
 follow_alias(Reader *reader, Entry *entry, const char *anchor, GError **error)
 {
-    const Entry *original = reader->anchors ? g_hash_table_lookup(reader->anchors, anchor) : NULL;
+    const Entry *original = g_hash_table_lookup(reader->anchors, anchor);
 
     for (size_t i = 0; i < reader->depth; i++) {
         if (reader->open[i] == original)
@@ -111,7 +152,7 @@ follow_alias(Reader *reader, Entry *entry, const char *anchor, GError **error)
 static void
 note_anchor(Reader *reader, const yaml_char_t *anchor, Entry *entry)
 {
-    if (reader->anchors != NULL && anchor != NULL)
+    if (anchor != NULL)
         g_hash_table_insert(reader->anchors, g_strdup((const char *)anchor), entry);
 }
 
@@ -125,9 +166,8 @@ read_value(Reader *reader, Entry *entry, const yaml_event_t *event, GError **err
     if (event->type == YAML_ALIAS_EVENT)
         return follow_alias(reader, entry, (const char *)event->data.alias.anchor, error);
     if (event->type == YAML_SCALAR_EVENT) {
-        entry->text = read_scalar(event);
         note_anchor(reader, event->data.scalar.anchor, entry);
-        return TRUE;
+        return read_scalar(reader, entry, event, error);
     }
     if (reader->depth == MAX_DEPTH)
         return fail_too_deep(reader, error);
@@ -141,30 +181,40 @@ read_value(Reader *reader, Entry *entry, const yaml_event_t *event, GError **err
     return TRUE;
 }
 
+/* To YAML, a line that is indented with no-break spaces has a key that starts with them. */
+static gboolean
+read_key(Reader *reader, Entry *entry, const yaml_event_t *event, GError **error)
+{
+    const char *key =
+        event->type == YAML_SCALAR_EVENT ? (const char *)event->data.scalar.value : NULL;
+
+    if (key == NULL || (*key != ' ' && typed_skip_spaces(key) != key))
+        return fail_unnamed(reader, event, error);
+    entry->name = g_strdup(key);
+    if (event->data.scalar.style == YAML_PLAIN_SCALAR_STYLE)
+        typed_unquote(entry->name);
+    reader->named = entry;
+    return TRUE;
+}
+
 static gboolean
 read_node(Reader *reader, const yaml_event_t *event, GError **error)
 {
-    const gboolean is_scalar = event->type == YAML_SCALAR_EVENT;
+    const Entry *parent = reader->depth > 0 ? reader->open[reader->depth - 1] : NULL;
     Entry *entry = g_steal_pointer(&reader->named);
 
-    if (reader->depth == 0) {
-        if (event->type == YAML_MAPPING_START_EVENT)
-            return read_value(reader, reader->root, event, error);
-        return (is_scalar && event->data.scalar.length == 0) || fail_unnamed(reader, error);
-    }
-    if (entry == NULL) {
-        const Entry *parent = reader->open[reader->depth - 1];
-
-        entry = entry_new(ENTRY_TEXT, event->start_mark.line + 1);
-        entry->column = event->start_mark.column;
-        g_ptr_array_add(parent->children, entry);
-        if (parent->kind == ENTRY_MAP) {
-            entry->name = g_strdup(is_scalar ? (const char *)event->data.scalar.value : "");
-            reader->named = entry;
-            return is_scalar || fail_unnamed(reader, error);
-        }
-    }
-    return read_value(reader, entry, event, error);
+    if (parent == NULL && event->type == YAML_MAPPING_START_EVENT)
+        return read_value(reader, reader->root, event, error);
+    if (parent == NULL)
+        return (event->type == YAML_SCALAR_EVENT && event->data.scalar.length == 0) ||
+               fail_unnamed(reader, event, error);
+    if (entry != NULL)
+        return read_value(reader, entry, event, error);
+    entry = add_child(reader, parent, event->start_mark.line + 1, error);
+    if (entry == NULL)
+        return FALSE;
+    entry->column = event->start_mark.column;
+    return (parent->kind == ENTRY_MAP ? read_key : read_value)(reader, entry, event, error);
 }
 
 /* The end of a block is reported after the comments that follow it, so its last child says. */
@@ -182,6 +232,10 @@ static gboolean
 read_event(Reader *reader, const yaml_event_t *event, GError **error)
 {
     switch (event->type) {
+    case YAML_STREAM_START_EVENT:
+        if (event->data.stream_start.encoding == YAML_UTF8_ENCODING)
+            reader->at = skip_byte_order_mark(reader->content->str);
+        return TRUE;
     case YAML_ALIAS_EVENT:
     case YAML_SCALAR_EVENT:
     case YAML_MAPPING_START_EVENT:
@@ -197,93 +251,30 @@ read_event(Reader *reader, const yaml_event_t *event, GError **error)
     }
 }
 
-/* Characters that look right and are not. @line counts from 1; the one above it is read too. */
-static const char *
-hint_for_look_alike(const GString *content, size_t line)
+Entry *
+yaml_read_entries(const GString *content, const YamlForm *form, GError **error)
 {
-    const char *start = content->str;
-    g_autofree char *text = NULL;
-    size_t length;
-
-    for (size_t i = 2; i < line && strchr(start, '\n') != NULL; i++)
-        start = strchr(start, '\n') + 1;
-    length = strcspn(start, "\n");
-    if (line > 1 && start[length] != '\0')
-        length += 1 + strcspn(start + length + 1, "\n");
-    text = g_strndup(start, length);
-    if (strstr(text, "\u00A0") != NULL || strstr(text, "\u3000") != NULL)
-        return "There is a no-break or full-width space here. Type plain spaces.";
-    if (strchr(text, '\t') != NULL)
-        return "There is a tab here. Indent with spaces.";
-    if (strstr(text, "```") != NULL)
-        return "Remove the lines of backticks.";
-    return strstr(text, "：") ? "After a key, type a plain colon and a space, not \"：\"." : NULL;
-}
-
-static void
-fail_to_parse(const Reader *reader, const yaml_parser_t *parser, const GString *content,
-              GError **error)
-{
-    /* In a long document an open quote or bracket is noticed far below the mistake. */
-    const gboolean began_earlier = reader->anchors != NULL && parser->context != NULL &&
-                                   strstr(parser->context, "block") == NULL &&
-                                   parser->context_mark.line < parser->problem_mark.line &&
-                                   strstr(parser->problem, "tab") == NULL;
-    size_t line = 1 + (began_earlier ? parser->context_mark.line : parser->problem_mark.line);
-    const char *look_alike = reader->anchors ? hint_for_look_alike(content, line) : NULL;
-
-    if (parser->error != YAML_READER_ERROR) {
-        fail(error, ERROR_CONFIG, NULL, "%zu: %s", line, parser->problem);
-        error_set_hint(error,
-                       "%s Indent with spaces, and quote a value that holds \": \" or starts with "
-                       "a sign such as * or @.",
-                       reader->shape_hint);
-        if (look_alike != NULL)
-            error_set_hint(error, "%s", look_alike);
-        return;
-    }
-    for (size_t i = 0; i < MIN(parser->problem_offset, content->len); i++)
-        line += content->str[i] == '\n';
-    fail(error, ERROR_CONFIG, "Save the file as UTF-8.", "%zu: %s", line, parser->problem);
-}
-
-static Entry *
-read_stream(Reader *reader, const GString *content, GError **error)
-{
-    g_auto(yaml_parser_t) parser = {0};
+    g_autoptr(GHashTable) anchors = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
     g_autoptr(Entry) root = entry_new(ENTRY_MAP, 1);
+    g_auto(yaml_parser_t) parser = {0};
+    Reader reader = {root, content, form, anchors};
 
-    reader->root = root;
     yaml_parser_initialize(&parser);
     yaml_parser_set_input_string(&parser, (const unsigned char *)content->str, content->len);
     for (;;) {
         g_auto(yaml_event_t) event = {0};
 
         if (!yaml_parser_parse(&parser, &event)) {
-            fail_to_parse(reader, &parser, content, error);
+            slip_of_syntax(&parser, content, form->shape_hint, error);
             return NULL;
         }
         if (event.type == YAML_STREAM_END_EVENT)
             return g_steal_pointer(&root);
-        if (!read_event(reader, &event, error)) {
+        if (!read_event(&reader, &event, error)) {
             g_prefix_error(error, "%zu: ", event.start_mark.line + 1);
             return NULL;
         }
     }
-}
-
-Entry *
-yaml_read_entries(const GString *content, GError **error)
-{
-    return read_stream(&(Reader){.shape_hint = YAML_SHAPE_HINT}, content, error);
-}
-
-Entry *
-yaml_read_document(const GString *content, const char *shape_hint, GError **error)
-{
-    g_autoptr(GHashTable) anchors = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
-
-    return read_stream(&(Reader){.shape_hint = shape_hint, .anchors = anchors}, content, error);
 }
 
 const Entry *

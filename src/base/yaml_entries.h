@@ -3,7 +3,13 @@
 
 #include <glib.h>
 
-#define YAML_SHAPE_HINT "Write one setting a line, as in \"db: shop.db\"."
+typedef struct {
+    const char *shape_hint; /* the remedy for a file of another shape */
+    size_t max_values;      /* a value takes some eighty times the two bytes that can write it */
+} YamlForm;
+
+/* For metrics and cases. */
+#define MAX_DOCUMENT_VALUES 2000000
 
 typedef enum {
     ENTRY_TEXT,
@@ -21,15 +27,13 @@ typedef struct {
     size_t column;      /* of its name, or of its value in a list */
     size_t value_start; /* where its value is written */
     size_t value_end;
-    gboolean is_flow; /* a list or map in brackets */
+    gboolean is_flow;  /* a list or map in brackets */
+    guint plain_lines; /* over how many its text is written, without quotes; otherwise 0 */
 } Entry;
 
 /* The map that @content holds; an empty one for an empty file. An error's message starts
  * with the number of its line, and quotes nothing of the file. */
-Entry *yaml_read_entries(const GString *content, GError **error);
-/* The same for a longer document, which may use anchors and aliases. @shape_hint is the
- * remedy for a file of another shape. */
-Entry *yaml_read_document(const GString *content, const char *shape_hint, GError **error);
+Entry *yaml_read_entries(const GString *content, const YamlForm *form, GError **error);
 void entry_free(Entry *entry);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(Entry, entry_free)
 

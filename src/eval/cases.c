@@ -4,6 +4,7 @@
 
 #include "agent/agent.h"
 #include "base/text.h"
+#include "base/typed.h"
 #include "eval/gold_text.h"
 
 #define MAX_SHOWN_CHARACTERS 60
@@ -39,6 +40,30 @@ dialogue_free(Dialogue *dialogue)
     g_free(dialogue);
 }
 
+char *
+field_key(const char *written)
+{
+    return g_strdelimit(typed_trim(g_ascii_strdown(written, -1)), " -", '_');
+}
+
+/* A key that is written as askdb writes it wins. */
+static json_t *
+fold_keys(const json_t *record)
+{
+    json_t *folded = json_object();
+    const char *written;
+    json_t *value;
+
+    json_object_foreach((json_t *)record, written, value)
+    {
+        g_autofree char *key = field_key(written);
+
+        if (g_str_equal(key, written) || json_object_get(record, key) == NULL)
+            json_object_set(folded, key, value);
+    }
+    return folded;
+}
+
 static const json_t *
 find_field(const json_t *record, const char *const *names)
 {
@@ -57,24 +82,30 @@ copy_text(const json_t *record, const char *const *names)
 {
     const char *text = json_string_value(find_field(record, names));
 
-    return text ? g_strstrip(g_strdup(text)) : NULL;
+    return text ? typed_trim(g_strdup(text)) : NULL;
 }
 
-/* @value is a list of texts, or one text, which @separators cut unless NULL. */
+/* @value is a list of texts, or one text. */
 static void
-add_texts(GPtrArray *texts, const json_t *value, const char *separators)
+add_texts(GPtrArray *texts, const json_t *value)
 {
     for (size_t i = 0; i < MAX(json_array_size(value), 1); i++) {
         const char *text =
             json_string_value(json_is_array(value) ? json_array_get(value, i) : value);
-        g_auto(GStrv) parts = g_strsplit_set(
-            text ? text : "", separators && !json_is_array(value) ? separators : "", -1);
 
-        for (char **part = parts; *part != NULL; part++) {
-            if (*g_strstrip(*part) != '\0')
-                g_ptr_array_add(texts, g_strdup(*part));
-        }
+        if (!text_is_blank(text))
+            g_ptr_array_add(texts, typed_trim(g_strdup(text)));
     }
+}
+
+/* One text holds them all, as a spreadsheet's cell does. */
+static void
+add_names(GPtrArray *names, const json_t *value)
+{
+    if (json_is_string(value))
+        typed_split(json_string_value(value), names);
+    else
+        add_texts(names, value);
 }
 
 static gboolean
@@ -98,13 +129,12 @@ read_kind(Case *subject, const json_t *record, GError **error)
 static gboolean
 read_golds(Case *subject, const json_t *record, GError **error)
 {
-    const json_t *gold =
-        find_field(record, NAMES("expected_sql", "gold_sql", "query", "SQL", "sql"));
+    const json_t *gold = find_field(record, NAMES("expected_sql", "gold_sql", "query", "sql"));
     const char *category = member_string(record, "query_category");
     const char *text = json_string_value(gold);
 
     if (category == NULL || text == NULL)
-        add_texts(subject->golds, gold, NULL);
+        add_texts(subject->golds, gold);
     else if (gold_is_apology(text))
         subject->kind = CASE_DECLINE;
     else if (!gold_expand_choices(text, subject->golds, MAX_GOLDS, error))
@@ -176,11 +206,11 @@ add_turn(Suite *suite, Dialogue *dialogue, const json_t *record, const json_t *t
     if (++suite->case_count > MAX_CASES)
         return fail(error, ERROR_CONFIG, "Split the file.", "there are more than %d cases",
                     MAX_CASES);
-    add_texts(subject->metrics, json_object_get(turn, "expected_metrics"), ",;");
-    add_texts(subject->tags, json_object_get(record, "tags"), ",;");
-    add_texts(subject->tags, find_field(record, NAMES("difficulty", "query_category")), NULL);
+    add_names(subject->metrics, json_object_get(turn, "expected_metrics"));
+    add_names(subject->tags, json_object_get(record, "tags"));
+    add_texts(subject->tags, find_field(record, NAMES("difficulty", "query_category")));
     if (turn != record) {
-        add_texts(subject->tags, json_object_get(turn, "tags"), ",;");
+        add_names(subject->tags, json_object_get(turn, "tags"));
         g_ptr_array_add(subject->tags,
                         g_strdup(dialogue->turns->len > 1 ? "follow-up" : "opening"));
     }
@@ -193,7 +223,7 @@ static gboolean
 name_dialogue(Suite *suite, Dialogue *dialogue, const json_t *record, size_t line, GError **error)
 {
     const json_t *given = find_field(record, NAMES("id", "question_id"));
-    g_autofree char *id = json_is_string(given) ? g_strstrip(g_strdup(json_string_value(given)))
+    g_autofree char *id = json_is_string(given) ? typed_trim(g_strdup(json_string_value(given)))
                                                 : g_strdup_printf("%" JSON_INTEGER_FORMAT,
                                                                   given ? json_integer_value(given)
                                                                         : suite->dialogues->len);
@@ -220,10 +250,6 @@ add_dialogue(Suite *suite, const json_t *record, size_t line, GError **error)
 
     dialogue->turns = g_ptr_array_new_with_free_func((GDestroyNotify)case_free);
     g_ptr_array_add(suite->dialogues, dialogue);
-    if (!json_is_object(record))
-        return fail(error, ERROR_CONFIG,
-                    "Write it as in {\"question\": \"…\", \"gold_sql\": \"…\"}.",
-                    "a case must be an object");
     if (!name_dialogue(suite, dialogue, record, line, error))
         return FALSE;
     if (turns == NULL)
@@ -232,7 +258,9 @@ add_dialogue(Suite *suite, const json_t *record, size_t line, GError **error)
         return fail(error, ERROR_CONFIG, "List its questions there, each with its gold query.",
                     "\"turns\" must be a list of 1 to %d cases", MAX_TURNS);
     for (size_t i = 0; i < json_array_size(turns); i++) {
-        if (!add_turn(suite, dialogue, record, json_array_get(turns, i), line, error)) {
+        g_autoptr(json_t) turn = fold_keys(json_array_get(turns, i));
+
+        if (!add_turn(suite, dialogue, record, turn, line, error)) {
             g_prefix_error(error, "turn %zu: ", i + 1);
             return FALSE;
         }
@@ -243,7 +271,12 @@ add_dialogue(Suite *suite, const json_t *record, size_t line, GError **error)
 gboolean
 suite_add(Suite *suite, const json_t *record, size_t line, GError **error)
 {
-    if (add_dialogue(suite, record, line, error))
+    g_autoptr(json_t) folded = fold_keys(record);
+
+    if (!json_is_object(record))
+        fail(error, ERROR_CONFIG, "Write it as in {\"question\": \"…\", \"gold_sql\": \"…\"}.",
+             "a case must be an object");
+    else if (add_dialogue(suite, folded, line, error))
         return TRUE;
     g_prefix_error(error, "%zu: ", line);
     return FALSE;

@@ -64,6 +64,8 @@ GString *read_text_file(const char *path, GError **error);
 /* The error's message starts with the number of the line, as do those below. */
 gboolean check_is_utf8(const GString *content, GError **error);
 
+/* A heading or key as askdb writes it: in lower case, with underscores. */
+char *field_key(const char *written);
 /* Each form of file is read into JSON objects, which this takes one by one. */
 gboolean suite_add(Suite *suite, const json_t *record, size_t line, GError **error);
 gboolean suite_read_yaml(Suite *suite, const GString *content, GError **error);

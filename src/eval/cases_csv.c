@@ -1,6 +1,7 @@
 /* cases_csv.c: cases as rows under their headings, from Defog or from a spreadsheet. */
 #include "base/error.h"
 #include "base/text.h"
+#include "base/typed.h"
 #include "eval/cases.h"
 
 #define MAX_COLUMNS 1000
@@ -55,7 +56,7 @@ read_row(CsvReader *reader, GError **error)
         /* Text after a closing quote is the cell's too, as in spreadsheets and in Defog's files. */
         length = strcspn(reader->at, (char[]){reader->separator, '\r', '\n', '\0'});
         g_string_append_len(cell, reader->at, (gssize)length);
-        g_ptr_array_add(cells, g_strdup(g_strstrip(cell->str)));
+        g_ptr_array_add(cells, g_strdup(typed_trim(cell->str)));
         reader->at += length;
         has_more = *reader->at == reader->separator;
     }
@@ -80,7 +81,7 @@ read_headings(CsvReader *reader, GError **error)
             for (guint i = 0; i < row->len; i++) {
                 g_autofree char *written = row->pdata[i];
 
-                row->pdata[i] = g_strdelimit(g_ascii_strdown(written, -1), " -", '_');
+                row->pdata[i] = field_key(written);
             }
             if (row->len > 1 &&
                 g_ptr_array_find_with_equal_func(row, "question", g_str_equal, NULL)) {

@@ -1,9 +1,9 @@
 /* cases_file.c: open a case file, and hand it to the reader of its form. */
 #include "base/error.h"
+#include "base/file.h"
 #include "eval/cases.h"
-#include "knowledge/contents.h"
 
-#define BYTE_ORDER_MARK "\xEF\xBB\xBF"
+#define ZIP_SIGNATURE "PK\x03\x04"
 
 void
 suite_free(Suite *suite)
@@ -46,6 +46,9 @@ read_content(Suite *suite, const GString *content, GError **error)
     g_autofree char *name = g_ascii_strdown(suite->path, -1);
     const char first = content->str[strspn(content->str, " \t\r\n")];
 
+    if (g_str_has_prefix(content->str, ZIP_SIGNATURE))
+        return fail(error, ERROR_CONFIG, "Save its sheet as CSV, in UTF-8.",
+                    "1: this is a workbook or an archive, not text");
     if (g_str_has_suffix(name, ".csv") || g_str_has_suffix(name, ".tsv"))
         return check_is_utf8(content, error) && suite_read_csv(suite, content, error);
     if (first == '[' || first == '{' || g_str_has_suffix(name, ".json") ||

@@ -110,7 +110,8 @@ read_case(Suite *suite, const Entry *item, GError **error)
 gboolean
 suite_read_yaml(Suite *suite, const GString *content, GError **error)
 {
-    g_autoptr(Entry) root = yaml_read_document(content, SHAPE_HINT, error);
+    g_autoptr(Entry) root =
+        yaml_read_entries(content, &(YamlForm){SHAPE_HINT, MAX_DOCUMENT_VALUES}, error);
     g_autoptr(GPtrArray) items = NULL;
     const Entry *found[4] = {NULL};
 

@@ -1,8 +1,8 @@
 /* comparison.c: two runs, case by case. */
 #include "base/error.h"
+#include "base/file.h"
 #include "eval/eval.h"
 #include "eval/summary.h"
-#include "knowledge/contents.h"
 
 #include <math.h>
 

@@ -2,6 +2,7 @@
 #pragma once
 
 #include "base/error.h"
+#include "base/file.h"
 #include "base/yaml_entries.h"
 #include "knowledge/knowledge.h"
 #include "knowledge/phrases.h"
@@ -67,8 +68,6 @@ Join *knowledge_add_join(Knowledge *knowledge, size_t line);
 void knowledge_note_line(Knowledge *knowledge, const void *value, const Entry *entry);
 /* Its name, display name and aliases. */
 GPtrArray *metric_list_names(const Metric *metric);
-/* Refuses a file past @max_bytes without reading it all. @remedy is for one that is missing. */
-GString *read_limited_file(const char *path, size_t max_bytes, const char *remedy, GError **error);
 
 /* knowledge.c: completes its readings, which waits until a metric is first used. */
 void knowledge_prepare_metric(const Knowledge *knowledge, Metric *metric);

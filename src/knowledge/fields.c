@@ -1,6 +1,7 @@
 #include "knowledge/fields.h"
 
 #include "base/text.h"
+#include "base/typed.h"
 
 #define MAX_KEYS 16
 #define MAX_SHOWN_CHARACTERS 40
@@ -130,7 +131,9 @@ field_text(const Entry *entry, size_t max_characters, char **text, GError **erro
     if ((size_t)g_utf8_strlen(entry->text, -1) > max_characters)
         return fail_at(entry, error, "Shorten it.", "this text is longer than %zu characters",
                        max_characters);
-    *text = g_strstrip(g_strdup(entry->text));
+    *text = typed_trim(g_strdup(entry->text));
+    if (**text == '\0')
+        g_clear_pointer(text, g_free);
     return TRUE;
 }
 

@@ -1,5 +1,5 @@
 /* metrics_file.c: the sections of the user's file, with its metrics, rules and verified queries. */
-#include "base/text.h"
+#include "base/typed.h"
 #include "knowledge/contents.h"
 #include "knowledge/fields.h"
 
@@ -60,17 +60,12 @@ add_phrases(Knowledge *knowledge, const Entry *item, GPtrArray *phrases, GError 
     g_autofree char *written = NULL;
     const gboolean is_read = field_text(item, MAX_NAME_CHARACTERS, &written, error);
     g_autoptr(GString) text = g_string_new(written);
-    g_auto(GStrv) pieces = NULL;
+    guint next = phrases->len;
 
-    g_string_replace(text, "，", ",", 0);
     g_string_replace(text, "、", ",", 0);
-    pieces = g_strsplit(text->str, ",", -1);
-    for (char **piece = pieces; *piece != NULL; piece++) {
-        if (text_is_blank(*piece))
-            continue;
-        g_ptr_array_add(phrases, g_strdup(g_strstrip(*piece)));
-        knowledge_note_line(knowledge, phrases->pdata[phrases->len - 1], item);
-    }
+    typed_split(text->str, phrases);
+    for (; next < phrases->len; next++)
+        knowledge_note_line(knowledge, phrases->pdata[next], item);
     return is_read;
 }
 
@@ -235,7 +230,8 @@ read_sections(Knowledge *knowledge, const Entry *root, GError **error)
 Entry *
 metrics_file_read(Knowledge *knowledge, const GString *content, GError **error)
 {
-    g_autoptr(Entry) root = yaml_read_document(content, SHAPE_HINT, error);
+    g_autoptr(Entry) root =
+        yaml_read_entries(content, &(YamlForm){SHAPE_HINT, MAX_DOCUMENT_VALUES}, error);
     g_autofree char *shown = g_filename_display_name(knowledge->path);
 
     if (root != NULL && read_sections(knowledge, root, error))

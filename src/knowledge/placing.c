@@ -2,8 +2,6 @@
 
 #include "knowledge/contents.h"
 
-#define BYTE_ORDER_MARK "\xEF\xBB\xBF"
-
 typedef struct {
     GString *content;
     const VerifiedQuery *query;
@@ -13,7 +11,7 @@ static size_t
 offset_of(const Edit *edit, size_t position)
 {
     const char *text = edit->content->str;
-    const char *start = text + (g_str_has_prefix(text, BYTE_ORDER_MARK) ? 3 : 0);
+    const char *start = skip_byte_order_mark(text);
 
     return (size_t)(g_utf8_offset_to_pointer(start, (glong)position) - text);
 }
@@ -38,8 +36,10 @@ end_of_line(const Edit *edit, size_t offset)
 static void
 replace_span(const Edit *edit, size_t start, size_t end, GString *text)
 {
-    if (strstr(edit->content->str, "\r\n") != NULL)
-        g_string_replace(text, "\n", "\r\n", 0);
+    const char *line_end = edit->content->str + end_of_line(edit, 0);
+
+    if (*line_end == '\r')
+        g_string_replace(text, "\n", line_end[1] == '\n' ? "\r\n" : "\r", 0);
     g_string_erase(edit->content, (gssize)start, (gssize)(end - start));
     g_string_insert(edit->content, (gssize)start, text->str);
 }
@@ -141,7 +141,7 @@ find_dash_column(const Edit *edit, const Entry *list)
     const char *dash = edit->content->str + offset_of(edit, list->value_start);
     const char *line = dash;
 
-    while (line > edit->content->str && line[-1] != '\n')
+    while (line > edit->content->str && line[-1] != '\n' && line[-1] != '\r')
         line--;
     return (int)strspn(line, " ");
 }
@@ -197,7 +197,7 @@ add_section(const Edit *edit, const Entry *root)
         return;
     }
     if (end > 0)
-        g_string_append(text, content->str[end - 1] == '\n' ? "\n" : "\n\n");
+        g_string_append(text, strchr("\r\n", content->str[end - 1]) ? "\n" : "\n\n");
     g_string_append_printf(text, "%*s" VERIFIED_SECTION ":", column, "");
     append_block_item(text, edit->query, column + 2);
     replace_span(edit, end, end, g_string_append_c(text, '\n'));

@@ -1,5 +1,6 @@
 /* saving.c: add a verified query to the user's file: whole or not at all, one writer at a time. */
 #include "base/text.h"
+#include "base/typed.h"
 #include "catalog/words.h"
 #include "knowledge/contents.h"
 #include "knowledge/placing.h"
@@ -47,7 +48,7 @@ reads_back(const GString *content, const VerifiedQuery *query, const Knowledge *
 
     return root != NULL && saved != NULL && g_str_equal(saved->sql, query->sql) &&
            after->verified->len == before->verified->len + added &&
-           after->metrics->len == before->metrics->len && content->len <= MAX_METRICS_FILE_BYTES;
+           after->metrics->len == before->metrics->len;
 }
 
 /* Fills in @query's name. */
@@ -66,6 +67,9 @@ edit_content(const char *path, GString *content, VerifiedQuery *query, GError **
                     shown);
     query->name = old != NULL ? g_strdup(old->name) : make_name(before, query->question);
     place_verified(content, root, query);
+    if (content->len > MAX_METRICS_FILE_BYTES)
+        return fail(error, ERROR_CONFIG, "Remove the queries that nobody asks.",
+                    "cannot make \"%s\" larger than %d MiB", shown, MAX_METRICS_FILE_BYTES >> 20);
     return reads_back(content, query, before, old == NULL) ||
            fail(error, ERROR_CONFIG,
                 "Make \"" VERIFIED_SECTION
@@ -81,6 +85,16 @@ fail_to_write(const char *path, const char *cause, GError **error)
 
     return fail(error, ERROR_CONFIG, "Check its permissions, or name another with --metrics.",
                 "could not write \"%s\": %s", shown, cause);
+}
+
+/* The new file has this process's umask, owner and group. Only root can give back the owner. */
+static void
+keep_rights(const char *path, const struct stat *before)
+{
+    const gboolean has_group = chown(path, before->st_uid, before->st_gid) == 0 ||
+                               chown(path, (uid_t)-1, before->st_gid) == 0;
+
+    chmod(path, before->st_mode & ACCESSPERMS & (has_group ? ACCESSPERMS : ~S_IWGRP));
 }
 
 static gboolean
@@ -101,17 +115,16 @@ rewrite_file(const char *path, const char *real_path, VerifiedQuery *query, GErr
                                   G_FILE_SET_CONTENTS_CONSISTENT | G_FILE_SET_CONTENTS_DURABLE,
                                   (int)(status.st_mode & ACCESSPERMS), &cause))
         return fail_to_write(path, cause->message, error);
-    /* The umask applied to the new file. */
     if (exists)
-        chmod(real_path, status.st_mode & ACCESSPERMS);
+        keep_rights(real_path, &status);
     return TRUE;
 }
 
 const char *
 knowledge_save_verified(Knowledge *knowledge, const char *question, const char *sql, GError **error)
 {
-    g_autofree char *own_question = g_strstrip(g_utf8_make_valid(question, -1));
-    g_autofree char *own_sql = g_strstrip(g_utf8_make_valid(sql, -1));
+    g_autofree char *own_question = typed_trim(g_utf8_make_valid(question, -1));
+    g_autofree char *own_sql = typed_trim(g_utf8_make_valid(sql, -1));
     VerifiedQuery query = {NULL, own_question, own_sql};
     /* A link stays a link. */
     g_autofree char *target = realpath(knowledge->path, NULL);

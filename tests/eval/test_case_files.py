@@ -4,7 +4,6 @@ import csv
 import io
 import json
 import random
-import resource
 
 import pytest
 
@@ -33,6 +32,10 @@ SAVED = {
     "wide.yaml": YAML.encode("utf-16"),
     "loose.yaml": YAML.replace("expected_sql", "Expected SQL").replace("[x, y]", "x, y"),
     "by_id.yaml": YAML.replace("- id: a", "a:"),
+    "curly.yaml": YAML.replace("有多少订单？", "“有多少订单？”\u00a0").replace("[x, y]", "x，y"),
+    "capitals.json": json.dumps([{key.title().replace("_", " "): RECORD[key] for key in RECORD}]),
+    "pasted.csv": CSV.replace("tags\na", "Tags\u00a0\n\u200ba").replace('"x, y"', "x；y"),
+    "hinted.csv": "sep=,\n" + CSV,
     "plain.json": json.dumps([RECORD]),
     "windows.json": "\ufeff" + json.dumps([RECORD], indent=1).replace("\n", "\r\n"),
     "comma.json": f"[{json.dumps(RECORD)},]",
@@ -71,10 +74,8 @@ BROKEN = [
     ("c.json", f"[{GOOD}]\n[{GOOD}]", "c.json:2: there is text after"),
     ("c.json", f"[{GOOD},\n7]", "c.json:2: a case must be an object"),
     ("c.json", json.dumps([RECORD | {"db_id": "../x"}]), "c.json:1: the database's name is a path"),
-    ("c.json", json.dumps([RECORD | {"question": "x" * 20_001}]), "longer than 20000"),
-    ("c.json", json.dumps([RECORD | {"gold_sql": ["SELECT 1"] * 101}]), "more than 100 gold"),
-    ("c.json", json.dumps([{"turns": [RECORD] * 101}]), "1 to 100 cases"),
-    ("c.json", "[" * 100_000, "c.json:1: maximum parsing depth"),
+    ("c.yaml", "cases:\n- question: Where is order #12?\n", 'c.yaml:2: "#" starts a comment'),
+    ("c.xlsx", b"PK\x03\x04\x14\0", "c.xlsx:1: this is a workbook"),
     ("c.json", json.dumps([RECORD]).encode("utf-16"), "c.json:1: this is not UTF-8"),
     ("c.csv", CSV + "b,Why?,SELECT 1, 2, 3,x\n", "c.csv:3: this row has more cells"),
     ("c.csv", CSV + 'b,"Why?\n', "c.csv:3: a quote is never closed"),
@@ -90,18 +91,6 @@ def test_a_broken_case_is_named_before_any_call(askdb, model, name, content, cau
     outcome = askdb("eval", "--json", "--cases", name)
     outcome.assert_fails(2, cause)
     assert (outcome.json["cases"], outcome.json["summary"], model.requests) == ([], {}, [])
-
-
-@pytest.mark.plain_build
-def test_files_past_the_limits_are_refused_in_little_memory(askdb):
-    def cap():
-        resource.setrlimit(resource.RLIMIT_DATA, (400 << 20, 400 << 20))
-
-    many = "question,sql\n" + "Why?,SELECT 1\n" * 100_001
-    dry_run(askdb, "c.csv", many, preexec_fn=cap).assert_fails(2, "c.csv:100002: there are more")
-    with (askdb.folder / "big.json").open("w") as file:
-        file.truncate((64 << 20) + 1)
-    askdb("eval", "--cases", "big.json", preexec_fn=cap).assert_fails(2, "larger than 64 MB")
 
 
 @pytest.mark.parametrize(

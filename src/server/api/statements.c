@@ -1,10 +1,9 @@
 /* statements.c: run the user's own SQL, and give rows as a chart or a file. */
 #include "base/csv.h"
+#include "base/file.h"
 #include "base/restore.h"
 #include "report/chart.h"
 #include "server/api/handlers.h"
-
-#define BYTE_ORDER_MARK "\xEF\xBB\xBF"
 
 void
 emit_outcome(GString *json, const AskdbQuery *result, const AskdbError *error)
