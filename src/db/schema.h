@@ -105,6 +105,7 @@ typedef struct {
     GPtrArray *unlisted; /* of Table: parts, and those of schemas that are read for the guard */
     GPtrArray *routines; /* of Routine */
     GPtrArray *unread;   /* names of the schemas that were left out, system ones aside */
+    gboolean is_partial; /* a lock kept a part from being read, so it serves one statement only */
     /* Of all the tables, at each Detail, once catalog/layout.c has written it. */
     _Atomic(char *) layouts[3];
     atomic_int references;

@@ -96,6 +96,9 @@ read_snapshot(const SnapshotCache *cache, Connection *connection, const Snapshot
         if (snapshot->schema == NULL)
             return NULL;
     } while (snapshot_widen_scope(cache, snapshot, sql));
+    /* No engine gives an empty one, so this snapshot is never current, and is not saved. */
+    if (snapshot->schema->is_partial)
+        *snapshot->fingerprint = '\0';
     schema_pack(snapshot->schema, snapshot->packed);
     return g_steal_pointer(&snapshot);
 }

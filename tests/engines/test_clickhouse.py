@@ -174,6 +174,12 @@ def test_accidents_are_stopped_and_reports_are_not(driver, modern):
     assert stopped(driver(database.url), accidents + reports) == dict.fromkeys(accidents, "cost")
 
 
+def test_a_statement_is_asked_to_end_with_its_connection(driver, modern, shop):
+    name = "cancel_http_readonly_queries_on_client_close"
+    reply = driver(shop.url)(f"SELECT value FROM system.settings WHERE name = '{name}'")
+    assert reply["rows"] == [["1"]]
+
+
 def test_the_printed_grants_are_statements_that_the_server_reads(driver, modern, shop):
     """The embedded engine keeps no accounts, so it can only parse them."""
     lines = driver(shop.url)("access")["grants"].splitlines()

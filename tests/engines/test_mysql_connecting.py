@@ -106,6 +106,14 @@ def test_a_server_that_never_answers(run, server, shop):
         run(relay.url(shop.url) + "?connect-timeout=0.2").assert_fails(75, "did not answer")
 
 
+def test_a_cut_result_with_a_warning_arrives_from_a_distant_server(run, server, shop):
+    with Relay(server.port) as relay:
+        relay.slow_request = b"SHOW WARNINGS"
+        url = relay.url(shop.url) + "?ssl-mode=DISABLED"
+        outcome = run(url, "SELECT total / 0 FROM orders", ASKDB_MAX_ROWS="2")
+    assert (row(outcome), outcome.json["query"]["truncated"]) == ([None], True)
+
+
 @pytest.mark.parametrize(
     ("clause", "cause"), [("ACCOUNT LOCK", "locked"), ("PASSWORD EXPIRE", "expired")]
 )

@@ -198,6 +198,19 @@ def test_a_locked_table_does_not_hold_up_the_others(askdb, postgres):
             assert chat("/sql SELECT count(*) FROM big_orders")["query"]["rows"] == [[2]]
 
 
+def test_what_a_lock_hid_is_read_again_and_connections_still_agree(askdb, driver, postgres):
+    database = postgres.create(f"{postgres.shop} CREATE TABLE logins (password text)")
+    engine = driver(database.url)
+    with psycopg.connect(database.url) as migration:
+        migration.execute("LOCK orders")
+        engine("schema")
+        with Dialogue(askdb.start("chat", "--json", "--db", database.url)) as chat:
+            assert chat("/sql SELECT max(id) FROM big_orders")["error"]["code"] == "refused"
+            migration.rollback()
+            assert chat("/sql SELECT max(id) FROM big_orders")["query"]["rows"] == [[4]]
+    assert engine("fingerprint") == driver(database.url)("fingerprint")
+
+
 def test_values_of_the_users_types(askdb, catalog):
     uuid = "a0eebc99-9c0b-4ef8-bb6d-6bb9bd380a11"
     values = {

@@ -17,7 +17,6 @@ typedef struct {
     GHashTable *tables; /* by oid */
     const PGresult *reply;
     int row;
-    gboolean is_partial;
 } Reader;
 
 static const char *
@@ -115,7 +114,7 @@ read_definition(Reader *reader, Table *table)
     Column *column = column_at(reader, table);
 
     *(column ? &column->expression : &table->definition) = schema_text(text_at(reader, "text"));
-    reader->is_partial |= is_true(reader, "is_locked");
+    reader->schema->is_partial |= is_true(reader, "is_locked");
 }
 
 static void
@@ -130,7 +129,7 @@ read_routine(Reader *reader, Table *table G_GNUC_UNUSED)
                                                             : BODY_SQL;
     routine->is_stable = is_true(reader, "is_stable");
     routine->is_built_in = is_true(reader, "is_built_in");
-    reader->is_partial |= is_true(reader, "is_locked");
+    reader->schema->is_partial |= is_true(reader, "is_locked");
 }
 
 /* Where a query gives relid, the reader gets that table, and rows of other tables are skipped. */
@@ -189,7 +188,6 @@ read_steps(PostgresConnection *connection, Schema *schema, GError **error)
             return FALSE;
         read_rows(&reader, reply, STEPS[i].read);
     }
-    connection->partial_reads += reader.is_partial;
     return TRUE;
 }
 
@@ -237,7 +235,5 @@ postgres_fingerprint(Connection *handle, const SchemaScope *scope G_GNUC_UNUSED,
     g_autoptr(PGresult) reply =
         postgres_read_catalog(connection, embedded_postgres_fingerprint, cancel, error);
 
-    /* The count has a partial reading made again. */
-    return reply ? g_strdup_printf("%s %u", PQgetvalue(reply, 0, 0), connection->partial_reads)
-                 : NULL;
+    return reply ? g_strdup(PQgetvalue(reply, 0, 0)) : NULL;
 }

@@ -18,7 +18,6 @@ typedef struct {
     char *search_path; /* from the URL, or NULL */
     gboolean is_broken;
     gint64 idle_since;
-    guint partial_reads; /* of the catalog, which left out what a lock kept from them */
 
     /* The transaction in hand. */
     const AskdbCancel *cancel;
