@@ -3,17 +3,18 @@
 PREFIX ?= /usr/local
 QUESTION ?= How many orders are there for each status?
 C_FILES = $(shell find include src tools examples tests bench -name node_modules -prune -o -name '*.[ch]' -print)
+FUZZ_SECONDS ?= 300
 PYTEST = .venv/bin/pytest -q -rs
 # Less optimisation and debugging detail halve the time that these take to compile.
 SANITIZED = -Dtests=true -Dwerror=true -Db_lundef=false -Doptimization=1 -Ddebug=false -Dc_args=-g1
 
-.PHONY: all page demo install deb test test-engines test-sanitized lint format bench clean
+.PHONY: all page demo install deb test test-engines test-sanitized test-fuzz fuzz lint format bench clean
 .NOTPARALLEL:
 
 all:
 	@scripts/dependencies.sh check build
 	@{ scripts/dependencies.sh check page && $(MAKE) --no-print-directory page; } || \
-	    echo 'The web page was not built. The rest of askdb does not need it.' >&2
+	    echo 'The web page was not built; "make page all" adds it. The rest of askdb does not need it.' >&2
 	@test -f build/build.ninja || meson setup build >/dev/null || meson setup --wipe build
 	@ninja -C build
 
@@ -24,8 +25,11 @@ demo:
 	build/askdb ask --db demo --provider local "$$QUESTION"
 export QUESTION
 
-install: all
-	meson configure build --prefix='$(abspath $(PREFIX))' --libdir=lib
+# It goes on without the engines and the page. Only bash expands the ~ of PREFIX=~/.local.
+install:
+	@scripts/dependencies.sh install build engines page || true
+	@$(MAKE) --no-print-directory all
+	meson configure build --prefix='$(abspath $(patsubst ~/%,$(HOME)/%,$(PREFIX)))' --libdir=lib
 	meson install -C build
 
 deb:
@@ -82,6 +86,14 @@ test-sanitized: page .venv/ready $(NODE_MODULES)
 	ninja -C build-tsan
 	$(PYTEST) -n 3 --build=build-tsan -m threads --junitxml=build-tsan/results.xml
 
+test-fuzz:
+	@scripts/dependencies.sh install build engines fuzz
+	scripts/fuzz.sh short
+
+fuzz:
+	@scripts/dependencies.sh install build engines fuzz
+	scripts/fuzz.sh long $(FUZZ_SECONDS) $(FUZZ_TARGETS)
+
 lint: test-build .venv/ready web/node_modules/.ready
 	@scripts/dependencies.sh install lint
 	@clang-format --dry-run --Werror $(C_FILES)
@@ -108,4 +120,4 @@ bench: all .venv/ready
 	.venv/bin/python -m bench.page
 
 clean:
-	rm -rf build build-asan build-tsan web/dist
+	rm -rf build build-asan build-tsan build-fuzz web/dist

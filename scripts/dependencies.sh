@@ -1,7 +1,7 @@
 #!/bin/sh
 # Usage: dependencies.sh check|install GROUP...
-# Names what the groups (build, engines, page, demo, deb, test, lint, bench) lack. "install" also
-# installs it, on Debian 12.
+# Names what the groups (build, engines, page, demo, deb, test, fuzz, lint, bench) lack. "install"
+# also installs it, on Debian 12.
 set -eu
 
 # Group, kind, name, Debian package.
@@ -36,6 +36,8 @@ demo module ensurepip python3-venv
 deb program dpkg-shlibdeps dpkg-dev
 test program nm binutils
 test program openssl openssl
+test program curl curl
+test program jq jq
 test program zsh zsh
 test program fish fish
 test program groff groff-base
@@ -44,6 +46,8 @@ test postgresql initdb postgresql-15
 test program redis-server redis-server
 test program mariadbd mariadb-server
 test program clickhouse-server clickhouse-server
+fuzz program clang clang
+fuzz runtime fuzzer libclang-rt-14-dev
 lint program clang-format clang-format
 lint program clang-tidy clang-tidy
 lint program shellcheck shellcheck
@@ -58,6 +62,7 @@ is_present() {
     postgresql) PATH=$PATH:/usr/lib/postgresql/15/bin command -v "$2" ;;
     header) echo "#include <$2>" | cc -E - ;;
     library) pkg-config --exists "$2" ;;
+    runtime) ls "$(clang --print-runtime-dir)/libclang_rt.$2"* ;;
     module) python3 -c "import $2" ;;
     esac >/dev/null 2>&1
 }
@@ -102,3 +107,5 @@ if [ ! -e "$policy" ]; then
 fi
 # shellcheck disable=SC2086 # a list of words
 as_root env DEBIAN_FRONTEND=noninteractive apt-get install -qq -y --no-install-recommends $packages
+# So that a build folder which went without an engine's library looks for it again.
+touch -c "$(dirname "$0")/../meson.build"

@@ -116,7 +116,9 @@ const FlagUsage FLAGS[FLAG_COUNT] = {
     [FLAG_LISTEN] = {"listen", "ADDRESS", "the address to serve on (127.0.0.1)", FOR(SERVE),
                      .is_setting = TRUE},
 
-    [FLAG_CONFIG] = {"config", "FILE", "read settings from FILE instead of ./askdb.yaml",
+    [FLAG_CONFIG] = {"config", "FILE",
+                     "read settings from FILE instead of ./askdb.yaml; \".\" trusts this folder's "
+                     ".env and askdb.yaml as your own",
                      .paths = PATHS_FILES, .section = "Other"},
     [FLAG_STORE] = {"store", "PATH|URL",
                     "where conversations are kept; a file, postgres:// or \"off\"", 0, "off",
