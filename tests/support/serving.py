@@ -48,6 +48,9 @@ class Served:
         assert "http" in line, self.log_text
         self.link = line.split()[-1]
         self.port = port or urlsplit(self.link).port
+        if not self.port:
+            self.process.kill()
+            raise AssertionError("with a public_url the link has no port, so choose one")
         self.origin = f"http://127.0.0.1:{self.port}"
         self.document = json.load(self.open("GET", "/openapi.json").getresponse())
 
