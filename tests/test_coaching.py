@@ -74,7 +74,7 @@ def test_a_statement_that_fits_costs_two_calls(ask):
 @pytest.mark.parametrize(
     ("question", "sql", "finding"),
     [
-        ("How many customers are there?", IN_GERMANY, "which the question does not name"),
+        ("How many loyal customers are there?", IN_GERMANY, "which the question does not name"),
         ("How many customers are in Germany?", "SELECT count(*) FROM customers", '"Germany"'),
         ("List the products with a price over 50.", "SELECT name, price FROM products", '"50"'),
         ("What is the average price?", "SELECT max(price) FROM products", "an average"),
@@ -83,7 +83,7 @@ def test_a_statement_that_fits_costs_two_calls(ask):
         ("How many customers are there?", "SELECT name FROM customers", "a count"),
         ("List the prices in descending order.", "SELECT price FROM products ORDER BY 1", "order"),
         ("Total of orders per month?", "SELECT sum(total) FROM orders", "each period"),
-        ("Show the name and price of products.", "SELECT name FROM products", "more columns"),
+        ("Show the name and worth of products.", "SELECT name FROM products", "more columns"),
     ],
 )
 def test_a_misfit_that_stays_is_told(ask, question, sql, finding):
@@ -174,7 +174,7 @@ def test_a_reply_that_runs_on_is_not_shown_to_the_model_again(askdb, model):
             None,
             id="a long question",
         ),
-        ("Show the name and cost of products.", "SELECT name, price FROM products", None),
+        ("Show the name and worth of products.", "SELECT name, price FROM products", None),
         (
             "What are the different categories?",
             "SELECT category FROM products",
@@ -271,9 +271,9 @@ def test_a_condition_that_may_be_meant_stays(askdb, ask, question, rest):
     assert ask(question, *[sql] * 4, ASKDB_DB=str(path))["queries"][0]["sql"] == sql
 
 
-def test_the_third_try_reads_only_the_question_s_tables(ask, model):
+def test_the_second_try_reads_only_the_question_s_tables(ask, model):
     ask("How many products are there?", "SELECT nope", "SELECT nada", COUNT)
-    assert ["refunds" in str(sent.json) for sent in model.requests[:3]] == [True, True, False]
+    assert ["refunds" in str(sent.json) for sent in model.requests[:3]] == [True, False, True]
 
 
 def test_votes_go_to_the_rows_and_not_to_the_text(ask):

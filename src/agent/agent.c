@@ -29,6 +29,7 @@ run_clear(Run *run)
     speaker_clear(&run->speaker);
     model_free(run->model);
     message_free(run->system);
+    message_free(run->bare_system);
     g_ptr_array_unref(run->turn);
     g_ptr_array_unref(run->definitions);
     g_string_free(run->remarks, TRUE);

@@ -6,8 +6,9 @@
 #include "checks/checks.h"
 
 #define RECALLED_TURNS 3
-/* From then on the rest of the schema is left out. Not sooner: the server must read it again. */
-#define TRIES_WITH_SCHEMA 2
+/* The ways to put a question, in turn: its tables after the whole schema, its tables alone, and
+ * the names of its columns after the whole schema. */
+#define WORDINGS 3
 
 gboolean
 run_is_coached(const Run *run)
@@ -43,7 +44,7 @@ run_start_coaching(Run *run)
         fit_new(&(FitSubject){run->schema, run->dialect, run->question, context->str, run->values,
                               .is_whole = !run->is_follow_up && run->metrics->len == 0 &&
                                           run->reply == NULL && !question_is_chinese(run->question),
-                              .may_quote = run->sight > SIGHT_SCHEMA});
+                              .may_quote = run->sight > SIGHT_SCHEMA, .has_rules = *rules != NULL});
 }
 
 /* What the system prompt of any other model holds. */
@@ -59,26 +60,22 @@ append_time_notes(GString *text, const Run *run)
 static void
 ask(Run *run, guint tries, const char *template, const char *observation, const char *advice)
 {
-    g_autofree char *links = run->fit ? fit_describe_links(run->fit, tries != 1) : NULL;
+    const gboolean can_narrow = run->fit != NULL && fit_has_tables(run->fit);
+    const gboolean names_columns = tries == (can_narrow ? 2 : 1);
+    g_autofree char *links = run->fit ? fit_describe_links(run->fit, !names_columns) : NULL;
     g_autoptr(GString) notes = g_string_new(links);
-    const gboolean is_narrow =
-        tries >= TRIES_WITH_SCHEMA && run->fit != NULL && fit_has_tables(run->fit);
     const gboolean has_hints = !text_is_empty(links) || !text_is_empty(advice);
+    g_autofree char *request = NULL;
     g_autofree char *text = NULL;
 
     append_time_notes(g_string_append(notes, run->notes->str), run);
-    text = text_fill(template, (const char *[]){"dialect", run->dialect->name, "notes", notes->str,
-                                                "question", run->question, "observation",
-                                                observation, "advice", advice, NULL});
+    request = run_fill_request(run, template, notes->str, "observation", observation);
+    text = g_strconcat(request, advice, NULL);
     g_ptr_array_set_size(run->turn, 0);
     run_tell_model(run, text);
-    if (is_narrow)
-        run_drop_schema(run);
-    /* A request that differs from the last needs no sampling to get another reply. */
-    if (is_narrow)
-        run->is_repeating = tries > TRIES_WITH_SCHEMA;
-    else
-        run->is_repeating = tries > (has_hints ? 1 : 0);
+    run->omits_schema = can_narrow && tries % 2 == 1;
+    /* A request that differs from the earlier ones needs no sampling to get another reply. */
+    run->is_repeating = tries >= (can_narrow ? WORDINGS : has_hints ? 2 : 1);
 }
 
 void
@@ -109,7 +106,7 @@ run_coach_again(Run *run, guint tries, const AskdbQuery *doubted, const GArray *
         else if (check_is_fault(code) && run->fit == NULL)
             append_once(advice, check_advice(code));
     }
-    ask(run, tries, embedded_direct_again, "", advice->str);
+    ask(run, tries, embedded_direct_question, "", advice->str);
 }
 
 void
@@ -122,6 +119,6 @@ run_coach_after_failure(Run *run, guint tries, const char *observation)
     if (observation != NULL && (run->fit == NULL || !error_is(run->setback, ERROR_QUERY)))
         ask(run, tries, embedded_direct_repair, observation, "");
     else
-        ask(run, tries, embedded_direct_again, "",
+        ask(run, tries, embedded_direct_question, "",
             is_misuse ? "\nUse GROUP BY before HAVING COUNT(*) or ORDER BY COUNT(*)." : "");
 }

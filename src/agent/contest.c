@@ -21,6 +21,7 @@ typedef struct {
     GArray *misfits; /* or NULL */
     char *proposed;  /* as the model wrote it */
     char *request;
+    gboolean omits_schema; /* its request */
     gboolean is_edited;
     guint doubt;
     guint votes; /* the replies that gave its rows */
@@ -154,6 +155,7 @@ enter(Run *run, const char *sql, char **observation, GError **error)
         if (!candidate->is_edited)
             run_note_mending(run, candidate->result, shaped);
         candidate->proposed = g_strdup(shaped->sql);
+        candidate->omits_schema = run->omits_schema;
         candidate->request = g_strdup(((const Message *)run->turn->pdata[0])->text->str);
     }
     count_vote(contest, candidate);
@@ -226,6 +228,7 @@ settle(Run *run, GError **error)
     observation = run_describe_result(run, best->result);
     g_ptr_array_set_size(run->turn, 0);
     run_tell_model(run, best->request);
+    run->omits_schema = best->omits_schema;
     g_ptr_array_add(run->turn, message_new(ROLE_ASSISTANT, best->result->sql));
     run_keep_result(run, g_steal_pointer(&best->result));
     return run_write_prose(run, observation, error);

@@ -67,11 +67,10 @@ run_state_corrections(const Run *run)
         const char *list = g_hash_table_lookup(run->corrections, run->answer->queries->pdata[i]);
 
         if (list != NULL)
-            g_ptr_array_add(
-                run->answer->assumptions,
-                g_strdup_printf(is_worded_in_chinese(run->question)
-                                    ? "模型的 SQL 已按表结构更正：%s。"
-                                    : "The model's SQL was corrected from the schema: %s.",
-                                list));
+            g_ptr_array_add(run->answer->assumptions,
+                            g_strdup_printf(is_worded_in_chinese(run->question)
+                                                ? "模型的 SQL 已更正：%s。"
+                                                : "The model's SQL was corrected: %s.",
+                                            list));
     }
 }

@@ -32,7 +32,6 @@ library_sources += files(
 library_sources += embed.process(
   'prompts/coached_system.txt',
   'prompts/direct_about_schema.txt',
-  'prompts/direct_again.txt',
   'prompts/direct_doubt.txt',
   'prompts/direct_no_sql.txt',
   'prompts/direct_prose.txt',

@@ -83,16 +83,8 @@ run_write_system_prompt(Run *run, const char *template, GError **error)
     g_autofree char *text = layout ? fill_system_prompt(run, template, layout, rules) : NULL;
 
     run->system = text ? message_new(ROLE_SYSTEM, text) : NULL;
+    run->bare_system = run->fit ? message_new(ROLE_SYSTEM, frame) : NULL;
     return text != NULL;
-}
-
-void
-run_drop_schema(Run *run)
-{
-    g_autofree char *rules = list_standing_rules(run);
-    g_autofree char *text = fill_system_prompt(run, embedded_coached_system, "", rules);
-
-    g_string_assign(run->system->text, text);
 }
 
 void
@@ -101,12 +93,18 @@ run_tell_model(Run *run, const char *text)
     g_ptr_array_add(run->turn, message_new(ROLE_USER, text));
 }
 
+char *
+run_fill_request(const Run *run, const char *template, const char *notes, const char *name,
+                 const char *value)
+{
+    return text_fill(template, (const char *[]){"dialect", run->dialect->name, "notes", notes,
+                                                "question", run->question, name, value, NULL});
+}
+
 void
 run_tell_template(Run *run, const char *template, const char *name, const char *value)
 {
-    g_autofree char *text = text_fill(
-        template, (const char *[]){"dialect", run->dialect->name, "notes", run->notes->str,
-                                   "question", run->question, name, value, NULL});
+    g_autofree char *text = run_fill_request(run, template, run->notes->str, name, value);
 
     run_tell_model(run, text);
 }
@@ -115,13 +113,14 @@ static Reply *
 call_model(Run *run, gboolean recalls, GError **error)
 {
     const size_t room = run->model->context_tokens - reply_tokens(run);
+    Message *standing = run->omits_schema ? run->bare_system : run->system;
     const size_t needed =
-        fixed_tokens(run, run->system->text->str) + messages_estimate_tokens(run->turn);
+        fixed_tokens(run, standing->text->str) + messages_estimate_tokens(run->turn);
     g_autoptr(GPtrArray) messages = g_ptr_array_new();
     /* Earlier questions may add to it. */
     g_autoptr(Message) copy =
-        run->conversation->turns->len > 0 ? message_new(ROLE_SYSTEM, run->system->text->str) : NULL;
-    Message *system = copy ? copy : run->system;
+        run->conversation->turns->len > 0 ? message_new(ROLE_SYSTEM, standing->text->str) : NULL;
+    Message *system = copy ? copy : standing;
     const ModelRequest request = {messages,
                                   run->tools,
                                   (int)reply_tokens(run),

@@ -7,7 +7,6 @@ extern const char embedded_tools_system[];
 extern const char embedded_unseen_results[];
 extern const char embedded_coached_system[];
 extern const char embedded_direct_system[];
-extern const char embedded_direct_again[];
 extern const char embedded_direct_question[];
 extern const char embedded_direct_about_schema[];
 extern const char embedded_direct_unrelated[];

@@ -57,7 +57,9 @@ typedef struct {
     Model *model;
     const json_t *tools; /* NULL in direct mode */
     Message *system;
-    GPtrArray *turn; /* this question's messages */
+    Message *bare_system;  /* for a coached request that brings its own tables */
+    gboolean omits_schema; /* and so takes that one */
+    GPtrArray *turn;       /* this question's messages */
 
     GPtrArray *definitions; /* cited ones, and standing rules: their figures may be repeated */
 
@@ -107,13 +109,14 @@ void run_remember(Run *run);
 
 /* prompt.c */
 gboolean run_write_system_prompt(Run *run, const char *template, GError **error);
-/* Replaces it with one that has no schema, for a request that brings its own tables. */
-void run_drop_schema(Run *run);
 char *describe_today(void);
 /* How long one observation may be. */
 size_t run_observation_bytes(const Run *run);
 void run_tell_model(Run *run, const char *text);
 /* Fills in the dialect, the notes, the question, and @name unless it is NULL. */
+char *run_fill_request(const Run *run, const char *template, const char *notes, const char *name,
+                       const char *value);
+/* The same with the run's own notes, and tells the model. */
 void run_tell_template(Run *run, const char *template, const char *name, const char *value);
 /* Sends the conversation, and adds the reply to it. The run owns the message. */
 Message *run_ask_model(Run *run, Pace pace, Finish *finish, GError **error);

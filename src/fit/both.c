@@ -31,6 +31,7 @@ typedef struct {
     Span span;
     const Expr *subject;
     const char *tests[2];
+    gboolean is_impossible; /* as it is written, with AND */
 } Fork;
 
 static gboolean
@@ -59,61 +60,89 @@ find_fork(Mender *mender, const Expr *test, const Expr *next, Fork *fork)
         return FALSE;
     *fork = (Fork){is_or ? test->span : (Span){one->span.first, other->span.last},
                    one->first,
-                   {text_of_span(mender, one->span), text_of_span(mender, other->span)}};
+                   {text_of_span(mender, one->span), text_of_span(mender, other->span)},
+                   !is_or};
     return TRUE;
 }
 
 static gboolean
-repeats(const Column *column)
+repeats(const Expr *field)
 {
-    return !column->is_primary_key && column->profile.is_complete &&
-           column->profile.value_count < column->profile.texts;
+    const Column *column = field->column;
+
+    return !table_has_key(field->input->table, column) &&
+           (find_reference(field) != NULL ||
+            (column->profile.is_complete && column->profile.value_count < column->profile.texts));
 }
 
-static gboolean
-fixes_row_of(Outline *outline, const Block *block, InputSet rows, const Expr *subject)
+/* What COUNT(DISTINCT …) counts, if that is all that @block gives; or NULL. */
+static const Expr *
+find_counted(const Block *block)
 {
-    g_auto(Fixed) fixed = fixed_from(outline, block, rows, NULL);
+    const Expr *field =
+        block->fields->len == 1 ? g_array_index(block->fields, Field, 0).value : NULL;
 
-    return (fixed.rows & subject->input->bit) != 0;
+    return expr_is(field, "count") && field->is_distinct && field->first == field->last &&
+                   block->groups->len == 0 && block->having == NULL
+               ? field->first
+               : NULL;
 }
 
-/* What has one value of @subject cannot have both: then each of them is meant. */
+/* What has one value of @subject cannot have both. */
 static gboolean
 may_have_both(Outline *outline, const Block *block, const Expr *subject)
 {
     InputSet shown_rows = 0;
 
-    FOR_EACH_ITEM(const Field, field, block->fields)
-    {
-        if (field->value->column == NULL || expr_same(field->value, subject))
+    FOR_EACH_ITEM (const Field, field, block->fields) {
+        const Expr *value = find_counted(block) ? find_counted(block) : field->value;
+
+        if (value->column == NULL || expr_same(value, subject))
             return FALSE;
-        shown_rows |= repeats(field->value->column) ? 0 : field->value->input->bit;
+        shown_rows |= repeats(value) ? 0 : value->input->bit;
     }
-    return !fixes_row_of(outline, block, shown_rows, subject);
+    return (inputs_fixed_by(outline, block, shown_rows) & subject->input->bit) == 0;
 }
 
 static const char *
 write_arm(Mender *mender, const Block *block, const Fork *fork, int side)
 {
-    const char *start = block->span.first->start;
+    const Expr *counted = find_counted(block);
+    const char *rest = block->list_last->end;
 
-    return outline_printf(mender->outline, "%.*s%s%.*s", (int)(fork->span.first->start - start),
-                          start, fork->tests[side],
-                          (int)(block->span.last->end - fork->span.last->end),
-                          fork->span.last->end);
+    return outline_printf(
+        mender->outline, "SELECT %s%.*s%s%.*s",
+        text_of_span(mender,
+                     counted ? counted->span : (Span){block->span.first + 1, block->list_last}),
+        (int)(fork->span.first->start - rest), rest, fork->tests[side],
+        (int)(block->span.last->end - fork->span.last->end), fork->span.last->end);
 }
 
-void
-intersect_both(const Fit *fit, Mender *mender)
+static void
+intersect_arms(Mender *mender, const Block *block, const Fork *fork)
 {
-    const Block *block = mender->outline->top;
+    const char *arms =
+        outline_printf(mender->outline, "%s\nINTERSECT\n%s", write_arm(mender, block, fork, 0),
+                       write_arm(mender, block, fork, 1));
+
+    mender_replace(
+        mender, block->span,
+        find_counted(block)
+            ? outline_printf(mender->outline, "SELECT COUNT(*) FROM (%s) AS counted", arms)
+            : arms);
+    mender_note(mender, text_of_span(mender, fork->span),
+                outline_printf(mender->outline, "%s INTERSECT %s", fork->tests[0], fork->tests[1]));
+}
+
+static void
+fork_block(const Fit *fit, Mender *mender, const Block *block)
+{
     const GArray *conditions = block->conditions;
     Fork fork;
 
-    if (!phrasing_has(fit->phrasing, SHARING) || phrasing_has(fit->phrasing, "or|either") ||
-        block->arms[0] != NULL || block->is_aggregated || block->is_unusual ||
-        block->order->len > 0 || block->limit != NULL || block->named_queries->len > 0)
+    if (block->arms[0] != NULL || (block->is_aggregated && find_counted(block) == NULL) ||
+        block->is_unusual || block->order->len > 0 || block->limit != NULL ||
+        block->named_queries->len > 0)
         return;
     for (guint i = 0; i < conditions->len; i++) {
         const Expr *test = g_array_index(conditions, Condition, i).test;
@@ -122,15 +151,21 @@ intersect_both(const Fit *fit, Mender *mender)
 
         if (test->clause != CLAUSE_WHERE || !find_fork(mender, test, next, &fork))
             continue;
-        if (!may_have_both(mender->outline, block, fork.subject))
-            return;
-        mender_replace(mender, block->span,
-                       outline_printf(mender->outline, "%s\nINTERSECT\n%s",
-                                      write_arm(mender, block, &fork, 0),
-                                      write_arm(mender, block, &fork, 1)));
-        mender_note(
-            mender, text_of_span(mender, fork.span),
-            outline_printf(mender->outline, "%s INTERSECT %s", fork.tests[0], fork.tests[1]));
+        if ((phrasing_has(fit->phrasing, SHARING) || (fork.is_impossible && fit->is_whole)) &&
+            may_have_both(mender->outline, block, fork.subject))
+            intersect_arms(mender, block, &fork);
         return;
+    }
+}
+
+void
+intersect_both(const Fit *fit, Mender *mender)
+{
+    if (phrasing_has(fit->phrasing, "or|either"))
+        return;
+    FOR_EACH_POINTER (const Block, block, mender->outline->blocks) {
+        if (mender->edits->len == 0 &&
+            (block == mender->outline->top || find_membership(mender->outline, block) != NULL))
+            fork_block(fit, mender, block);
     }
 }

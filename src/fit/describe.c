@@ -1,5 +1,6 @@
 /* describe.c: tell the model what its question names, and how those tables join. */
 #include "catalog/layout.h"
+#include "catalog/profile.h"
 #include "checks/keys.h"
 #include "fit/subject.h"
 
@@ -30,8 +31,7 @@ can_join(const Table *child, const ForeignKey *key, const Table *parent)
 static gboolean
 refers_to(const Table *child, const Table *parent)
 {
-    FOR_EACH_POINTER(const ForeignKey, key, child->foreign_keys)
-    {
+    FOR_EACH_POINTER (const ForeignKey, key, child->foreign_keys) {
         if (can_join(child, key, parent))
             return TRUE;
     }
@@ -42,8 +42,7 @@ refers_to(const Table *child, const Table *parent)
 static void
 append_keys(GString *text, const Fit *fit, const Table *child, const Table *parent)
 {
-    FOR_EACH_POINTER(const ForeignKey, key, child->foreign_keys)
-    {
+    FOR_EACH_POINTER (const ForeignKey, key, child->foreign_keys) {
         if (!can_join(child, key, parent))
             continue;
         append_column(g_string_append(text, text->len > 0 ? " or else " : ", "), fit, child,
@@ -57,8 +56,7 @@ extend(const Fit *fit, GArray *steps, guint from, GHashTable *reached)
 {
     const Table *near = g_array_index(steps, Step, from).table;
 
-    FOR_EACH_POINTER(const Table, far, fit->schema->tables)
-    {
+    FOR_EACH_POINTER (const Table, far, fit->schema->tables) {
         if ((refers_to(near, far) || refers_to(far, near)) &&
             g_hash_table_add(reached, (Table *)far))
             g_array_append_vals(steps, &(Step){far, from}, 1);
@@ -101,15 +99,16 @@ join_up(const Fit *fit, GPtrArray *joined, const Table *wanted, GString *joins)
 static void
 append_flag_values(GString *text, const Fit *fit, const Column *column)
 {
-    const char *value = column->profile.values;
+    const char *lead = " (";
 
     if (!fit->may_quote || !column->profile.is_complete ||
         column->profile.value_count > MAX_FLAG_VALUES || column->profile.rows < 3 * MAX_FLAG_VALUES)
         return;
-    for (guint i = 0; i < column->profile.value_count; i++, value += strlen(value) + 1) {
-        sql_append_string(g_string_append(text, i == 0 ? " (" : " or "), fit->dialect, value);
-        g_string_append(text, i + 1 == column->profile.value_count ? ")" : "");
+    FOR_EACH_VALUE (value, &column->profile) {
+        sql_append_string(g_string_append(text, lead), fit->dialect, value);
+        lead = " or ";
     }
+    g_string_append(text, column->profile.value_count > 0 ? ")" : "");
 }
 
 static void
@@ -125,14 +124,12 @@ append_table(GString *text, const Fit *fit, const Table *table)
     const char *lead = " (";
 
     append_table_name(g_string_append(text, "CREATE TABLE "), fit->dialect, table);
-    FOR_EACH_POINTER(const Column, column, table->columns)
-    {
+    FOR_EACH_POINTER (const Column, column, table->columns) {
         if (column->hidden_source != NULL)
             continue;
         sql_append_name(g_string_append(text, lead), fit->dialect, column->name);
         lead = ", ";
-        FOR_EACH_ITEM(const Link, link, fit->columns)
-        {
+        FOR_EACH_ITEM (const Link, link, fit->columns) {
             if (link->column == column)
                 append_flag_values(text, fit, column);
         }
@@ -149,18 +146,17 @@ fit_describe_links(const Fit *fit, gboolean as_tables)
     g_autoptr(GString) joins = g_string_new(NULL);
     GString *text = g_string_new(NULL);
 
-    FOR_EACH_POINTER(const Table, table, fit->tables)
-    join_up(fit, joined, table, joins);
-    FOR_EACH_POINTER(const Table, table, joined)
-    append_table_name(g_string_append(tables, ", "), fit->dialect, table);
-    FOR_EACH_ITEM(const Link, link, fit->columns)
-    {
+    FOR_EACH_POINTER (const Table, table, fit->tables)
+        join_up(fit, joined, table, joins);
+    FOR_EACH_POINTER (const Table, table, joined)
+        append_table_name(g_string_append(tables, ", "), fit->dialect, table);
+    FOR_EACH_ITEM (const Link, link, fit->columns) {
         append_column(g_string_append(columns, ", "), fit, link->table, link->column->name);
         append_flag_values(columns, fit, link->column);
     }
     if (as_tables) {
-        FOR_EACH_POINTER(const Table, table, joined)
-        append_table(text, fit, table);
+        FOR_EACH_POINTER (const Table, table, joined)
+            append_table(text, fit, table);
     } else {
         append_line(text, "Tables", tables);
         append_line(text, "Columns", columns);

@@ -21,8 +21,7 @@ statement_has_text(const Fitting *fitting, const char *text)
 static gboolean
 has_unused_name(const Fitting *fitting)
 {
-    FOR_EACH_ITEM(const Term, term, fitting->fit->phrasing->terms)
-    {
+    FOR_EACH_ITEM (const Term, term, fitting->fit->phrasing->terms) {
         if ((term->is_name || !g_str_is_ascii(term->text)) &&
             !statement_has_text(fitting, term->text))
             return TRUE;
@@ -40,8 +39,7 @@ is_near(double first, double second)
 static gboolean
 has_number(const Phrasing *phrasing, double number)
 {
-    FOR_EACH_ITEM(const Term, term, phrasing->terms)
-    {
+    FOR_EACH_ITEM (const Term, term, phrasing->terms) {
         if (is_near(term_number(term), number))
             return TRUE;
     }
@@ -55,7 +53,7 @@ is_flag(const Column *column)
     return column->profile.value_count <= MAX_FLAG_VALUES;
 }
 
-static gboolean
+gboolean
 is_grounded(const Fitting *fitting, const Comparison *comparison)
 {
     const Fit *fit = fitting->fit;
@@ -76,8 +74,7 @@ is_grounded(const Fitting *fitting, const Comparison *comparison)
         return !is_number || number <= 1;
     if (mentions_column(fit, stored, FALSE) && (is_number ? number <= 1 : is_flag(stored->column)))
         return TRUE;
-    FOR_EACH_ITEM(const Term, term, fit->phrasing->terms)
-    {
+    FOR_EACH_ITEM (const Term, term, fit->phrasing->terms) {
         /* 'F' for "female". */
         if (strlen(text) == 1 && *term->text == *text && !is_number &&
             list_has("female male true false yes", term->root))
@@ -110,8 +107,7 @@ is_truth_value(const Expr *expr)
 static void
 check_unasked(Fitting *fitting)
 {
-    FOR_EACH_POINTER(const Expr, expr, fitting->outline->exprs)
-    {
+    FOR_EACH_POINTER (const Expr, expr, fitting->outline->exprs) {
         const Expr *flag = is_truth_value(expr) ? expr_stored(expr_sibling(expr)) : NULL;
         Comparison comparison;
 
@@ -128,8 +124,7 @@ check_unasked(Fitting *fitting)
 static void
 check_null_keys(Fitting *fitting)
 {
-    FOR_EACH_POINTER(const Expr, expr, fitting->outline->exprs)
-    {
+    FOR_EACH_POINTER (const Expr, expr, fitting->outline->exprs) {
         if (expr_is_named(expr, "is null") && expr->first->column != NULL &&
             expr->first->input->outer_by == NULL && expr_is_never_null(expr->first))
             add_misfit(
@@ -141,16 +136,15 @@ check_null_keys(Fitting *fitting)
     }
 }
 
-static gboolean
-statement_has_number(const Fitting *fitting, const Term *term)
+gboolean
+statement_has_number(const Outline *outline, const Term *term)
 {
-    FOR_EACH_POINTER(const Expr, expr, fitting->outline->exprs)
-    {
+    FOR_EACH_POINTER (const Expr, expr, outline->exprs) {
         if (expr->kind == EXPR_NUMBER &&
             is_near(g_ascii_strtod(expr->name, NULL), term_number(term)))
             return TRUE;
     }
-    return strstr(fitting->outline->tokens->sql, term->text) != NULL;
+    return strstr(outline->tokens->sql, term->text) != NULL;
 }
 
 static void
@@ -177,7 +171,7 @@ check_missing_numbers(Fitting *fitting)
         if (isnan(term_number(term)) || !(g_ascii_isdigit(*term->text) || is_bound) ||
             phrasing_has_at(phrasing, i - 2, "at least one|at least 1") ||
             phrasing_has_at(phrasing, i + 1, "hundred|thousand|million|billion|percent") ||
-            statement_has_number(fitting, term))
+            statement_has_number(fitting->outline, term))
             continue;
         report_missing(fitting, term->text,
                        outline_printf(fitting->outline, "The query must use the number %g.",
@@ -190,19 +184,24 @@ is_named_as_value(const Fit *fit, const char *value)
 {
     g_autofree char *wanted = squash(value);
 
-    FOR_EACH_ITEM(const Term, term, fit->phrasing->terms)
-    {
+    FOR_EACH_ITEM (const Term, term, fit->phrasing->terms) {
         if (term->is_name && g_str_has_prefix(wanted, term->text))
             return TRUE;
     }
     return FALSE;
 }
 
+gboolean
+is_unused_value(const Fitting *fitting, const ValueMatch *match)
+{
+    return match->is_exact && is_named_as_value(fitting->fit, match->value) &&
+           !statement_has_text(fitting, match->value);
+}
+
 static gboolean
 is_stored_in(const Fit *fit, const char *value, const Column *column)
 {
-    FOR_EACH_ITEM(const ValueMatch, match, fit->values)
-    {
+    FOR_EACH_ITEM (const ValueMatch, match, fit->values) {
         if (match->column == column && g_str_equal(match->value, value))
             return TRUE;
     }
@@ -212,8 +211,7 @@ is_stored_in(const Fit *fit, const char *value, const Column *column)
 static gboolean
 is_sought_elsewhere(const Fitting *fitting, const char *value)
 {
-    FOR_EACH_POINTER(const Expr, expr, fitting->outline->exprs)
-    {
+    FOR_EACH_POINTER (const Expr, expr, fitting->outline->exprs) {
         Comparison comparison;
 
         if (expr->kind == EXPR_STRING && g_ascii_strcasecmp(expr->name, value) == 0 &&
@@ -230,8 +228,7 @@ check_missing_values(Fitting *fitting)
 {
     const char *previous = "";
 
-    FOR_EACH_ITEM(const ValueMatch, match, fitting->fit->values)
-    {
+    FOR_EACH_ITEM (const ValueMatch, match, fitting->fit->values) {
         g_autoptr(GString) advice = g_string_new(NULL);
 
         if (!match->is_exact || !is_named_as_value(fitting->fit, match->value) ||

@@ -40,7 +40,8 @@ fit_new(const FitSubject *subject)
                  g_ptr_array_new(),
                  g_array_new(FALSE, FALSE, sizeof(Link)),
                  subject->is_whole,
-                 subject->may_quote};
+                 subject->may_quote,
+                 subject->has_rules};
     fit->is_whole = fit->is_whole && fit->phrasing->terms->len < MAX_TERMS;
     find_links(fit);
     return fit;
@@ -66,8 +67,7 @@ fit_has_tables(const Fit *fit)
 static gboolean
 has_dates(const Fit *fit, const Table *table)
 {
-    FOR_EACH_POINTER(const Column, column, table->columns)
-    {
+    FOR_EACH_POINTER (const Column, column, table->columns) {
         const TypeClass type = type_class(traits_of(fit->dialect), column->type);
 
         if (type == TYPE_DATE || type == TYPE_TIMESTAMP || column->profile.date_shape != NULL)
@@ -82,10 +82,11 @@ fit_concerns_time(const Fit *fit)
 {
     gboolean has_year = FALSE;
 
-    FOR_EACH_ITEM(const Term, term, fit->phrasing->terms)
-    has_year |= strlen(term->text) == 4 && term_number(term) >= 1900 && term_number(term) < 2100;
-    FOR_EACH_POINTER(const Table, table, fit->tables->len > 0 ? fit->tables : fit->schema->tables)
-    {
+    FOR_EACH_ITEM (const Term, term, fit->phrasing->terms)
+        has_year |=
+            strlen(term->text) == 4 && term_number(term) >= 1900 && term_number(term) < 2100;
+    FOR_EACH_POINTER (const Table, table,
+                      fit->tables->len > 0 ? fit->tables : fit->schema->tables) {
         if (has_year && has_dates(fit, table))
             return TRUE;
     }
@@ -102,8 +103,7 @@ misfit_clear(void *item)
 void
 add_misfit(Fitting *fitting, const char *finding, const char *advice)
 {
-    FOR_EACH_ITEM(const Misfit, earlier, fitting->misfits)
-    {
+    FOR_EACH_ITEM (const Misfit, earlier, fitting->misfits) {
         if (g_str_equal(earlier->advice, advice))
             return;
     }

@@ -19,6 +19,7 @@ typedef struct {
     const GArray *values; /* of ValueMatch */
     gboolean is_whole;    /* no earlier question or definition says part of what is asked */
     gboolean may_quote;   /* stored values */
+    gboolean has_rules;   /* of the business, which may call for filters that no question names */
 } FitSubject;
 
 typedef struct {

@@ -16,8 +16,7 @@ roots_of(const char *name)
     g_autoptr(GPtrArray) words = words_split(name);
     GPtrArray *roots = g_ptr_array_new_with_free_func(g_free);
 
-    FOR_EACH_POINTER(const char, word, words)
-    {
+    FOR_EACH_POINTER (const char, word, words) {
         if (!list_has(FILLERS, word))
             g_ptr_array_add(roots, words_root(word));
     }
@@ -48,8 +47,8 @@ count_mentioned(const Fit *fit, const GPtrArray *roots, gboolean must_be_shown)
 {
     guint count = 0;
 
-    FOR_EACH_POINTER(const char, root, roots)
-    count += phrasing_has_root(fit->phrasing, root, must_be_shown);
+    FOR_EACH_POINTER (const char, root, roots)
+        count += phrasing_has_root(fit->phrasing, root, must_be_shown);
     return count;
 }
 
@@ -59,6 +58,43 @@ mentions_column(const Fit *fit, const Expr *stored, gboolean must_be_shown)
     g_autoptr(GPtrArray) roots = own_roots_of(stored->input->table, stored->column);
 
     return count_mentioned(fit, roots, must_be_shown) > 0;
+}
+
+/* A word of a column's name after it, as in "order dates", makes it the name of something else. */
+static gboolean
+continues_name(const Fit *fit, int at)
+{
+    const char *root = phrasing_term(fit->phrasing, at)->root;
+
+    FOR_EACH_ITEM (const Link, link, fit->columns) {
+        g_autoptr(GPtrArray) roots = roots_of(link->column->name);
+
+        if (has_root(roots, root))
+            return TRUE;
+    }
+    return phrasing_has_at(fit->phrasing, at, "type|types|kind|kinds");
+}
+
+const Table *
+table_named_at(const Fit *fit, int at)
+{
+    const Table *longest = NULL;
+    guint most = 0;
+
+    FOR_EACH_POINTER (const Table, table, fit->tables) {
+        g_autoptr(GPtrArray) roots = roots_of(table->name);
+        guint count = 0;
+
+        while (
+            count < roots->len &&
+            g_str_equal(roots->pdata[count], phrasing_term(fit->phrasing, at + (int)count)->root))
+            count++;
+        if (count == roots->len && count > most) {
+            longest = table;
+            most = count;
+        }
+    }
+    return continues_name(fit, at + (int)most) ? NULL : longest;
 }
 
 static gboolean
@@ -77,8 +113,7 @@ add_table(Fit *fit, const Table *table)
 static void
 link_tables(Fit *fit, GPtrArray *spent_roots)
 {
-    FOR_EACH_POINTER(const Table, table, fit->schema->tables)
-    {
+    FOR_EACH_POINTER (const Table, table, fit->schema->tables) {
         g_autoptr(GPtrArray) roots = roots_of(table->name);
 
         if (roots->len > 0 && count_mentioned(fit, roots, FALSE) == roots->len) {
@@ -86,12 +121,11 @@ link_tables(Fit *fit, GPtrArray *spent_roots)
             g_ptr_array_extend_and_steal(spent_roots, g_steal_pointer(&roots));
         }
     }
-    FOR_EACH_ITEM(const ValueMatch, match, fit->values)
-    {
+    FOR_EACH_ITEM (const ValueMatch, match, fit->values) {
         gboolean is_at_hand = FALSE;
 
-        FOR_EACH_ITEM(const ValueMatch, other, fit->values)
-        is_at_hand |= g_str_equal(other->value, match->value) && has_table(fit, other->table);
+        FOR_EACH_ITEM (const ValueMatch, other, fit->values)
+            is_at_hand |= g_str_equal(other->value, match->value) && has_table(fit, other->table);
         if (!is_at_hand)
             add_table(fit, match->table);
     }
@@ -112,8 +146,7 @@ contender_clear(void *item)
 gboolean
 is_reference(const Table *table, const Column *column)
 {
-    FOR_EACH_POINTER(const ForeignKey, key, table->foreign_keys)
-    {
+    FOR_EACH_POINTER (const ForeignKey, key, table->foreign_keys) {
         if (names_may_match(key->columns->pdata[0], column->name))
             return TRUE;
     }
@@ -126,10 +159,8 @@ find_contenders(const Fit *fit)
     GArray *contenders = g_array_new(FALSE, FALSE, sizeof(Contender));
 
     g_array_set_clear_func(contenders, contender_clear);
-    FOR_EACH_POINTER(const Table, table, fit->schema->tables)
-    {
-        FOR_EACH_POINTER(const Column, column, table->columns)
-        {
+    FOR_EACH_POINTER (const Table, table, fit->schema->tables) {
+        FOR_EACH_POINTER (const Column, column, table->columns) {
             g_autoptr(GPtrArray) roots = own_roots_of(table, column);
             const guint mentioned = column->hidden_source ? 0 : count_mentioned(fit, roots, FALSE);
             const Link link = {table, column, mentioned == roots->len};
@@ -159,8 +190,7 @@ rate(const Fit *fit, const Contender *contender, const char *root, gboolean is_s
 static void
 add_link(Fit *fit, const Link *link)
 {
-    FOR_EACH_ITEM(const Link, earlier, fit->columns)
-    {
+    FOR_EACH_ITEM (const Link, earlier, fit->columns) {
         if (earlier->column == link->column)
             return;
     }
@@ -174,8 +204,7 @@ link_word(Fit *fit, const GArray *contenders, const char *root, gboolean is_spen
     g_autoptr(GPtrArray) best = g_ptr_array_new();
     double best_rating = 0;
 
-    FOR_EACH_ITEM(const Contender, contender, contenders)
-    {
+    FOR_EACH_ITEM (const Contender, contender, contenders) {
         const double rating = rate(fit, contender, root, is_spent);
 
         if (rating > best_rating)
@@ -187,8 +216,8 @@ link_word(Fit *fit, const GArray *contenders, const char *root, gboolean is_spen
     if (best->len > MAX_COLUMNS_A_WORD ||
         (best->len > 1 && !has_table(fit, ((const Link *)best->pdata[0])->table)))
         return;
-    FOR_EACH_POINTER(const Link, link, best)
-    add_link(fit, link);
+    FOR_EACH_POINTER (const Link, link, best)
+        add_link(fit, link);
 }
 
 void
@@ -201,8 +230,7 @@ find_links(Fit *fit)
         return;
     link_tables(fit, spent_roots);
     contenders = find_contenders(fit);
-    FOR_EACH_ITEM(const Term, term, fit->phrasing->terms)
-    {
+    FOR_EACH_ITEM (const Term, term, fit->phrasing->terms) {
         const char *root = g_str_equal(term->text, "ids") ? "id" : term->root;
 
         link_word(fit, contenders, root, has_root(spent_roots, root));

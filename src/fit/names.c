@@ -9,8 +9,8 @@ add_roots(GHashTable *roots, const char *name)
 {
     g_autoptr(GPtrArray) own = roots_of(name);
 
-    FOR_EACH_POINTER(const char, root, own)
-    g_hash_table_add(roots, g_strdup(root));
+    FOR_EACH_POINTER (const char, root, own)
+        g_hash_table_add(roots, g_strdup(root));
 }
 
 static GHashTable *
@@ -18,15 +18,13 @@ collect_roots(const Outline *outline)
 {
     GHashTable *roots = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
 
-    FOR_EACH_POINTER(const Expr, expr, outline->exprs)
-    {
+    FOR_EACH_POINTER (const Expr, expr, outline->exprs) {
         if (expr->kind == EXPR_COLUMN || expr->kind == EXPR_STRING)
             add_roots(roots, expr->column ? expr->column->name : expr->name);
     }
-    FOR_EACH_POINTER(const Block, block, outline->blocks)
-    {
-        FOR_EACH_POINTER(const Input, input, block->inputs)
-        add_roots(roots, input->title);
+    FOR_EACH_POINTER (const Block, block, outline->blocks) {
+        FOR_EACH_POINTER (const Input, input, block->inputs)
+            add_roots(roots, input->title);
     }
     return roots;
 }
@@ -34,8 +32,7 @@ collect_roots(const Outline *outline)
 static gboolean
 has_all(GHashTable *used, const GPtrArray *roots)
 {
-    FOR_EACH_POINTER(const char, root, roots)
-    {
+    FOR_EACH_POINTER (const char, root, roots) {
         if (!g_hash_table_contains(used, root))
             return FALSE;
     }
@@ -45,10 +42,8 @@ has_all(GHashTable *used, const GPtrArray *roots)
 static gboolean
 reads_table(const Outline *outline, const Table *table)
 {
-    FOR_EACH_POINTER(const Block, block, outline->blocks)
-    {
-        FOR_EACH_POINTER(const Input, input, block->inputs)
-        {
+    FOR_EACH_POINTER (const Block, block, outline->blocks) {
+        FOR_EACH_POINTER (const Input, input, block->inputs) {
             if (input->table == table)
                 return TRUE;
         }
@@ -66,8 +61,7 @@ is_in_table_name(const Table *table, const GPtrArray *roots)
 static void
 check_missing_columns(Fitting *fitting, GHashTable *used)
 {
-    FOR_EACH_ITEM(const Link, link, fitting->fit->columns)
-    {
+    FOR_EACH_ITEM (const Link, link, fitting->fit->columns) {
         g_autoptr(GPtrArray) roots = own_roots_of(link->table, link->column);
         const char *name = link->column->name;
 
@@ -94,14 +88,12 @@ check_unshown_columns(Fitting *fitting)
 
     if (fit->phrasing->least_items < 2 || top->arms[0] != NULL || top->lacks_fields)
         return;
-    FOR_EACH_POINTER(const Expr, expr, fitting->outline->exprs)
-    {
+    FOR_EACH_POINTER (const Expr, expr, fitting->outline->exprs) {
         if (expr->block == top && expr->clause == CLAUSE_SELECT && expr->column != NULL &&
             !expr_is(expr->parent, "count"))
             add_roots(shown, expr->column->name);
     }
-    FOR_EACH_ITEM(const Link, link, fit->columns)
-    {
+    FOR_EACH_ITEM (const Link, link, fit->columns) {
         g_autoptr(GPtrArray) roots = own_roots_of(link->table, link->column);
 
         if (link->is_whole && count_mentioned(fit, roots, TRUE) == roots->len &&
@@ -116,15 +108,13 @@ check_unshown_columns(Fitting *fitting)
 static void
 check_missing_tables(Fitting *fitting, GHashTable *used)
 {
-    FOR_EACH_POINTER(const Table, table, fitting->fit->tables)
-    {
+    FOR_EACH_POINTER (const Table, table, fitting->fit->tables) {
         g_autoptr(GPtrArray) roots = roots_of(table->name);
         gboolean is_referred_to = FALSE;
 
-        FOR_EACH_POINTER(const Block, block, fitting->outline->blocks)
-        {
-            FOR_EACH_POINTER(const Input, input, block->inputs)
-            is_referred_to |= input->table != NULL && table_refers_to(input->table, table);
+        FOR_EACH_POINTER (const Block, block, fitting->outline->blocks) {
+            FOR_EACH_POINTER (const Input, input, block->inputs)
+                is_referred_to |= input->table != NULL && table_refers_to(input->table, table);
         }
         if (count_mentioned(fitting->fit, roots, FALSE) < roots->len || has_all(used, roots) ||
             is_referred_to)
@@ -141,8 +131,7 @@ is_idle(const Outline *outline, const Input *input)
 {
     guint joins = 0;
 
-    FOR_EACH_POINTER(const Expr, expr, outline->exprs)
-    {
+    FOR_EACH_POINTER (const Expr, expr, outline->exprs) {
         if (expr->input == input && (expr->clause != CLAUSE_ON || ++joins > 1))
             return FALSE;
         if (expr->block == input->block && expr_is(expr, "count") && expr->first == NULL &&
@@ -155,10 +144,8 @@ is_idle(const Outline *outline, const Input *input)
 static void
 check_idle_tables(Fitting *fitting)
 {
-    FOR_EACH_POINTER(const Block, block, fitting->outline->blocks)
-    {
-        FOR_EACH_POINTER(const Input, input, block->inputs)
-        {
+    FOR_EACH_POINTER (const Block, block, fitting->outline->blocks) {
+        FOR_EACH_POINTER (const Input, input, block->inputs) {
             g_autoptr(GPtrArray) roots = roots_of(input->title);
 
             if (input->table != NULL && count_mentioned(fitting->fit, roots, FALSE) == 0 &&

@@ -26,10 +26,10 @@ static const Operation OPERATIONS[] = {
      "Use NOT IN with a subquery."},
 };
 
-static gboolean
-has_token(const Fitting *fitting, const char *words)
+gboolean
+has_token(const Outline *outline, const char *words)
 {
-    for (const Token *at = fitting->outline->tokens->first; at->kind != TOKEN_END; at++) {
+    for (const Token *at = outline->tokens->first; at->kind != TOKEN_END; at++) {
         g_autofree char *text = g_ascii_strup(at->start, at->end - at->start);
 
         if (list_has(words, text))
@@ -41,8 +41,7 @@ has_token(const Fitting *fitting, const char *words)
 static gboolean
 has_name_with(const Fitting *fitting, const char *root)
 {
-    FOR_EACH_POINTER(const Expr, expr, fitting->outline->exprs)
-    {
+    FOR_EACH_POINTER (const Expr, expr, fitting->outline->exprs) {
         g_autoptr(GPtrArray) roots = expr->column ? roots_of(expr->name) : NULL;
 
         if (roots != NULL && has_root(roots, root))
@@ -85,8 +84,7 @@ first_select(const Block *block)
 static gboolean
 shows_a_number(const Fitting *fitting)
 {
-    FOR_EACH_ITEM(const Field, field, first_select(fitting->outline->top)->fields)
-    {
+    FOR_EACH_ITEM (const Field, field, first_select(fitting->outline->top)->fields) {
         const Expr *stored = expr_stored(field->value);
 
         if (stored == NULL ||
@@ -110,7 +108,7 @@ check_counting(Fitting *fitting)
         report_lacking(fitting, "a count", "Use COUNT.");
     else if (phrasing_shows(phrasing, "many different|many distinct|many unique|of different|"
                                       "of distinct|of unique") &&
-             !has_token(fitting, "DISTINCT GROUP"))
+             !has_token(fitting->outline, "DISTINCT GROUP"))
         add_misfit(fitting, NULL, "Use COUNT(DISTINCT column).");
 }
 
@@ -119,8 +117,7 @@ static gboolean
 names_rows_at(const Fit *fit, int at)
 {
     at += phrasing_has_at(fit->phrasing, at, "number of|amount of") ? 2 : 0;
-    FOR_EACH_POINTER(const Table, table, fit->tables)
-    {
+    FOR_EACH_POINTER (const Table, table, fit->tables) {
         g_autoptr(GPtrArray) roots = roots_of(table->name);
 
         if (roots->len > 0 && g_str_equal(roots->pdata[0], phrasing_term(fit->phrasing, at)->root))
@@ -134,7 +131,8 @@ check_group_sizes(Fitting *fitting)
 {
     const Phrasing *phrasing = fitting->fit->phrasing;
 
-    for (int i = 0; (guint)i < phrasing->terms->len && !has_token(fitting, "COUNT SUM"); i++) {
+    for (int i = 0; (guint)i < phrasing->terms->len && !has_token(fitting->outline, "COUNT SUM");
+         i++) {
         const double number = term_number(phrasing_term(phrasing, i));
 
         if (phrasing_has_at(phrasing, i, "most common|most frequent|least common|most popular") ||
@@ -162,16 +160,23 @@ check_direction(Fitting *fitting)
                        wants_down ? "Sort with DESC." : "Sort with ASC.");
 }
 
+gboolean
+has_stray_grouping(const Fit *fit, const Block *block)
+{
+    FOR_EACH_ITEM (const Field, field, block->fields) {
+        if (!field->value->has_aggregate)
+            return FALSE;
+    }
+    return block->groups->len > 0 && block->limit == NULL &&
+           !phrasing_has(fit->phrasing, GROUPINGS);
+}
+
 static void
 check_grouping(Fitting *fitting)
 {
     const Block *top = fitting->outline->top;
-    gboolean has_label = FALSE;
 
-    FOR_EACH_ITEM(const Field, field, top->fields)
-    has_label |= !field->value->has_aggregate;
-    if (top->groups->len > 0 && top->limit == NULL && !has_label &&
-        !phrasing_has(fitting->fit->phrasing, GROUPINGS))
+    if (has_stray_grouping(fitting->fit, top))
         add_misfit(fitting,
                    "The question asks for one figure, and the query gives one for each group.",
                    "Do not use GROUP BY.");
@@ -189,11 +194,10 @@ check_lone_rows(Fitting *fitting)
 {
     const Block *top = fitting->outline->top;
 
-    FOR_EACH_POINTER(const Expr, key, top->groups)
-    {
+    FOR_EACH_POINTER (const Expr, key, top->groups) {
         const Expr *stored = expr_stored(key);
 
-        if (top->inputs->len == 1 && stored != NULL && has_token(fitting, "COUNT") &&
+        if (top->inputs->len == 1 && stored != NULL && has_token(fitting->outline, "COUNT") &&
             fitting->outline->blocks->len == 1 &&
             table_has_key(stored->input->table, stored->column))
             add_misfit(fitting, "The query groups by a key, so every count is 1.",
@@ -208,10 +212,65 @@ check_both(Fitting *fitting)
     const Phrasing *phrasing = fitting->fit->phrasing;
 
     if (phrasing_has(phrasing, SHARING) && phrasing_has(phrasing, "and") &&
-        !phrasing_has(phrasing, SUPERLATIVES) && !has_token(fitting, "HAVING INTERSECT EXISTS") &&
-        has_token(fitting, "WHERE UNION EXCEPT"))
+        !phrasing_has(phrasing, SUPERLATIVES) &&
+        !has_token(fitting->outline, "HAVING INTERSECT EXISTS") &&
+        has_token(fitting->outline, "WHERE UNION EXCEPT"))
         add_misfit(fitting, NULL,
                    "Write one SELECT for each condition, with INTERSECT between them.");
+}
+
+const Token *
+find_unasked_negation(const Fit *fit, const Outline *outline)
+{
+    const Token *found = NULL;
+
+    for (const Token *at = outline->tokens->first; at->kind != TOKEN_END; at++) {
+        if (!token_is_word(*at, "NOT") || token_is_word(at[1], "NULL"))
+            continue;
+        if (found != NULL ||
+            !(tokens_match(at, "NOT EXISTS") || tokens_match(at, "NOT IN ( SELECT")))
+            return NULL;
+        found = at;
+    }
+    return phrasing_has(fit->phrasing, NEGATIONS "|only|none|zero|0|" SUPERLATIVES) ? NULL : found;
+}
+
+/* "Or more" and "his or her" offer no choice. */
+static gboolean
+offers_choice(const Phrasing *phrasing)
+{
+    const int at = phrasing_find(phrasing, 0, "or");
+
+    return at >= 0 && !phrasing_term(phrasing, at)->is_shown &&
+           !phrasing_has_at(phrasing, at + 1,
+                            "more|less|fewer|after|before|later|earlier|above|below|higher|lower|"
+                            "older|younger|equal|not|her|she");
+}
+
+static void
+check_connectives(Fitting *fitting)
+{
+    if (find_unasked_negation(fitting->fit, fitting->outline) != NULL)
+        add_misfit(fitting, NULL, "Use JOIN.");
+    if (offers_choice(fitting->fit->phrasing) && has_token(fitting->outline, "AND INTERSECT") &&
+        !has_token(fitting->outline, "OR IN UNION"))
+        add_misfit(fitting, NULL, "Combine the conditions with OR.");
+}
+
+/* "The number of seats" is no count where number_of_seats is a column. */
+static void
+check_counted_numbers(Fitting *fitting)
+{
+    FOR_EACH_POINTER (const Expr, expr, fitting->outline->exprs) {
+        const Expr *stored =
+            expr_is(expr, "count") && !expr->is_distinct ? expr_stored(expr->first) : NULL;
+        g_autoptr(GPtrArray) roots = stored ? roots_of(stored->column->name) : NULL;
+
+        if (roots != NULL && roots->len > 1 && list_has("number num", roots->pdata[0]))
+            add_misfit(fitting, NULL,
+                       outline_printf(fitting->outline, "Use %s as it is, without COUNT.",
+                                      stored->column->name));
+    }
 }
 
 static void
@@ -238,11 +297,12 @@ check_operations(Fitting *fitting)
         const int at = find_request(fitting, operation->phrases);
         /* "From the oldest to the youngest" is an order, and a flag can say "not". */
         const gboolean is_met_otherwise =
-            (strstr(operation->words, "LIMIT") && has_token(fitting, "ORDER") &&
+            (strstr(operation->words, "LIMIT") && has_token(fitting->outline, "ORDER") &&
              phrasing_has(fitting->fit->phrasing, "to|order|sorted|sort|first")) ||
-            (strstr(operation->words, "EXCEPT") && has_token(fitting, "'F' 'N' 'NO' 'FALSE' '0'"));
+            (strstr(operation->words, "EXCEPT") &&
+             has_token(fitting->outline, "'F' 'N' 'NO' 'FALSE' '0'"));
 
-        if (at >= 0 && !has_token(fitting, operation->words) && !is_met_otherwise)
+        if (at >= 0 && !has_token(fitting->outline, operation->words) && !is_met_otherwise)
             report_lacking(fitting, operation->what, operation->advice);
     }
     check_counting(fitting);
@@ -251,5 +311,7 @@ check_operations(Fitting *fitting)
     check_grouping(fitting);
     check_lone_rows(fitting);
     check_both(fitting);
+    check_connectives(fitting);
+    check_counted_numbers(fitting);
     check_width(fitting);
 }

@@ -1,17 +1,6 @@
 /* placing.c: look for a value of the question in the column that holds it, as it is spelt there. */
+#include "checks/keys.h"
 #include "fit/subject.h"
-
-gboolean
-surely_lacks(const Column *column, const char *text)
-{
-    const char *value = column->profile.values;
-
-    for (guint i = 0; i < column->profile.value_count; i++, value += strlen(value) + 1) {
-        if (g_str_equal(value, text))
-            return FALSE;
-    }
-    return column->profile.is_complete;
-}
 
 /* As billing_country and shipping_country: that one lacks a value of the other's is an answer. */
 static gboolean
@@ -32,8 +21,7 @@ find_home(const Fit *fit, const Column *own, const char *text)
     const ValueMatch *home = NULL;
     gboolean has_rival = FALSE;
 
-    FOR_EACH_ITEM(const ValueMatch, match, fit->values)
-    {
+    FOR_EACH_ITEM (const ValueMatch, match, fit->values) {
         if (!match->is_exact || g_ascii_strcasecmp(match->value, text) != 0)
             continue;
         if (match->column == own)
@@ -53,8 +41,7 @@ write_column(Mender *mender, const Expr *subject, const ValueMatch *home)
 
     if (subject->input->table == home->table)
         return text_of_column(mender, subject->input, home->column->name);
-    FOR_EACH_POINTER(const Input, input, subject->block->inputs)
-    {
+    FOR_EACH_POINTER (const Input, input, subject->block->inputs) {
         if (input->table == home->table)
             return text_of_column(mender, input, home->column->name);
     }
@@ -67,8 +54,7 @@ write_column(Mender *mender, const Expr *subject, const ValueMatch *home)
 void
 place_values(const Fit *fit, Mender *mender)
 {
-    FOR_EACH_POINTER(const Expr, expr, mender->outline->exprs)
-    {
+    FOR_EACH_POINTER (const Expr, expr, mender->outline->exprs) {
         const Expr *subject =
             expr->kind == EXPR_STRING && expr_is(expr->parent, "= <>") ? expr_sibling(expr) : NULL;
         const ValueMatch *home = subject && subject->column && subject->token && expr->token &&
@@ -89,5 +75,52 @@ place_values(const Fit *fit, Mender *mender)
             mender_note(
                 mender, text_of_span(mender, expr->parent->span),
                 outline_printf(mender->outline, "%s %s %s", column, expr->parent->name, value));
+    }
+}
+
+/* Whether @key picks a row of @table. */
+static gboolean
+identifies(const Expr *key, const Table *table)
+{
+    const ForeignKey *reference = find_reference(key);
+
+    return reference ? foreign_key_targets(reference, table) : key->column == sole_key(table);
+}
+
+/* NULL unless there is just one. */
+static const ValueMatch *
+find_unused_name(const Fitting *fitting, const Expr *key)
+{
+    const ValueMatch *found = NULL;
+
+    FOR_EACH_ITEM (const ValueMatch, match, fitting->fit->values) {
+        if (!is_unused_value(fitting, match) || !identifies(key, match->table))
+            continue;
+        if (found != NULL && !g_str_equal(found->value, match->value))
+            return NULL;
+        if (found == NULL || g_ascii_strcasecmp(match->column->name, "name") == 0)
+            found = match;
+    }
+    return found;
+}
+
+/* The question gives a name, and the model has made up its key: customer_id = 1 for Ana Silva. */
+void
+replace_guessed_key(const Fit *fit, Mender *mender)
+{
+    FOR_EACH_POINTER (const Expr, expr, mender->outline->exprs) {
+        const Expr *key =
+            is_literal(expr) && expr_is(expr->parent, "= <>") ? expr_sibling(expr) : NULL;
+        const ValueMatch *name = key && key->column && key->token && expr->token
+                                     ? find_unused_name(&(Fitting){fit, mender->outline}, key)
+                                     : NULL;
+        g_autofree char *guess = name ? squash(expr->name) : NULL;
+
+        if (name == NULL || phrasing_has_root(fit->phrasing, guess, FALSE))
+            continue;
+        mender_correct(mender, expr->parent->span, expr->parent->span,
+                       outline_printf(mender->outline, "%s %s %s", write_column(mender, key, name),
+                                      expr->parent->name, text_of_string(mender, name->value)));
+        return;
     }
 }

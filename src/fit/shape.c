@@ -1,4 +1,4 @@
-/* shape.c: make a statement show what was asked for. */
+/* shape.c: drop the fields that were not asked for. */
 #include "fit/subject.h"
 
 #define MAX_SHAPED_FIELDS 64
@@ -7,8 +7,7 @@
 static gboolean
 is_sort_key(const Block *block, const Expr *value)
 {
-    FOR_EACH_ITEM(const SortKey, key, block->order)
-    {
+    FOR_EACH_ITEM (const SortKey, key, block->order) {
         if (expr_same(key->value, value))
             return TRUE;
     }
@@ -18,8 +17,7 @@ is_sort_key(const Block *block, const Expr *value)
 static gboolean
 is_group_key(const Block *block, const Expr *value)
 {
-    FOR_EACH_POINTER(const Expr, key, block->groups)
-    {
+    FOR_EACH_POINTER (const Expr, key, block->groups) {
         if (expr_same(key, value))
             return TRUE;
     }
@@ -30,10 +28,20 @@ is_group_key(const Block *block, const Expr *value)
 static gboolean
 shows_bare_column(const Block *block)
 {
-    FOR_EACH_ITEM(const Field, field, block->fields)
-    {
+    FOR_EACH_ITEM (const Field, field, block->fields) {
         if (!field->value->has_aggregate && !is_group_key(block, field->value))
             return TRUE;
+    }
+    return FALSE;
+}
+
+static gboolean
+is_key_beside_label(const Fit *fit, const Block *block, const Expr *stored)
+{
+    FOR_EACH_ITEM (const Field, field, block->fields) {
+        if (field->value->column != NULL && field->value->input == stored->input &&
+            mentions_column(fit, field->value, TRUE))
+            return stored->column == sole_key(stored->input->table);
     }
     return FALSE;
 }
@@ -79,8 +87,10 @@ judge_field(const Fit *fit, const Block *block, const Expr *value)
         return FIELD_NEEDED;
     if (is_sort_key(block, value))
         return block_limit(block) > 1 ? FIELD_NEEDED : FIELD_SPARE;
-    return is_group_key(block, value) && phrasing_has(fit->phrasing, GROUPINGS) ? FIELD_NEEDED
-                                                                                : FIELD_SPARE;
+    return is_group_key(block, value) && phrasing_has(fit->phrasing, GROUPINGS) &&
+                   !is_key_beside_label(fit, block, stored)
+               ? FIELD_NEEDED
+               : FIELD_SPARE;
 }
 
 /* The tokens of each field, with its alias. FALSE where a star hides some. */
@@ -104,8 +114,7 @@ split_list(const Block *block, Span *spans)
 static void
 spell_out_aliases(Mender *mender, const Block *block)
 {
-    FOR_EACH_POINTER(const Expr, expr, mender->outline->exprs)
-    {
+    FOR_EACH_POINTER (const Expr, expr, mender->outline->exprs) {
         const char *text;
 
         if (expr->kind != EXPR_ALIAS || expr->block != block || expr->token == NULL)
@@ -150,9 +159,11 @@ drop_spare_fields(const Fit *fit, Mender *mender, const Block *block)
     spell_out_aliases(mender, block);
 }
 
-static void
-shape_block(const Fit *fit, Mender *mender, const Block *block)
+void
+shape_fields(const Fit *fit, Mender *mender)
 {
+    const Block *block = mender->outline->top;
+
     if (block->arms[0] != NULL || block->is_unusual || block->lacks_fields ||
         (block->is_distinct && (block_limit(block) != 1 || block->has_offset)))
         return;
@@ -164,28 +175,12 @@ shape_block(const Fit *fit, Mender *mender, const Block *block)
         mender_insert(mender, block->span.first->end, " DISTINCT");
 }
 
-static void
-shape_top(const Fit *fit, Mender *mender)
+guint
+count_asked_fields(const Fit *fit, const Block *block)
 {
-    if (fit->is_whole)
-        shape_block(fit, mender, mender->outline->top);
-}
+    guint count = 0;
 
-/* Each pass reads what the one before has written. */
-void
-fit_shape(const Fit *fit, Mending *mending)
-{
-    static void (*const PASSES[])(const Fit *, Mender *) = {shape_top, place_values, mend_slips,
-                                                            intersect_both};
-
-    for (size_t i = 0; i < G_N_ELEMENTS(PASSES); i++) {
-        g_autofree char *sql = g_steal_pointer(&mending->sql);
-        g_auto(Draft) draft = draft_read(fit->schema, fit->dialect, sql, MAX_FITTED_TOKENS);
-        g_autoptr(GArray) edits = edit_list_new();
-        Mender mender = {draft.outline, edits, mending};
-
-        if (draft.outline != NULL)
-            PASSES[i](fit, &mender);
-        mending->sql = draft.outline ? mender_apply(&mender) : g_strdup(sql);
-    }
+    FOR_EACH_ITEM (const Field, field, block->fields)
+        count += judge_field(fit, block, field->value) != FIELD_SPARE;
+    return count;
 }

@@ -1,5 +1,6 @@
 /* slips.c: conditions that no row can meet as they are written, and that have one likely meaning.
  * The user is told of each. */
+#include "checks/keys.h"
 #include "fit/subject.h"
 
 #define YES_WORDS "y yes t true 1"
@@ -11,17 +12,6 @@ is_spelt(const char *text, const char *words)
     g_autofree char *lower = g_ascii_strdown(text, -1);
 
     return list_has(words, lower);
-}
-
-static void
-replace(Mender *mender, const Expr *test, Span part, const char *text)
-{
-    mender_replace(mender, part, text);
-    mender_note(mender, text_of_span(mender, test->span),
-                outline_printf(mender->outline, "%.*s%s%.*s",
-                               (int)(part.first->start - test->span.first->start),
-                               test->span.first->start, text,
-                               (int)(test->span.last->end - part.last->end), part.last->end));
 }
 
 /* 'Yes', where the column says 'T' or 'F'. */
@@ -41,26 +31,8 @@ respell_flag(const Fit *fit, Mender *mender, const Expr *test)
     if (!(is_spelt(first, same) && is_spelt(second, opposite)) &&
         !(is_spelt(second, same) && is_spelt(first, opposite)))
         return FALSE;
-    replace(mender, test, test->last->span,
-            text_of_string(mender, is_spelt(first, same) ? first : second));
-    return TRUE;
-}
-
-static gboolean
-drop_condition(Mender *mender, const Expr *test)
-{
-    Span span = test->span;
-
-    if (test->clause != CLAUSE_WHERE)
-        return FALSE;
-    if (test == test->block->where || token_is_word(span.first[-1], "AND"))
-        span.first--;
-    else if (token_is_word(span.last[1], "AND"))
-        span.last++;
-    else
-        return FALSE;
-    mender_replace(mender, span, "");
-    mender_note(mender, text_of_span(mender, test->span), "");
+    mender_correct(mender, test->span, test->last->span,
+                   text_of_string(mender, is_spelt(first, same) ? first : second));
     return TRUE;
 }
 
@@ -76,13 +48,11 @@ is_placeholder(const Fit *fit, const Expr *test)
     if (own->len == 0 || !has_root(given, own->pdata[own->len - 1]) ||
         (profile->value_count > 0 && is_spelt(profile->values, YES_WORDS " " NO_WORDS)))
         return FALSE;
-    FOR_EACH_POINTER(const char, root, given)
-    {
+    FOR_EACH_POINTER (const char, root, given) {
         if (!has_root(own, root))
             return FALSE;
     }
-    FOR_EACH_ITEM(const Term, term, fit->phrasing->terms)
-    {
+    FOR_EACH_ITEM (const Term, term, fit->phrasing->terms) {
         if (term->is_name)
             return FALSE;
     }
@@ -90,83 +60,73 @@ is_placeholder(const Fit *fit, const Expr *test)
 }
 
 static gboolean
-is_under_not_in(const Outline *outline, const Block *block)
-{
-    FOR_EACH_POINTER(const Expr, expr, outline->exprs)
-    {
-        if (expr->query == block && expr_is_named(expr, "not in"))
-            return TRUE;
-    }
-    return FALSE;
-}
-
-static const Token *
-find_inner_join(const Input *input)
-{
-    const Token *keyword = input->span.first ? input->span.first - 1 : NULL;
-
-    return keyword && token_is_word(*keyword, "JOIN") && input->outer_by == NULL &&
-                   !token_is_one_of(keyword[-1], "CROSS NATURAL")
-               ? keyword
-               : NULL;
-}
-
-/* "Those without…", as a key that IS NULL: after NOT IN, or after a join that is not an outer one.
- */
-static gboolean
-mend_absence(Mender *mender, const Expr *test)
-{
-    const Expr *key = test->first;
-    const Block *block = test->block;
-
-    if (!expr_is_never_null(key) || key->input->block != block ||
-        !(key->column->is_primary_key || is_reference(key->input->table, key->column)))
-        return FALSE;
-    if (is_under_not_in(mender->outline, block))
-        return drop_condition(mender, test);
-    if (find_inner_join(key->input) == NULL || test->clause != CLAUSE_WHERE ||
-        mender->outline->traits->fills_outer_rows)
-        return FALSE;
-    FOR_EACH_POINTER(const Input, input, block->inputs)
-    {
-        const Token *keyword = find_inner_join(input);
-
-        if (keyword == NULL ||
-            (input->bit < key->input->bit && block->conditions->len > block->inputs->len))
-            continue;
-        mender_replace(mender, (Span){keyword - token_is_word(keyword[-1], "INNER"), keyword},
-                       "LEFT JOIN");
-        mender_note(mender, outline_printf(mender->outline, "JOIN %s", input->title),
-                    outline_printf(mender->outline, "LEFT JOIN %s", input->title));
-    }
-    return TRUE;
-}
-
-static gboolean
 mend_condition(const Fit *fit, Mender *mender, const Expr *test)
 {
-    if (test->first == NULL || test->first->column == NULL || test->span.first == NULL ||
-        test->first->column->hidden_source != NULL)
+    if (!expr_is(test, "= <>") || test->first->column == NULL || test->span.first == NULL ||
+        test->first->column->hidden_source != NULL || test->last->token == NULL ||
+        test->last->first != NULL || test->last->kind == EXPR_COLUMN || test->last->query != NULL)
         return FALSE;
-    if (expr_is_named(test, "is null"))
-        return phrasing_has(fit->phrasing, NEGATIONS) && mend_absence(mender, test);
-    if (!expr_is(test, "= <>") || test->last->token == NULL || test->last->first != NULL ||
-        test->last->kind == EXPR_COLUMN || test->last->query != NULL)
+    if (respell_flag(fit, mender, test))
+        return TRUE;
+    if (!expr_is(test, "=") || !is_placeholder(fit, test) || !mender_remove_condition(mender, test))
         return FALSE;
-    return respell_flag(fit, mender, test) ||
-           (expr_is(test, "=") && is_placeholder(fit, test) && drop_condition(mender, test));
+    mender_note(mender, text_of_span(mender, test->span), "");
+    return TRUE;
 }
 
 void
 mend_slips(const Fit *fit, Mender *mender)
 {
-    FOR_EACH_POINTER(const Block, block, mender->outline->blocks)
-    {
-        /* One a block, since two conditions could not both take the AND between them. */
-        FOR_EACH_ITEM(const Condition, condition, block->conditions)
-        {
+    FOR_EACH_POINTER (const Block, block, mender->outline->blocks) {
+        FOR_EACH_ITEM (const Condition, condition, block->conditions) {
             if (mend_condition(fit, mender, condition->test))
-                break;
+                return;
         }
+    }
+}
+
+void
+widen_pattern(const Fit *fit, Mender *mender)
+{
+    if (!phrasing_has(fit->phrasing, "contain|contains|containing|substring") ||
+        phrasing_has(fit->phrasing, "start|starts|starting|begin|begins|beginning|end|ends|ending"))
+        return;
+    FOR_EACH_POINTER (const Expr, test, mender->outline->exprs) {
+        const char *pattern =
+            expr_is(test, "like") && test->last->kind == EXPR_STRING ? test->last->name : "%";
+        const gboolean is_open[] = {g_str_has_prefix(pattern, "%"), g_str_has_suffix(pattern, "%")};
+
+        if ((is_open[0] && is_open[1]) || test->first->next != test->last ||
+            test->span.first == NULL)
+            continue;
+        mender_correct(
+            mender, test->span, test->last->span,
+            text_of_string(mender, outline_printf(mender->outline, "%s%s%s", is_open[0] ? "" : "%",
+                                                  pattern, is_open[1] ? "" : "%")));
+        return;
+    }
+}
+
+/* As order_items.order_id = customers.id. */
+static gboolean
+leads_elsewhere(const Expr *reference, const Expr *key)
+{
+    const ForeignKey *declared = find_reference(reference);
+
+    return declared != NULL && !foreign_key_targets(declared, key->input->table) &&
+           key->column == sole_key(key->input->table) && find_reference(key) == NULL &&
+           !names_may_match(reference->column->name, key->column->name);
+}
+
+void
+join_skipped_table(G_GNUC_UNUSED const Fit *fit, Mender *mender)
+{
+    FOR_EACH_POINTER (const Expr, test, mender->outline->exprs) {
+        if (is_join_condition(test) && test->span.first != NULL && test->first->column != NULL &&
+            test->last->column != NULL &&
+            (leads_elsewhere(test->first, test->last) ||
+             leads_elsewhere(test->last, test->first)) &&
+            mend_join_condition(mender, test))
+            return;
     }
 }

@@ -30,8 +30,7 @@ find_input(const Block *block, const char *qualifier)
     const Input *by_table = NULL;
     guint tables = 0;
 
-    FOR_EACH_POINTER(const Input, input, block->inputs)
-    {
+    FOR_EACH_POINTER (const Input, input, block->inputs) {
         if (names_may_match(input->name, qualifier))
             return input;
         if (input->table != NULL && names_are_alike(input->table->name, qualifier) && tables++ == 0)
@@ -46,8 +45,7 @@ are_equated(const Reading *one, const Reading *other)
 {
     if (one->input->outer_by != NULL || other->input->outer_by != NULL)
         return FALSE;
-    FOR_EACH_ITEM(const Condition, condition, one->input->block->conditions)
-    {
+    FOR_EACH_ITEM (const Condition, condition, one->input->block->conditions) {
         const Expr *test = condition->test;
 
         if (expr_is(test, "=") && test->inputs == (one->input->bit | other->input->bit) &&
@@ -71,8 +69,7 @@ static void
 offer_alike(Reading *reading, const Input *input, const Table *table, const char *name,
             Likeness least)
 {
-    FOR_EACH_POINTER(const Column, column, table->columns)
-    {
+    FOR_EACH_POINTER (const Column, column, table->columns) {
         if (column_likeness(name, table, column) >= least)
             offer(reading, input, column);
     }
@@ -85,8 +82,7 @@ read_among(const Block *block, const Input *named, const char *name, Likeness le
 {
     Reading reading = {0};
 
-    FOR_EACH_POINTER(const Input, input, block->inputs)
-    {
+    FOR_EACH_POINTER (const Input, input, block->inputs) {
         if (input->table != NULL)
             offer_alike(&reading, input, input->table, name,
                         named == NULL || input == named ? least_of_named : least_of_others);
@@ -145,8 +141,7 @@ join_for(Mender *mender, const Expr *column, const char *table)
 static gboolean
 names_table(const Schema *schema, const char *name)
 {
-    FOR_EACH_POINTER(const Table, table, schema->tables)
-    {
+    FOR_EACH_POINTER (const Table, table, schema->tables) {
         if (names_are_alike(table->name, name))
             return TRUE;
     }
@@ -156,8 +151,7 @@ names_table(const Schema *schema, const char *name)
 static gboolean
 reads_queries(const Block *block)
 {
-    FOR_EACH_POINTER(const Input, input, block->inputs)
-    {
+    FOR_EACH_POINTER (const Input, input, block->inputs) {
         if (input->table == NULL)
             return TRUE;
     }
@@ -180,8 +174,7 @@ is_of_another_table(const Schema *schema, const char *name, const Reading *readi
     if (strlen(name) <= strlen(reading->column->name) ||
         column_likeness(name, reading->input->table, reading->column) != LIKENESS_IN_TABLE)
         return FALSE;
-    FOR_EACH_POINTER(const Table, table, schema->tables)
-    {
+    FOR_EACH_POINTER (const Table, table, schema->tables) {
         if (has_alike(table, name, LIKENESS_EVERYWHERE))
             return TRUE;
     }
@@ -239,8 +232,7 @@ mend_ambiguous_column(Mender *mender, const Expr *column)
 
     if (block->merged->len > 0 || qualifier_of(mender, column) != NULL)
         return FALSE;
-    FOR_EACH_POINTER(const Input, input, block->inputs)
-    {
+    FOR_EACH_POINTER (const Input, input, block->inputs) {
         const Column *found = input->table ? table_find_column(input->table, column->name) : NULL;
 
         if (found != NULL)

@@ -43,6 +43,38 @@ mender_insert(Mender *mender, const char *at, const char *text)
     g_array_append_vals(mender->edits, &(Edit){at, at, text}, 1);
 }
 
+void
+mender_remove(Mender *mender, Span span)
+{
+    g_array_append_vals(mender->edits, &(Edit){span.first[-1].end, span.last->end, ""}, 1);
+}
+
+gboolean
+mender_remove_condition(Mender *mender, const Expr *test)
+{
+    const Span span = test->span;
+
+    if (test->clause != CLAUSE_WHERE || span.first == NULL)
+        return FALSE;
+    if (test == test->block->where || token_is_word(span.first[-1], "AND"))
+        mender_remove(mender, (Span){span.first - 1, span.last});
+    else if (token_is_word(span.last[1], "AND"))
+        g_array_append_vals(mender->edits, &(Edit){span.first->start, span.last[2].start, ""}, 1);
+    else
+        return FALSE;
+    return TRUE;
+}
+
+void
+mender_correct(Mender *mender, Span whole, Span part, const char *text)
+{
+    mender_replace(mender, part, text);
+    mender_note(mender, text_of_span(mender, whole),
+                outline_printf(mender->outline, "%.*s%s%.*s",
+                               (int)(part.first->start - whole.first->start), whole.first->start,
+                               text, (int)(whole.last->end - part.last->end), part.last->end));
+}
+
 static int
 compare_edits(const void *first, const void *second)
 {
@@ -59,8 +91,7 @@ mender_apply(const Mender *mender)
     GString *sql = g_string_new(NULL);
 
     g_array_sort(mender->edits, compare_edits);
-    FOR_EACH_ITEM(const Edit, edit, mender->edits)
-    {
+    FOR_EACH_ITEM (const Edit, edit, mender->edits) {
         if (edit->start < copied)
             continue;
         g_string_append(g_string_append_len(sql, copied, edit->start - copied), edit->text);
@@ -74,8 +105,7 @@ mender_note(Mender *mender, const char *written, const char *meant)
 {
     GArray *corrections = mender->mending->corrections;
 
-    FOR_EACH_ITEM(const Correction, earlier, corrections)
-    {
+    FOR_EACH_ITEM (const Correction, earlier, corrections) {
         if (g_strcmp0(earlier->written, written) == 0 && g_str_equal(earlier->meant, meant))
             return;
     }

@@ -8,8 +8,7 @@ write_group_by(Mender *mender, const Block *block)
 {
     g_autoptr(GString) text = g_string_new(NULL);
 
-    FOR_EACH_ITEM(const Field, field, block->fields)
-    {
+    FOR_EACH_ITEM (const Field, field, block->fields) {
         if (field->value->has_aggregate)
             continue;
         if (field->value->column == NULL || field->value->token == NULL)
@@ -24,8 +23,7 @@ write_group_by(Mender *mender, const Block *block)
 static gboolean
 reads_single_rows(const Outline *outline, const Expr *test)
 {
-    FOR_EACH_POINTER(const Expr, expr, outline->exprs)
-    {
+    FOR_EACH_POINTER (const Expr, expr, outline->exprs) {
         if (expr->kind == EXPR_COLUMN && expr->block == test->block && expr_is_within(expr, test) &&
             !expr_is_in_aggregate(expr))
             return TRUE;
@@ -37,8 +35,7 @@ reads_single_rows(const Outline *outline, const Expr *test)
 static gboolean
 split_where(Mender *mender, const Block *block, GString *where, GString *having)
 {
-    FOR_EACH_ITEM(const Condition, condition, block->conditions)
-    {
+    FOR_EACH_ITEM (const Condition, condition, block->conditions) {
         const Expr *test = condition->test;
         GString *clause = test->has_aggregate ? having : where;
 
@@ -86,8 +83,7 @@ group_for_order(Mender *mender, const Block *block)
     const char *groups = write_group_by(mender, block);
     const char *written;
 
-    FOR_EACH_ITEM(const Field, field, block->fields)
-    {
+    FOR_EACH_ITEM (const Field, field, block->fields) {
         if (field->value->has_aggregate)
             return FALSE;
     }

@@ -23,8 +23,7 @@ brings_column(const Route *route, guint count, const char *name)
 static void
 pin_names(Mender *mender, const Block *block, const Route *route, guint count)
 {
-    FOR_EACH_POINTER(const Expr, expr, mender->outline->exprs)
-    {
+    FOR_EACH_POINTER (const Expr, expr, mender->outline->exprs) {
         if (expr->kind == EXPR_COLUMN && expr->input != NULL && expr->token != NULL &&
             !token_is_symbol(expr->token[1], '.') && is_inside(expr->block, block) &&
             is_inside(block, expr->input->block) && brings_column(route, count, expr->name))
@@ -60,8 +59,7 @@ repeats_rows(const Route *route)
 static gboolean
 totals_own_rows(const Outline *outline, const Block *block)
 {
-    FOR_EACH_POINTER(const Expr, expr, outline->exprs)
-    {
+    FOR_EACH_POINTER (const Expr, expr, outline->exprs) {
         if (expr->block == block && expr->is_aggregate && !expr->is_distinct &&
             !expr->has_unknown &&
             (expr_is(expr, "count") ? block->groups->len == 0 : !expr_is(expr, "min max")))
@@ -74,8 +72,7 @@ totals_own_rows(const Outline *outline, const Block *block)
 static gboolean
 shadows_alias(const Outline *outline, const Block *block, const Route *route)
 {
-    FOR_EACH_POINTER(const Expr, expr, outline->exprs)
-    {
+    FOR_EACH_POINTER (const Expr, expr, outline->exprs) {
         if (expr->kind == EXPR_ALIAS && expr->block == block && expr->clause != CLAUSE_ORDER &&
             expr->token != NULL && token_is_name(*expr->token) && expr->field->name != NULL &&
             brings_column(route, route->length, expr->field->name))
@@ -88,8 +85,7 @@ shadows_alias(const Outline *outline, const Block *block, const Route *route)
 static gboolean
 is_required(const Expr *column)
 {
-    FOR_EACH_ITEM(const Condition, condition, column->block->conditions)
-    {
+    FOR_EACH_ITEM (const Condition, condition, column->block->conditions) {
         const Expr *test = condition->test;
 
         if (test->clause == CLAUSE_WHERE && expr_is(test, COMPARISONS " in like between") &&
@@ -102,8 +98,7 @@ is_required(const Expr *column)
 static gboolean
 may_lack_parent(const Table *child, const ForeignKey *key)
 {
-    FOR_EACH_POINTER(const char, name, key->columns)
-    {
+    FOR_EACH_POINTER (const char, name, key->columns) {
         const Profile *profile = &table_find_column(child, name)->profile;
 
         if (profile->nulls > 0 || profile->rows == 0)
@@ -152,24 +147,16 @@ is_join_condition(const Expr *test)
            test->first->kind == EXPR_COLUMN && test->last->kind == EXPR_COLUMN;
 }
 
-/* The input whose ON holds @test. */
-static const Input *
+const Input *
 find_joined(const Expr *test)
 {
     const Input *joined = NULL;
 
-    FOR_EACH_POINTER(const Input, input, test->block->inputs)
-    {
+    FOR_EACH_POINTER (const Input, input, test->block->inputs) {
         if (input->span.first != NULL && input->span.first < test->span.first)
             joined = input;
     }
     return joined;
-}
-
-static gboolean
-is_table(const Table *table, const void *wanted)
-{
-    return table == wanted;
 }
 
 /* A key that the model did name must be on the route: billing_id is not mended to shipping_id. */

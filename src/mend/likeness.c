@@ -44,8 +44,8 @@ run_together(const GPtrArray *words)
 {
     GString *text = g_string_new(NULL);
 
-    FOR_EACH_POINTER(const char, word, words)
-    g_string_append(text, word);
+    FOR_EACH_POINTER (const char, word, words)
+        g_string_append(text, word);
     return g_string_free(text, FALSE);
 }
 
@@ -87,8 +87,7 @@ drop_table_words(GPtrArray *words, GPtrArray *table_words)
 static gboolean
 has_all(GPtrArray *words, const GPtrArray *wanted)
 {
-    FOR_EACH_POINTER(const char, word, wanted)
-    {
+    FOR_EACH_POINTER (const char, word, wanted) {
         if (!has_word(words, word))
             return FALSE;
     }

@@ -45,8 +45,7 @@ mend_table(Mender *mender, const Input *input)
 {
     const Table *meant = NULL;
 
-    FOR_EACH_POINTER(const Table, table, mender->outline->schema->tables)
-    {
+    FOR_EACH_POINTER (const Table, table, mender->outline->schema->tables) {
         if (!names_are_alike(table->name, input->title))
             continue;
         if (meant != NULL)
@@ -83,16 +82,13 @@ respell(Mender *mender, const Token *token, const char *real)
 static gboolean
 respell_names(Mender *mender)
 {
-    FOR_EACH_POINTER(const Block, block, mender->outline->blocks)
-    {
-        FOR_EACH_POINTER(const Input, input, block->inputs)
-        {
+    FOR_EACH_POINTER (const Block, block, mender->outline->blocks) {
+        FOR_EACH_POINTER (const Input, input, block->inputs) {
             if (input->table != NULL && input->span.last != NULL)
                 respell(mender, input->span.last, input->table->name);
         }
     }
-    FOR_EACH_POINTER(const Expr, expr, mender->outline->exprs)
-    {
+    FOR_EACH_POINTER (const Expr, expr, mender->outline->exprs) {
         const gboolean is_qualified = expr->token != NULL && tokens_match(expr->token, "? . ? !.");
 
         if (expr->column == NULL || expr->token == NULL)
@@ -117,17 +113,14 @@ take_step(Mender *mender)
 {
     Step step = STEP_SOUND;
 
-    FOR_EACH_POINTER(const Block, block, mender->outline->blocks)
-    {
-        FOR_EACH_POINTER(const Input, input, block->inputs)
-        {
+    FOR_EACH_POINTER (const Block, block, mender->outline->blocks) {
+        FOR_EACH_POINTER (const Input, input, block->inputs) {
             if (input->table == NULL && input->query == NULL && input->span.first != NULL)
                 return mend_table(mender, input) ? STEP_EDITED : STEP_STUCK;
         }
     }
     /* One name's join may settle another, so an obstacle counts only when nothing else is left. */
-    FOR_EACH_POINTER(const Expr, expr, mender->outline->exprs)
-    {
+    FOR_EACH_POINTER (const Expr, expr, mender->outline->exprs) {
         if (!is_unknown_column(mender, expr))
             continue;
         if (expr->token != NULL && !expr->block->has_unknown &&
@@ -138,13 +131,11 @@ take_step(Mender *mender)
     }
     if (step == STEP_STUCK)
         return step;
-    FOR_EACH_POINTER(const Expr, expr, mender->outline->exprs)
-    {
+    FOR_EACH_POINTER (const Expr, expr, mender->outline->exprs) {
         if (expr->column != NULL && expr->token != NULL)
             mend_ambiguous_column(mender, expr);
     }
-    FOR_EACH_POINTER(const Block, block, mender->outline->blocks)
-    {
+    FOR_EACH_POINTER (const Block, block, mender->outline->blocks) {
         if (mender->edits->len == 0)
             mend_grouping(mender, block);
     }
@@ -176,8 +167,7 @@ misreads_dates(const Schema *schema, const Dialect *dialect, const char *sql)
 
     if (draft.outline == NULL)
         return TRUE;
-    FOR_EACH_POINTER(const Expr, expr, draft.outline->exprs)
-    {
+    FOR_EACH_POINTER (const Expr, expr, draft.outline->exprs) {
         const Expr *stored = expr_is(expr, "strftime") ? expr_stored(expr->last) : NULL;
         const Profile *profile = stored ? &stored->column->profile : NULL;
 

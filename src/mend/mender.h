@@ -44,6 +44,12 @@ GArray *edit_list_new(void);
 void mender_replace(Mender *mender, Span span, const char *text);
 /* @at points into the statement. */
 void mender_insert(Mender *mender, const char *at, const char *text);
+/* With the space before it. */
+void mender_remove(Mender *mender, Span span);
+/* Takes @test out of WHERE, without a note. FALSE where it stands elsewhere. */
+gboolean mender_remove_condition(Mender *mender, const Expr *test);
+/* Replaces @part of @whole, and notes how @whole changed. */
+void mender_correct(Mender *mender, Span whole, Span part, const char *text);
 char *mender_apply(const Mender *mender);
 void mender_note(Mender *mender, const char *written, const char *meant);
 const char *text_of_span(Mender *mender, Span span);
@@ -66,6 +72,7 @@ gboolean names_are_alike(const char *first, const char *second);
 
 /* routes.c */
 typedef gboolean (*Goal)(const Table *table, const void *data);
+gboolean is_table(const Table *table, const void *wanted);
 /* The shortest way from one of @block's inputs in @starts to a table that is a goal. FALSE if there
  * is none, or another as short, or if its keys are hidden. */
 gboolean route_find(Mender *mender, const Block *block, InputSet starts, Goal is_goal,
@@ -78,6 +85,8 @@ const char *route_condition(Mender *mender, const Route *route, guint hop, const
 /* joins.c */
 gboolean mend_by_joining(Mender *mender, const Expr *column, const Route *route);
 gboolean is_join_condition(const Expr *test);
+/* The input whose ON holds @test. */
+const Input *find_joined(const Expr *test);
 gboolean mend_join_condition(Mender *mender, const Expr *test);
 
 /* grouping.c */

@@ -13,6 +13,12 @@ typedef struct {
     Route *best;
 } Search;
 
+gboolean
+is_table(const Table *table, const void *wanted)
+{
+    return table == wanted;
+}
+
 static const Table *
 table_before(const Route *route, guint hop)
 {
@@ -23,8 +29,7 @@ table_before(const Route *route, guint hop)
 static gboolean
 is_taken(const Search *search, const Route *route, const Table *table, gboolean is_last)
 {
-    FOR_EACH_POINTER(const Input, input, search->block->inputs)
-    {
+    FOR_EACH_POINTER (const Input, input, search->block->inputs) {
         if ((input->table == table || names_may_match(input->name, table->name)) &&
             (!is_last || (input->bit & search->starts) != 0))
             return TRUE;
@@ -46,8 +51,7 @@ take_keys(Search *search, Route route, const Table *to, gboolean is_to_parent)
     const Table *from = table_before(&route, route.length);
     const gboolean is_last = route.length + 1 == search->length;
 
-    FOR_EACH_POINTER(const ForeignKey, key, (is_to_parent ? from : to)->foreign_keys)
-    {
+    FOR_EACH_POINTER (const ForeignKey, key, (is_to_parent ? from : to)->foreign_keys) {
         Route longer = route;
 
         if (!outline_spend(search->outline, 1) ||
@@ -68,8 +72,7 @@ extend(Search *search, Route route)
     /* Two tables with one parent are not related by it: each row would meet all of the other's. */
     const gboolean may_descend = route.length == 0 || !route.hops[route.length - 1].is_to_parent;
 
-    FOR_EACH_POINTER(const Table, table, search->outline->schema->tables)
-    {
+    FOR_EACH_POINTER (const Table, table, search->outline->schema->tables) {
         if (!outline_spend(search->outline, 1))
             return;
         take_keys(search, route, table, TRUE);
@@ -83,8 +86,7 @@ extend(Search *search, Route route)
 static gboolean
 hides_any(const Table *table, const GPtrArray *names)
 {
-    FOR_EACH_POINTER(const char, name, names)
-    {
+    FOR_EACH_POINTER (const char, name, names) {
         const Column *column = table_find_column(table, name);
 
         if (column == NULL || column->hidden_source != NULL)
@@ -115,8 +117,7 @@ route_find(Mender *mender, const Block *block, InputSet starts, Goal is_goal, co
     Search search = {mender->outline, block, starts, is_goal, data, .best = route};
 
     while (search.found == 0 && search.length++ < MAX_HOPS) {
-        FOR_EACH_POINTER(const Input, input, block->inputs)
-        {
+        FOR_EACH_POINTER (const Input, input, block->inputs) {
             if ((input->bit & starts) != 0 && input->table != NULL)
                 extend(&search, (Route){input});
         }
