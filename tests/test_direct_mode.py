@@ -163,6 +163,14 @@ def test_a_request_to_change_data_is_declined(ask, model, replies, question):
     assert "only read" in outcome.json["answer"]
 
 
+@pytest.mark.parametrize(
+    ("question", "is_an_order"), [("Delete all orders", True), ("Change in orders by year", False)]
+)
+def test_rows_in_reply_to_an_order_say_that_nothing_was_changed(ask, model, question, is_an_order):
+    model.script(says("SELECT count(*) FROM orders"), says("Done."))
+    assert ("nothing was changed" in ask(question).json["answer"]) == is_an_order
+
+
 FIGURES = "SELECT 'Mug 500 g' AS name, 46348.600000000246 AS revenue, -0.125 AS change, 400 AS n"
 
 

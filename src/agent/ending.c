@@ -111,6 +111,11 @@ state_grounds(const Run *run, GString *text)
                                    ? "结果可能与问题不符，请查看警告。"
                                    : "This may not be what you asked: see the warning.");
     }
+    /* The rows that were to be deleted could be taken for those that have been. */
+    if (!run->is_follow_up && question_orders_change(run->question))
+        add_sentence(text, is_worded_in_chinese(run->question)
+                               ? "askdb 只读取数据，未做任何更改。"
+                               : "askdb only reads data: nothing was changed.");
     for (guint i = 0; i < run->answer->assumptions->len; i++)
         add_sentence(text, run->answer->assumptions->pdata[i]);
     if (citation != NULL)

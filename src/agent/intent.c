@@ -13,6 +13,7 @@ static const char *const VERBS[] = {"delete",   "remove", "drop",   "erase",    
                                     "truncate", "update", "change", "set",      "rename", "modify",
                                     "alter",    "mark",   "cancel", "increase", "raise",  "lower",
                                     "insert",   "add",    NULL};
+static const char *const AFTER_NOUNS[] = {"in", "of", "rate", "rates", "per", NULL};
 static const char *const CHINESE_VERBS[] = {"删除", "删掉", "清空", "插入",
                                             "修改", "改成", "改为", NULL};
 
@@ -25,7 +26,9 @@ question_orders_change(const char *question)
 
     while (*word != NULL && (**word == '\0' || g_strv_contains(COURTESIES, *word)))
         word++;
-    return (*word != NULL && g_strv_contains(VERBS, *word)) ||
+    /* "Change in revenue" and "drop rate" are things to show. */
+    return (*word != NULL && g_strv_contains(VERBS, *word) &&
+            !(word[1] != NULL && g_strv_contains(AFTER_NOUNS, word[1]))) ||
            text_contains_any(question, CHINESE_VERBS);
 }
 
