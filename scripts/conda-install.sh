@@ -10,6 +10,7 @@ python3 -m venv "$scratch"
 "$scratch/bin/pip" install --quiet py-rattler==0.30.0
 "$scratch/bin/python" - "$1" "$2" <<'PYTHON'
 import asyncio
+import os
 import sys
 
 from rattler import VirtualPackage, install, solve
@@ -21,4 +22,6 @@ async def main() -> None:
 
 
 asyncio.run(main())
+# rattler's threads can crash the interpreter while it shuts down.
+os._exit(0)
 PYTHON
