@@ -22,7 +22,6 @@ library_sources += files(
   'subqueries.c',
   'text_number.c',
   'top_rows.c',
-  'traits.c',
   'ungrouped_column.c',
   'unknown_value.c',
   'unrelated_join.c',

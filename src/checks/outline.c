@@ -29,7 +29,7 @@ outline_new(const Tree *tree, const Schema *schema)
     *outline = (Outline){tree->tokens,
                          tree,
                          schema,
-                         traits_of(tree->tokens->dialect),
+                         tree->tokens->dialect->traits,
                          .blocks = g_ptr_array_new_with_free_func(block_free),
                          .exprs = g_ptr_array_new_full(64, g_free),
                          .kept = g_ptr_array_new_full(32, g_free),

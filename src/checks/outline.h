@@ -5,7 +5,6 @@
  * leaves a name unresolved when in doubt. No I/O. */
 #pragma once
 
-#include "checks/traits.h"
 #include "db/schema.h"
 #include "sql/tree.h"
 

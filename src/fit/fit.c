@@ -68,7 +68,7 @@ static gboolean
 has_dates(const Fit *fit, const Table *table)
 {
     FOR_EACH_POINTER (const Column, column, table->columns) {
-        const TypeClass type = type_class(traits_of(fit->dialect), column->type);
+        const TypeClass type = type_class(fit->dialect->traits, column->type);
 
         if (type == TYPE_DATE || type == TYPE_TIMESTAMP || column->profile.date_shape != NULL)
             return TRUE;

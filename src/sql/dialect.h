@@ -3,6 +3,7 @@
 
 #include "sql/rules.h"
 #include "sql/syntax.h"
+#include "sql/traits.h"
 
 /* How to say here what other engines say with `foreign`. */
 typedef struct {
@@ -15,6 +16,7 @@ typedef struct {
     const char *name; /* as people know it */
     const Syntax *syntax;
     const Rules *rules;
+    const Traits *traits;
     const char *substring; /* the function of (text, start, length) that counts characters */
     /* Whether the word must be quoted to be a name. */
     gboolean (*is_keyword)(const char *word, size_t length);

@@ -4,7 +4,7 @@
 
 #include <glib.h>
 
-typedef struct Traits {
+typedef struct {
     gboolean truncates_division;
     gboolean has_loose_types;     /* any column may hold any value, and dates are text */
     gboolean compares_as_numbers; /* text, when the other side is a number */

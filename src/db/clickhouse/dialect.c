@@ -41,6 +41,14 @@ is_keyword(const char *word, size_t length)
     return word_is_one_of(word, length, KEYWORDS);
 }
 
+static const Traits TRAITS = {
+    .skips_null_in_sets = TRUE,
+    .fills_outer_rows = TRUE,
+    .lower = "lowerUTF8",
+    .other_aggregates = "any anylast argmin* argmax* uniq* quantile* median* group* topk* corr "
+                        "covar* countif countdistinct sumif avgif minif maxif varpop varsamp",
+};
+
 /* No example holds a value, since a small model would copy it into its filter. */
 #define IDIOMS                                                                                     \
     "Names and functions are case-sensitive. For dates use toYear(d), toStartOfMonth(d), "         \
@@ -50,8 +58,8 @@ is_keyword(const char *word, size_t length)
 #define DIALECT(more_idioms)                                                                       \
     {                                                                                              \
         .name = "ClickHouse", .syntax = &CLICKHOUSE_SYNTAX, .rules = &CLICKHOUSE_RULES,            \
-        .substring = "substringUTF8", .is_keyword = is_keyword, .idioms = IDIOMS more_idioms,      \
-        .equivalents = EQUIVALENTS,                                                                \
+        .traits = &TRAITS, .substring = "substringUTF8", .is_keyword = is_keyword,                 \
+        .idioms = IDIOMS more_idioms, .equivalents = EQUIVALENTS,                                  \
     }
 
 static const Dialect MODERN_DIALECT = DIALECT(" Prefer a join or IN to a correlated subquery.");

@@ -66,6 +66,15 @@ is_keyword(const char *word, size_t length)
     return *word == '_' || word_is_one_of(word, length, KEYWORDS);
 }
 
+static const Traits TRAITS = {
+    .compares_as_numbers = TRUE,
+    .takes_bad_dates = TRUE,
+    .takes_bare_columns = TRUE,
+    .sorts_null_lowest = TRUE,
+    .lower = "lower",
+    .other_aggregates = "std json_arrayagg json_objectagg st_collect",
+};
+
 /* No example holds a value, since a small model would copy it into its filter. */
 #define IDIOMS                                                                                     \
     "Quote names with backticks. For dates use YEAR(d), DATE_FORMAT(d, '%Y-%m'), "                 \
@@ -74,8 +83,9 @@ is_keyword(const char *word, size_t length)
 
 #define DIALECT(title, more_idioms)                                                                \
     {                                                                                              \
-        .name = (title), .syntax = &MYSQL_SYNTAX, .rules = &MYSQL_RULES, .substring = "SUBSTRING", \
-        .is_keyword = is_keyword, .idioms = IDIOMS more_idioms, .equivalents = EQUIVALENTS,        \
+        .name = (title), .syntax = &MYSQL_SYNTAX, .rules = &MYSQL_RULES, .traits = &TRAITS,        \
+        .substring = "SUBSTRING", .is_keyword = is_keyword, .idioms = IDIOMS more_idioms,          \
+        .equivalents = EQUIVALENTS,                                                                \
     }
 
 static const Dialect MARIADB_DIALECT = DIALECT("MariaDB", " Read JSON with JSON_VALUE(), not ->>.");

@@ -60,10 +60,19 @@ is_keyword(const char *word, size_t length)
     return strstr(KEYWORDS, spaced) != NULL;
 }
 
+static const Traits TRAITS = {
+    .truncates_division = TRUE,
+    .sorts_null_highest = TRUE,
+    .lower = "lower",
+    .other_aggregates = "array_agg json_agg jsonb_agg json_object_agg jsonb_object_agg bool_* "
+                        "every mode percentile_* corr covar_* regr_*",
+};
+
 const Dialect POSTGRES_DIALECT = {
     .name = "PostgreSQL",
     .syntax = &POSTGRES_SYNTAX,
     .rules = &POSTGRES_RULES,
+    .traits = &TRAITS,
     .substring = "substr",
     .is_keyword = is_keyword,
     /* No example holds a value, since a small model would copy it into its filter. */

@@ -29,10 +29,24 @@ is_keyword(const char *word, size_t length)
     return sqlite3_keyword_check(word, (int)MIN(length, G_MAXINT));
 }
 
+static const Traits TRAITS = {
+    .truncates_division = TRUE,
+    .has_loose_types = TRUE,
+    .takes_first_row = TRUE,
+    .takes_bare_columns = TRUE,
+    .follows_extreme_row = TRUE,
+    .takes_names_as_text = TRUE,
+    .sorts_null_lowest = TRUE,
+    .row_id = "rowid",
+    .lower = "lower",
+    .other_aggregates = "total median percentile* json_group_* jsonb_group_*",
+};
+
 const Dialect SQLITE_DIALECT = {
     .name = "SQLite",
     .syntax = &SQLITE_SYNTAX,
     .rules = &SQLITE_RULES,
+    .traits = &TRAITS,
     .substring = "substr",
     .is_keyword = is_keyword,
     /* No example holds a value, since a small model would copy it into its filter. */
