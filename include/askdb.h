@@ -297,8 +297,8 @@ void askdb_tool_call_fail(AskdbToolCall *call, const char *message);
 /* Diagnosis. */
 
 /* `problem` is NULL when `subject` is in order, and `finding` then says what was seen.
- * A problem with the code "warning" stops no question. The subjects are "database",
- * "account", "grants" (statements that make a read-only account), "rules" and "model". */
+ * A problem with the code "warning" stops no question. The subjects are "database", "account",
+ * "grants" (statements that make a read-only account), "rules", "model" and "embedding". */
 typedef void (*AskdbFindingHandler)(const char *subject, const char *finding,
                                     const AskdbError *problem, void *user_data);
 

@@ -229,6 +229,25 @@ def test_a_model_that_cannot_be_had_is_explained(askdb, service, settings, remed
     assert "--model" not in outcome.err
 
 
+def diagnosed(askdb, **settings):
+    checks = askdb("doctor", "--json", env=settings).json["checks"]
+    return next((check for check in checks if check["name"] == "embedding"), None)
+
+
+def test_doctor_checks_the_embedding_model_and_embeds_nothing(askdb):
+    assert diagnosed(askdb) is None
+    with OllamaEmbedding() as ollama:
+        askdb.env |= ollama.settings
+        found = diagnosed(askdb)
+        assert found["message"].endswith(f"has {ollama.model}")
+        assert found["hint"] is None
+        missing = diagnosed(askdb, ASKDB_EMBEDDING_MODEL="typo")
+    assert missing["ok"], "a question can do without it"
+    assert "by words alone" in missing["message"]
+    assert missing["hint"].startswith("Set embedding_model")
+    assert ollama.texts == []
+
+
 @pytest.mark.plain_build
 def test_the_real_minilm_finds_synonyms(askdb):
     ollama = shutil.which("ollama") or shutil.which(CACHE / "ollama/bin/ollama")

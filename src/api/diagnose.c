@@ -1,5 +1,6 @@
 /* diagnose.c: check each thing that a question needs, and go on after one that fails. */
 #include "base/text.h"
+#include "llm/embedding.h"
 #include "llm/model.h"
 #include "query/executor.h"
 
@@ -113,6 +114,28 @@ check_model(const Diagnosis *diagnosis, GError **error)
     return TRUE;
 }
 
+/* Only a warning: a search goes on without it. */
+static gboolean
+check_embedding_model(const Diagnosis *diagnosis, GError **error)
+{
+    g_autoptr(GError) cause = NULL;
+    g_autofree char *state = NULL;
+    g_autofree char *finding = NULL;
+
+    if (config_text(diagnosis->config, SETTING_EMBEDDING_MODEL) == NULL)
+        return TRUE;
+    state = embedder_diagnose(diagnosis->config, &diagnosis->caller, &cause);
+    if (state != NULL) {
+        report(diagnosis, "embedding", state);
+        return TRUE;
+    }
+    if (error_is(cause, ERROR_CANCELLED))
+        return fail_with(error, &cause);
+    finding = g_strconcat("tables will be found by words alone: ", cause->message, NULL);
+    warn(diagnosis, "embedding", finding, error_hint(cause));
+    return TRUE;
+}
+
 bool
 askdb_diagnose(const AskdbConfig *config, AskdbFindingHandler on_finding, void *user_data,
                const AskdbCancel *cancel)
@@ -120,7 +143,8 @@ askdb_diagnose(const AskdbConfig *config, AskdbFindingHandler on_finding, void *
     static const struct {
         const char *subject;
         gboolean (*check)(const Diagnosis *diagnosis, GError **error);
-    } CHECKS[] = {{"database", check_database}, {"model", check_model}};
+    } CHECKS[] = {
+        {"database", check_database}, {"model", check_model}, {"embedding", check_embedding_model}};
     const Diagnosis diagnosis = {config, {.cancel = cancel}, on_finding, user_data};
     bool is_in_order = true;
 

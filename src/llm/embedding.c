@@ -40,6 +40,7 @@ choose_model(const AskdbConfig *given, GError **error)
     const char *name = config_text(given, SETTING_EMBEDDING_MODEL);
     const Provider *provider = provider_choose(given, NULL);
     g_autoptr(AskdbConfig) config = config_copy(given);
+    g_autoptr(Model) model = NULL;
 
     /* Another provider's base URL is not where Ollama is. */
     if (local_name(name) != NULL && (provider == NULL || !g_str_equal(provider->name, LOCAL))) {
@@ -49,7 +50,13 @@ choose_model(const AskdbConfig *given, GError **error)
     if (!config_set(config, SETTING_MODEL, local_name(name) ? local_name(name) : name,
                     config_source(given, SETTING_EMBEDDING_MODEL), error))
         return NULL;
-    return model_new(config, error);
+    model = model_new(config, error);
+    if (model != NULL && embedding_wire_beside(model->protocol) == NULL) {
+        fail(error, ERROR_CONFIG, LOCAL_HINT, "provider \"%s\" has no embedding models",
+             model->provider->name);
+        return NULL;
+    }
+    return g_steal_pointer(&model);
 }
 
 /* The hints of llm/ that name --model are about the model that answers. */
@@ -64,6 +71,18 @@ fail_embedding(GError **error, GError **cause)
     return fail_with(error, cause);
 }
 
+char *
+embedder_diagnose(const AskdbConfig *config, const Caller *caller, GError **error)
+{
+    g_autoptr(Model) model = choose_model(config, error);
+    g_autoptr(GError) cause = NULL;
+    char *state = model ? model->provider->diagnose(model, caller, &cause) : NULL;
+
+    if (cause != NULL)
+        fail_embedding(error, &cause);
+    return state;
+}
+
 Embedder *
 embedder_open(const AskdbConfig *config, const Caller *caller, GError **error)
 {
@@ -73,11 +92,6 @@ embedder_open(const AskdbConfig *config, const Caller *caller, GError **error)
 
     if (model == NULL)
         return NULL;
-    if (embedding_wire_beside(model->protocol) == NULL) {
-        fail(error, ERROR_CONFIG, LOCAL_HINT, "provider \"%s\" has no embedding models",
-             model->provider->name);
-        return NULL;
-    }
     embedder->caller = caller;
     if (model->provider->prepare != NULL &&
         !model->provider->prepare(model, embedder->caller, &cause)) {

@@ -18,6 +18,8 @@ typedef struct Embedder Embedder;
 Embedder *embedder_open(const AskdbConfig *config, const Caller *caller, GError **error);
 void embedder_free(Embedder *embedder);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(Embedder, embedder_free)
+/* Says what embedder_open() would find, without starting, fetching or embedding anything. */
+char *embedder_diagnose(const AskdbConfig *config, const Caller *caller, GError **error);
 
 /* Tells this model from others, whose vectors cannot be compared with its own. Holds no secret. */
 const char *embedder_identity(const Embedder *embedder);
