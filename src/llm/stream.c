@@ -1,6 +1,7 @@
 #include "llm/stream.h"
 
 #include "base/error.h"
+#include "base/file.h"
 #include "base/text.h"
 
 #define DATA_FIELD "data:"
@@ -12,6 +13,8 @@ struct StreamReader {
     GString *line;
     GString *message;
     gboolean is_one_body;
+    gboolean is_past_first_line;
+    gboolean is_after_return; /* a line feed now belongs to the same line end */
 };
 
 StreamReader *
@@ -55,8 +58,9 @@ end_line(StreamReader *reader, GError **error)
     GString *line = reader->line;
     gboolean ends_message;
 
-    if (line->len > 0 && line->str[line->len - 1] == '\r')
-        g_string_truncate(line, line->len - 1);
+    if (!reader->is_past_first_line && g_str_has_prefix(line->str, BYTE_ORDER_MARK))
+        g_string_erase(line, 0, strlen(BYTE_ORDER_MARK));
+    reader->is_past_first_line = TRUE;
     /* Gemini also writes an error this way, after events. */
     if (reader->framing == FRAMING_EVENTS && reader->message->len == 0 && line->str[0] == '{')
         reader->is_one_body = TRUE;
@@ -70,21 +74,34 @@ end_line(StreamReader *reader, GError **error)
     return !ends_message || deliver(reader, error);
 }
 
+static size_t
+line_length(const char *bytes, const char *end)
+{
+    const char *at = bytes;
+
+    while (at < end && *at != '\n' && *at != '\r')
+        at++;
+    return (size_t)(at - bytes);
+}
+
 gboolean
 stream_reader_feed(StreamReader *reader, const char *bytes, size_t size, GError **error)
 {
     for (const char *end = bytes + size; bytes < end;) {
-        const char *newline = memchr(bytes, '\n', (size_t)(end - bytes));
-        const size_t length = (size_t)((newline ? newline : end) - bytes);
+        size_t length;
 
+        bytes += reader->is_after_return && *bytes == '\n';
+        length = line_length(bytes, end);
         if (reader->message->len + reader->line->len + length > MAX_STREAM_MESSAGE_BYTES)
             return fail(error, ERROR_PROVIDER, "Check that the address is a model server's.",
                         "the server sent a message of more than %d bytes",
                         MAX_STREAM_MESSAGE_BYTES);
         g_string_append_len(reader->line, bytes, (gssize)length);
-        if (newline == NULL)
+        bytes += length;
+        reader->is_after_return = bytes < end && *bytes == '\r';
+        if (bytes == end)
             break;
-        bytes = newline + 1;
+        bytes++;
         if (!end_line(reader, error))
             return FALSE;
     }

@@ -37,8 +37,10 @@ test_events(void)
 {
     g_autofree char *read = read_stream(": hi\n\nevent: x\r\ndata: a\r\ndata:b\r\n\r\n\ndata:  c",
                                         FRAMING_EVENTS, NULL);
+    g_autofree char *with_returns = read_stream("\ufeffdata: a\r\rdata: b", FRAMING_EVENTS, NULL);
 
     g_assert_cmpstr(read, ==, "[a\nb][ c]");
+    g_assert_cmpstr(with_returns, ==, "[a][b]");
 }
 
 static void
