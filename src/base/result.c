@@ -174,6 +174,25 @@ survives_double(const Value *value)
     return g_str_equal(stored, read);
 }
 
+static const char *
+skip_digits(const char *text)
+{
+    return g_ascii_isdigit(*text) ? text + strspn(text, G_CSET_DIGITS) : NULL;
+}
+
+/* A server may send any text in a column of numbers. */
+static gboolean
+is_json_number(const char *text)
+{
+    const char *at = g_str_has_prefix(text, "-0") ? text + 2 : skip_digits(text + (*text == '-'));
+
+    if (at != NULL && *at == '.')
+        at = skip_digits(at + 1);
+    if (at != NULL && g_ascii_tolower(*at) == 'e')
+        at = skip_digits(at + 1 + (at[1] == '+' || at[1] == '-'));
+    return at != NULL && *at == '\0';
+}
+
 /* JSON takes no leading zeros, which MySQL's ZEROFILL adds. */
 static void
 append_digits(GString *json, const Value *value)
@@ -194,7 +213,7 @@ value_append_json(GString *json, const Value *value)
     emit_separator(json);
     if (value->type == ASKDB_VALUE_REAL && isfinite(value->number))
         emit_double(json, value->number);
-    else if (value_is_number(value) && survives_double(value))
+    else if (value_is_number(value) && is_json_number(value->text) && survives_double(value))
         append_digits(json, value);
     else if (value->type == ASKDB_VALUE_BOOLEAN)
         g_string_append(json, value->number != 0 ? "true" : "false");
