@@ -21,6 +21,8 @@ internals = declare_dependency(
 
 program_sources = []
 program_dependencies = []
-foreach adapter : ['eval', 'mcp', 'server', 'cli']
-  subdir(adapter)
-endforeach
+subdir('eval')
+subdir('mcp')
+sources_below_server = library_sources + program_sources
+subdir('server')
+subdir('cli')

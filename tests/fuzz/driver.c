@@ -1,0 +1,120 @@
+/* driver.c: libFuzzer's entry points. --target=NAME chooses the target, and --growth measures its
+ * cost too; libFuzzer leaves flags with two dashes alone. */
+#include "base/error.h"
+#include "fuzz.h"
+
+#include <signal.h>
+
+#define TARGET_FLAG "--target="
+#define MAX_SMALL_LENGTH 12
+
+int LLVMFuzzerInitialize(int *argc, char ***argv);
+int LLVMFuzzerTestOneInput(const char *bytes, size_t size);
+
+static const Target *const TARGETS[] = {
+    &LEXER_TARGET,   &REWRITE_TARGET, &EXTRACT_TARGET,  &GUARD_TARGET,      &SECRETS_TARGET,
+    &MEND_TARGET,    &EVENTS_TARGET,  &THINKING_TARGET, &CLICKHOUSE_TARGET, &URL_TARGET,
+    &FIGURES_TARGET, &TRACE_TARGET,   &DOTENV_TARGET,   &CASES_TARGET,      &MCP_TARGET,
+};
+
+static const Target *chosen;
+static gboolean checks_growth;
+
+void
+target_run(const Target *target, const char *bytes, size_t size)
+{
+    /* Each copy has no spare room, so that a read past its end is seen. */
+    if (target->take_text != NULL) {
+        g_autofree char *valid = g_utf8_make_valid(bytes, (gssize)size);
+        g_autofree char *text = g_strdup(valid);
+
+        target->take_text(text);
+    } else {
+        g_autofree char *copy = memcpy(g_malloc0(size + 1), bytes, size);
+
+        target->take_bytes(copy, size);
+    }
+}
+
+guint32
+seed_of(const char *bytes, size_t size)
+{
+    g_autoptr(GBytes) input = g_bytes_new_static(bytes, size);
+
+    return g_bytes_hash(input);
+}
+
+size_t
+draw_length(guint32 *seed, size_t left)
+{
+    *seed = *seed * 1664525 + 1013904223;
+    return 1 + (*seed >> 8) % (*seed >> 30 == 0 ? left : MIN(left, MAX_SMALL_LENGTH));
+}
+
+char *
+input_part(const char *text, guint index)
+{
+    for (; index > 0 && *text != '\0'; index--) {
+        text += strcspn(text, PART_END);
+        text += *text != '\0';
+    }
+    return g_strndup(text, strcspn(text, PART_END));
+}
+
+json_t *
+parse_json(const char *text)
+{
+    json_error_t problem;
+    json_t *json = json_loads(
+        text, JSON_REJECT_DUPLICATES | JSON_DECODE_INT_AS_REAL | JSON_ALLOW_NUL, &problem);
+
+    if (json == NULL && json_error_code(&problem) != json_error_stack_overflow)
+        g_error("%s: %s", problem.text, text);
+    return json;
+}
+
+void
+assert_text(const char *text)
+{
+    g_assert_true(text == NULL || g_utf8_validate(text, -1, NULL));
+}
+
+void
+assert_error(const GError *error)
+{
+    g_assert_nonnull(error);
+    g_assert_cmpstr(error->message, !=, "");
+    assert_text(error->message);
+    assert_text(error_hint(error));
+}
+
+int
+LLVMFuzzerInitialize(int *argc, char ***argv)
+{
+    g_log_set_always_fatal(G_LOG_LEVEL_CRITICAL | G_LOG_LEVEL_WARNING);
+    /* By default GLib ends with SIGTRAP, for which libFuzzer would not save the input. */
+    g_assert_true(signal(SIGTRAP, (void (*)(int))abort) != SIG_ERR);
+    for (int i = 1; i < *argc; i++) {
+        const char *flag = (*argv)[i];
+
+        checks_growth |= g_str_equal(flag, "--growth");
+        for (size_t j = 0; g_str_has_prefix(flag, TARGET_FLAG) && j < G_N_ELEMENTS(TARGETS); j++)
+            chosen =
+                g_str_equal(flag + strlen(TARGET_FLAG), TARGETS[j]->name) ? TARGETS[j] : chosen;
+    }
+    if (chosen == NULL)
+        g_error("give " TARGET_FLAG "NAME, with a name from scripts/fuzz.sh");
+    if (chosen->prepare != NULL)
+        chosen->prepare();
+    return 0;
+}
+
+int
+LLVMFuzzerTestOneInput(const char *bytes, size_t size)
+{
+    if (checks_growth && size > 0)
+        check_growth(chosen, bytes, size);
+    else
+        target_run(chosen, bytes, size);
+    return 0;
+}
