@@ -78,26 +78,25 @@ text_fill(const char *template, const char *const *pairs)
     return g_strchomp(g_string_free(text, FALSE));
 }
 
-static guint
-fold_name(const char *name, gunichar folded[MAX_COMPARED_CHARACTERS])
-{
-    guint length = 0;
+typedef struct {
+    gunichar letters[MAX_COMPARED_CHARACTERS];
+    guint length;
+} FoldedName;
 
-    for (; *name != '\0' && length < MAX_COMPARED_CHARACTERS; name = g_utf8_next_char(name)) {
-        if (strchr(" _-", *name) == NULL)
-            folded[length++] = g_unichar_tolower(g_utf8_get_char(name));
+static void
+fold_name(const char *name, FoldedName *folded)
+{
+    for (folded->length = 0; *name != '\0' && folded->length < MAX_COMPARED_CHARACTERS;
+         name = g_utf8_next_char(name)) {
+        if (*name != ' ' && *name != '_' && *name != '-')
+            folded->letters[folded->length++] = g_unichar_tolower(g_utf8_get_char(name));
     }
-    return length;
 }
 
-guint
-name_distance(const char *first, const char *second)
+static guint
+count_edits(const gunichar *a, guint a_length, const gunichar *b, guint b_length)
 {
-    gunichar a[MAX_COMPARED_CHARACTERS];
-    gunichar b[MAX_COMPARED_CHARACTERS];
     guint8 cost[MAX_COMPARED_CHARACTERS + 1][MAX_COMPARED_CHARACTERS + 1];
-    const guint a_length = fold_name(first, a);
-    const guint b_length = fold_name(second, b);
     guint best = 0;
 
     for (guint i = 0; i <= a_length; i++) {
@@ -115,15 +114,34 @@ name_distance(const char *first, const char *second)
     return best;
 }
 
+guint
+name_distance(const char *first, const char *second)
+{
+    FoldedName a;
+    FoldedName b;
+
+    fold_name(first, &a);
+    fold_name(second, &b);
+    return count_edits(a.letters, a.length, b.letters, b.length);
+}
+
 const char *
 name_nearest(const char *word, const char *const *names)
 {
     const char *nearest = NULL;
     guint limit = strlen(word) > 4 ? MAX_SLIP_DISTANCE + 1 : MAX_SLIP_DISTANCE;
+    FoldedName a;
+    FoldedName b;
 
-    for (; *names != NULL; names++) {
-        guint distance = name_distance(word, *names);
+    fold_name(word, &a);
+    for (; *names != NULL && limit > 0; names++) {
+        guint distance;
 
+        fold_name(*names, &b);
+        /* Each letter that one has more is an edit. */
+        if (MAX(a.length, b.length) - MIN(a.length, b.length) >= limit)
+            continue;
+        distance = count_edits(a.letters, a.length, b.letters, b.length);
         if (distance < limit) {
             nearest = *names;
             limit = distance;

@@ -61,7 +61,8 @@ table_index_find(GHashTable *index, const char *name, gboolean any_schema)
     return table == NULL && any_schema && dot != NULL ? look_up(index, dot + 1) : table;
 }
 
-/* The catalog's own spelling of each of @names; NULL if one is unknown. */
+/* The catalog's own spelling of each of @names; NULL if one is unknown. More names than columns
+ * must repeat, and would make comparing keys slow. */
 static GPtrArray *
 resolve_columns(const Table *table, char **names)
 {
@@ -70,7 +71,7 @@ resolve_columns(const Table *table, char **names)
     for (; *names != NULL; names++) {
         const Column *column = table ? table_find_column(table, *names) : NULL;
 
-        if (column == NULL)
+        if (column == NULL || resolved->len == table->columns->len)
             return NULL;
         g_ptr_array_add(resolved, column->name);
     }

@@ -7,7 +7,7 @@
 
 struct Phrases {
     GHashTable *values;
-    GHashTable *openings; /* every key's first terms, so that a search stops early */
+    GHashTable *openings; /* the hashes of every key's first terms, so that a search stops early */
 };
 
 static size_t
@@ -105,7 +105,7 @@ phrases_new(GDestroyNotify free_value)
     Phrases *phrases = g_new(Phrases, 1);
 
     phrases->values = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, free_value);
-    phrases->openings = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
+    phrases->openings = g_hash_table_new(NULL, NULL);
     return phrases;
 }
 
@@ -121,8 +121,11 @@ void
 phrases_set(Phrases *phrases, const char *key, void *value)
 {
     g_hash_table_insert(phrases->values, g_strdup(key), value);
-    for (const char *space = strchr(key, ' '); space != NULL; space = strchr(space + 1, ' '))
-        g_hash_table_add(phrases->openings, g_strndup(key, (gsize)(space - key)));
+    for (const char *space = strchr(key, ' '); space != NULL; space = strchr(space + 1, ' ')) {
+        g_autofree char *opening = g_strndup(key, (gsize)(space - key));
+
+        g_hash_table_add(phrases->openings, GUINT_TO_POINTER(g_str_hash(opening)));
+    }
 }
 
 void *
@@ -144,7 +147,7 @@ phrases_find_longest(const Phrases *phrases, const GPtrArray *terms, guint start
             longest = value;
             *length = i + 1 - start;
         }
-        if (!g_hash_table_contains(phrases->openings, key->str))
+        if (!g_hash_table_contains(phrases->openings, GUINT_TO_POINTER(g_str_hash(key->str))))
             break;
         g_string_append_c(key, ' ');
     }
