@@ -35,3 +35,13 @@ read_limited_file(const char *path, size_t max_bytes, const char *remedy, GError
     }
     return g_steal_pointer(&content);
 }
+
+gboolean
+files_are_same(const char *first, const char *second)
+{
+    struct stat one;
+    struct stat other;
+
+    return stat(first, &one) == 0 && stat(second, &other) == 0 && one.st_dev == other.st_dev &&
+           one.st_ino == other.st_ino;
+}

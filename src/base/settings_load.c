@@ -8,8 +8,6 @@
 #include "base/settings_yaml.h"
 #include "base/text.h"
 
-#include <sys/stat.h>
-
 #define MAX_FILE_BYTES (1 << 20)
 #define MAX_FILE_VALUES 10000
 #define DOTENV_FILE ".env"
@@ -187,21 +185,12 @@ read_found_file(AskdbConfig *config, SettingSource source, const Variables *vari
     return read_settings_file(config, SECTIONS_FILE, source, variables, error);
 }
 
-/* Naming it is how a user says that its files are their own. */
-static gboolean
-is_working_folder(const char *path)
-{
-    struct stat named;
-    struct stat here;
-
-    return path != NULL && stat(path, &named) == 0 && stat(".", &here) == 0 &&
-           named.st_dev == here.st_dev && named.st_ino == here.st_ino;
-}
-
 static gboolean
 load(AskdbConfig *config, const char *file, GError **error)
 {
-    const SettingSource folder = is_working_folder(file) ? SOURCE_USER : SOURCE_FOUND_FILE;
+    /* Naming the folder is how a user says that its files are their own. */
+    const SettingSource folder =
+        file != NULL && files_are_same(file, ".") ? SOURCE_USER : SOURCE_FOUND_FILE;
     g_auto(Variables) variables = {g_get_environ()};
 
     if (!read_environment(config, variables.own, error))

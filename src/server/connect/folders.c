@@ -7,7 +7,6 @@
 #include "store/location.h"
 
 #include <stdlib.h>
-#include <sys/stat.h>
 
 GStrv
 folders_read(const AskdbConfig *config, GError **error)
@@ -50,12 +49,9 @@ gboolean
 file_is_named_by(const char *path, const char *url)
 {
     g_autofree char *named =
-        url && engine_for_url(url, NULL) == &SQLITE_ENGINE ? url_file_path(url, NULL) : NULL;
-    struct stat one;
-    struct stat other;
+        url && engine_reads_file(engine_for_url(url, NULL)) ? url_file_path(url, NULL) : NULL;
 
-    return named != NULL && stat(path, &one) == 0 && stat(named, &other) == 0 &&
-           one.st_dev == other.st_dev && one.st_ino == other.st_ino;
+    return named != NULL && files_are_same(path, named);
 }
 
 static gboolean

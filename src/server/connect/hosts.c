@@ -28,7 +28,7 @@ from_ipv4(struct in_addr short_form)
     return address;
 }
 
-gboolean
+static gboolean
 address_parse(const char *text, Address *address)
 {
     struct in_addr short_form;

@@ -10,8 +10,7 @@ typedef struct in6_addr Address;
 
 /* Of Address, IPv4 first; empty for a name that is not found. It may wait for DNS. */
 GArray *addresses_find(const char *host);
-gboolean address_parse(const char *text, Address *address);
-/* The same, where a port or a zone may follow. */
+/* Reads an address, which a port or a zone may follow. */
 gboolean address_parse_endpoint(const char *written, Address *address);
 char *address_format(const Address *address);
 /* Also TRUE for two addresses of this machine, since one listener can have both. */

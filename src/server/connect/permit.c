@@ -13,13 +13,6 @@
 /* As option_key() writes them, for every engine. */
 #define AUTHORITY_OPTIONS "sslrootcert sslca serversslcert caconfig cacert cacerts"
 
-/* Where the engine chooses between two, both must be allowed. */
-static const struct {
-    const char *engine;
-    guint ports[2];
-} USUAL_PORTS[] = {
-    {"postgres", {5432, 5432}}, {"mysql", {3306, 3306}}, {"clickhouse", {8123, 8443}}};
-
 struct Permits {
     GArray *hosts;
     GStrv folders;
@@ -111,16 +104,6 @@ written_port(const Url *url, guint index)
     return index < g_strv_length(ports) ? (guint)g_ascii_strtoull(ports[index], NULL, 10) : 0;
 }
 
-static guint
-usual_port(const Engine *engine, guint choice)
-{
-    for (size_t i = 0; i < G_N_ELEMENTS(USUAL_PORTS); i++) {
-        if (g_str_equal(USUAL_PORTS[i].engine, engine->schemes[0]))
-            return USUAL_PORTS[i].ports[choice];
-    }
-    return 0;
-}
-
 static gboolean
 may_listen_at(const Url *service, guint usual, const Place *place)
 {
@@ -164,8 +147,8 @@ is_database_of(const Hearing *hearing, Setting setting, const Url *url, const Pl
 
     return own != NULL && g_strv_contains(hearing->engine->schemes, own->scheme) &&
            g_strcmp0(own->database, url->database) == 0 &&
-           (may_listen_at(own, usual_port(hearing->engine, 0), place) ||
-            may_listen_at(own, usual_port(hearing->engine, 1), place));
+           (may_listen_at(own, hearing->engine->usual_ports[0], place) ||
+            may_listen_at(own, hearing->engine->usual_ports[1], place));
 }
 
 static GArray *
@@ -184,8 +167,9 @@ judge_host(const Hearing *hearing, const Url *url, guint index, const char *host
            const char *pinned, gboolean *is_default, GError **error)
 {
     const guint port = written_port(url, index);
-    const guint ports[] = {port ?: usual_port(hearing->engine, 0),
-                           port ?: usual_port(hearing->engine, 1)};
+    /* Where the engine chooses between two, both must be allowed. */
+    const guint ports[] = {port ?: hearing->engine->usual_ports[0],
+                           port ?: hearing->engine->usual_ports[1]};
     g_autoptr(GArray) found = find_addresses(hearing, host, pinned);
     g_autoptr(GPtrArray) allowed = g_ptr_array_new_with_free_func(g_free);
 
@@ -235,7 +219,7 @@ check_parts(const Hearing *hearing, const Url *url, char **hosts, GError **error
                         "the URL must name a host by its name or address, and not a socket");
     }
     /* The other engines' libraries would send the name of the server's own account. */
-    return url->user != NULL || g_str_equal(hearing->engine->schemes[0], "clickhouse") ||
+    return url->user != NULL || hearing->engine->has_default_user ||
            fail(error, ERROR_CONFIG, hint, "the URL names no user");
 }
 
@@ -336,8 +320,8 @@ permit_url(const Request *request, const Permits *permits, const char *url, cons
     if (g_str_equal(url, "demo"))
         add_target(&hearing, g_strdup(url), "", config_is(hearing.config, SETTING_DB, url));
     else if (hearing.engine == NULL ||
-             !(hearing.engine == &SQLITE_ENGINE ? judge_file(&hearing, url, pin, error)
-                                                : judge_server(&hearing, url, pin, error)))
+             !(engine_reads_file(hearing.engine) ? judge_file(&hearing, url, pin, error)
+                                                 : judge_server(&hearing, url, pin, error)))
         return NULL;
     return g_steal_pointer(&targets);
 }

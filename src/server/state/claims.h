@@ -19,6 +19,7 @@ typedef enum {
     ADMISSION_FAILED,
 } Admission;
 
+/* The scripts in claims.c return these as numbers. */
 typedef enum {
     POSTING_SENT,
     POSTING_TOO_LATE, /* another request has decided */
