@@ -99,8 +99,7 @@ answer_append_json(GString *json, const AskdbAnswer *answer)
     append_strings(json, "metrics", answer->metrics);
     append_strings(json, "assumptions", answer->assumptions);
     append_strings(json, "suggestions", answer->suggestions);
-    emit_key(json, "verified");
-    g_string_append(json, answer->is_verified ? "true" : "false");
+    emit_boolean_member(json, "verified", answer->is_verified);
     warnings_append_json(json, answer->warnings);
     g_string_append(json, ",\"error\":");
     if (answer->error.cause != NULL)

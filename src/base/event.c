@@ -170,7 +170,7 @@ append_details(GString *json, const AskdbEvent *event)
         emit_string_member(json, "tool", event->tool);
         emit_string_member(json, "call_id", event->call_id);
         if (event->kind == ASKDB_EVENT_OBSERVATION)
-            g_string_append_printf(json, ",\"is_error\":%s", event->error ? "true" : "false");
+            emit_boolean_member(json, "is_error", event->error != NULL);
         break;
     case ASKDB_EVENT_QUESTION:
         emit_string_member(json, "time", event->time);

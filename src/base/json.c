@@ -125,6 +125,15 @@ emit_double(GString *json, double number)
 }
 
 void
+emit_double_or_null(GString *json, double number)
+{
+    if (isfinite(number))
+        emit_double(json, number);
+    else
+        g_string_append(json, "null");
+}
+
+void
 emit_string_member(GString *json, const char *key, const char *text)
 {
     emit_key(json, key);
@@ -136,6 +145,23 @@ emit_integer_member(GString *json, const char *key, gint64 number)
 {
     emit_key(json, key);
     emit_scaled(json, number, 0);
+}
+
+void
+emit_boolean_member(GString *json, const char *key, gboolean truth)
+{
+    emit_key(json, key);
+    g_string_append(json, truth ? "true" : "false");
+}
+
+json_t *
+texts_to_json(const GPtrArray *texts)
+{
+    json_t *list = json_array();
+
+    for (guint i = 0; i < texts->len; i++)
+        json_array_append_new(list, json_string(texts->pdata[i]));
+    return list;
 }
 
 const char *

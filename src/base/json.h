@@ -17,8 +17,11 @@ void emit_key(GString *json, const char *key);
 void emit_string(GString *json, const char *text);
 /* The shortest digits that read back as the finite @number. */
 void emit_double(GString *json, double number);
+/* The same, or null for one that is not finite. */
+void emit_double_or_null(GString *json, double number);
 void emit_string_member(GString *json, const char *key, const char *text);
 void emit_integer_member(GString *json, const char *key, gint64 number);
+void emit_boolean_member(GString *json, const char *key, gboolean truth);
 
 /* These treat a missing member, null and another type alike. */
 const char *member_string(const json_t *object, const char *key);
@@ -26,4 +29,6 @@ const char *member_string(const json_t *object, const char *key);
 const char *member_text(const json_t *object, const char *key);
 gint64 member_integer(const json_t *object, const char *key);
 
+/* An array of the strings in @texts. */
+json_t *texts_to_json(const GPtrArray *texts);
 char *dump_json(const json_t *value);

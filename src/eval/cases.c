@@ -282,29 +282,19 @@ suite_add(Suite *suite, const json_t *record, size_t line, GError **error)
     return FALSE;
 }
 
-static json_t *
-list_texts(const GPtrArray *texts)
-{
-    json_t *list = json_array();
-
-    for (guint i = 0; i < texts->len; i++)
-        json_array_append_new(list, json_string(texts->pdata[i]));
-    return list;
-}
-
 json_t *
 case_describe(const Case *subject)
 {
     json_t *id = subject->has_number_id ? json_integer(g_ascii_strtoll(subject->id, NULL, 10))
                                         : json_string(subject->id);
-    json_t *golds = list_texts(subject->golds);
+    json_t *golds = texts_to_json(subject->golds);
     json_t *described = json_pack(
         "{so sn sn sn ss? ss so ss sO?}", "id", id, "passed", "outcome", "reason", "db_id",
-        subject->database, "kind", KINDS[subject->kind], "tags", list_texts(subject->tags),
+        subject->database, "kind", KINDS[subject->kind], "tags", texts_to_json(subject->tags),
         "question", subject->question, "gold_sql", json_array_get(golds, 0));
 
     json_array_remove(golds, 0);
     json_object_set_new(described, "other_gold_sql", golds);
-    json_object_set_new(described, "expected_metrics", list_texts(subject->metrics));
+    json_object_set_new(described, "expected_metrics", texts_to_json(subject->metrics));
     return described;
 }

@@ -36,15 +36,9 @@ index_item(GHashTable *table, const json_t *item, const json_t *value)
 }
 
 static const char *
-text_of(const json_t *object, const char *key)
-{
-    return member_string(object, key) ? member_string(object, key) : "";
-}
-
-static const char *
 expression_of(const json_t *item)
 {
-    return text_of(item, member_string(item, "expr") ? "expr" : "name");
+    return member_text(item, member_string(item, "expr") ? "expr" : "name");
 }
 
 static char *
@@ -52,7 +46,8 @@ table_of(const json_t *model)
 {
     const json_t *relation = json_object_get(model, "node_relation");
 
-    return g_strconcat(text_of(relation, "schema_name"), ".", text_of(relation, "alias"), NULL);
+    return g_strconcat(member_text(relation, "schema_name"), ".", member_text(relation, "alias"),
+                       NULL);
 }
 
 static const json_t *
@@ -61,7 +56,7 @@ find_item(const json_t *model, const char *list, const char *name)
     const json_t *items = json_object_get(model, list);
 
     for (size_t i = 0; i < json_array_size(items); i++) {
-        if (g_str_equal(text_of(json_array_get(items, i), "name"), name))
+        if (g_str_equal(member_text(json_array_get(items, i), "name"), name))
             return json_array_get(items, i);
     }
     return NULL;
@@ -70,7 +65,7 @@ find_item(const json_t *model, const char *list, const char *name)
 static const char *
 use_table(Hint *hint, const json_t *model)
 {
-    const char *name = text_of(json_object_get(model, "node_relation"), "alias");
+    const char *name = member_text(json_object_get(model, "node_relation"), "alias");
 
     if (!g_ptr_array_find_with_equal_func(hint->tables, name, g_str_equal, NULL))
         g_ptr_array_add(hint->tables, g_strdup(name));
@@ -90,7 +85,7 @@ append_dimension(Hint *hint, const char *reference, const json_t *own_model)
     const json_t *item;
 
     if (g_str_equal(name, "metric_time") && model != NULL)
-        name = text_of(json_object_get(model, "defaults"), "agg_time_dimension");
+        name = member_text(json_object_get(model, "defaults"), "agg_time_dimension");
     item = find_item(model, "dimensions", name);
     g_string_append(hint->text, item ? expression_of(item) : name);
     if (other != NULL && other != own_model)
@@ -125,7 +120,7 @@ append_filters(Hint *hint, const json_t *filtered, const json_t *model, const ch
 
     for (size_t i = 0; i < json_array_size(filters); i++) {
         g_autofree char *template =
-            g_strstrip(g_strdup(text_of(json_array_get(filters, i), "where_sql_template")));
+            g_strstrip(g_strdup(member_text(json_array_get(filters, i), "where_sql_template")));
 
         g_string_append_printf(hint->text, " %s (", joint);
         append_condition(hint, template, model);
@@ -141,7 +136,7 @@ append_span(Hint *hint, const char *before, const json_t *span, const char *afte
     if (json_is_object(span))
         g_string_append_printf(hint->text, "%s %.0f %s(s)%s", before,
                                json_number_value(json_object_get(span, "count")),
-                               text_of(span, "granularity"), after);
+                               member_text(span, "granularity"), after);
 }
 
 static void
@@ -149,7 +144,7 @@ append_measure(Hint *hint, const json_t *metric, const json_t *input)
 {
     const json_t *measure = look_up(hint->semantics->measures, member_string(input, "name"));
     const json_t *model = look_up(hint->semantics->model_of_measure, member_string(input, "name"));
-    const char *function = text_of(measure, "agg");
+    const char *function = member_text(measure, "agg");
     const json_t *snapshot = json_object_get(measure, "non_additive_dimension");
     const json_t *rank = json_object_get(json_object_get(measure, "agg_params"), "percentile");
     g_autofree char *capitals = g_ascii_strup(function, -1);
@@ -172,7 +167,8 @@ append_measure(Hint *hint, const json_t *metric, const json_t *input)
     append_filters(hint, metric, model, append_filters(hint, input, model, "WHERE"));
     if (json_is_object(snapshot))
         g_string_append_printf(hint->text, ", of the rows with the %s %s only",
-                               text_of(snapshot, "window_choice"), text_of(snapshot, "name"));
+                               member_text(snapshot, "window_choice"),
+                               member_text(snapshot, "name"));
     g_string_append(hint->text, ", dated by ");
     append_dimension(hint,
                      member_string(measure, "agg_time_dimension")
@@ -186,12 +182,12 @@ append_input(Hint *hint, const json_t *input)
 {
     const json_t *part = look_up(hint->semantics->metrics, member_string(input, "name"));
 
-    g_string_append(hint->text, text_of(input, "name"));
+    g_string_append(hint->text, member_text(input, "name"));
     append_filters(hint, input, NULL, "WHERE");
     append_span(hint, " as of", json_object_get(input, "offset_window"), " before");
     if (member_string(input, "offset_to_grain") != NULL)
         g_string_append_printf(hint->text, " at the start of the %s",
-                               text_of(input, "offset_to_grain"));
+                               member_text(input, "offset_to_grain"));
     if (part != NULL && hint->parts->len < MAX_PARTS && !g_ptr_array_find(hint->parts, part, NULL))
         g_ptr_array_add(hint->parts, (void *)part);
 }
@@ -206,7 +202,7 @@ append_accumulation(Hint *hint, const json_t *parameters)
     append_span(hint, " over the last", json_object_get(given, "window"), "");
     if (member_string(given, "grain_to_date") != NULL)
         g_string_append_printf(hint->text, " since the start of the %s",
-                               text_of(given, "grain_to_date"));
+                               member_text(given, "grain_to_date"));
 }
 
 static void
@@ -217,7 +213,7 @@ append_formula(Hint *hint, const json_t *metric)
 
     if (json_is_object(json_object_get(parameters, "measure"))) {
         append_measure(hint, metric, json_object_get(parameters, "measure"));
-        if (g_str_equal(text_of(metric, "type"), "cumulative"))
+        if (g_str_equal(member_text(metric, "type"), "cumulative"))
             append_accumulation(hint, parameters);
         return;
     }
@@ -226,13 +222,13 @@ append_formula(Hint *hint, const json_t *metric)
         g_string_append(hint->text, " / ");
         append_input(hint, json_object_get(parameters, "denominator"));
     }
-    g_string_append(hint->text, text_of(parameters, "expr"));
+    g_string_append(hint->text, member_text(parameters, "expr"));
     for (size_t i = 0; i < json_array_size(inputs); i++) {
         const json_t *input = json_array_get(inputs, i);
 
         g_string_append(hint->text, i == 0 ? ", from " : " and ");
         if (member_string(input, "alias") != NULL)
-            g_string_append_printf(hint->text, "%s = ", text_of(input, "alias"));
+            g_string_append_printf(hint->text, "%s = ", member_text(input, "alias"));
         append_input(hint, input);
     }
     if (hint->text->len > 0)
@@ -245,17 +241,17 @@ add_metric(Knowledge *knowledge, const Semantics *semantics, const json_t *sourc
     g_autoptr(GPtrArray) parts = g_ptr_array_new();
     Hint hint = {semantics, g_string_new(NULL), parts, g_ptr_array_new()};
     Metric *metric = knowledge_add_metric(knowledge, 0);
-    const char *label = text_of(source, "label");
-    const char *description = text_of(source, "description");
+    const char *label = member_text(source, "label");
+    const char *description = member_text(source, "description");
 
     g_ptr_array_add(parts, (void *)source);
     for (guint i = 0; i < parts->len; i++) {
         if (i > 0)
-            g_string_append_printf(hint.text, "; %s is ", text_of(parts->pdata[i], "name"));
+            g_string_append_printf(hint.text, "; %s is ", member_text(parts->pdata[i], "name"));
         append_formula(&hint, parts->pdata[i]);
     }
     g_ptr_array_add(hint.tables, NULL);
-    metric->name = g_strdup(text_of(source, "name"));
+    metric->name = g_strdup(member_text(source, "name"));
     metric->display_name = text_is_blank(label) ? NULL : g_strdup(label);
     metric->aliases = g_new0(char *, 1);
     metric->definition = g_strstrip(
@@ -267,8 +263,8 @@ add_metric(Knowledge *knowledge, const Semantics *semantics, const json_t *sourc
 static gboolean
 identifies_row(const json_t *entity)
 {
-    return g_str_equal(text_of(entity, "type"), "primary") ||
-           g_str_equal(text_of(entity, "type"), "unique");
+    return g_str_equal(member_text(entity, "type"), "primary") ||
+           g_str_equal(member_text(entity, "type"), "unique");
 }
 
 static void
@@ -282,7 +278,7 @@ index_model(const Semantics *semantics, const json_t *model)
         index_item(semantics->model_of_measure, json_array_get(measures, i), model);
     }
     for (size_t i = 0; i < json_array_size(entities); i++) {
-        if (g_str_equal(text_of(json_array_get(entities, i), "type"), "primary"))
+        if (g_str_equal(member_text(json_array_get(entities, i), "type"), "primary"))
             index_item(semantics->model_of_entity, json_array_get(entities, i), model);
     }
 }
@@ -296,7 +292,7 @@ add_entities(Knowledge *knowledge, const Semantics *semantics, const json_t *mod
 
     for (size_t i = 0; i < json_array_size(entities); i++) {
         const json_t *entity = json_array_get(entities, i);
-        const char *name = text_of(entity, "name");
+        const char *name = member_text(entity, "name");
         const json_t *owner = look_up(semantics->model_of_entity, name);
         g_autofree char *target = table_of(owner);
 

@@ -22,16 +22,6 @@ read_schema(Request *request, const Session *session)
 }
 
 static json_t *
-list_of(const GPtrArray *strings)
-{
-    json_t *list = json_array();
-
-    for (guint i = 0; i < strings->len; i++)
-        json_array_append_new(list, json_string(strings->pdata[i]));
-    return list;
-}
-
-static json_t *
 list_of_strv(char **strings)
 {
     json_t *list = json_array();
@@ -51,7 +41,7 @@ describe_column(const Column *column)
                      is_hidden && column->enum_values->len > 0 ? "enum" : column->type, "comment",
                      is_hidden ? NULL : column->comment, "primary_key", column->is_primary_key,
                      "hidden", is_hidden, "values",
-                     is_hidden ? json_array() : list_of(column->enum_values));
+                     is_hidden ? json_array() : texts_to_json(column->enum_values));
 }
 
 static char *
@@ -86,10 +76,10 @@ describe_foreign_keys(const Table *table, GHashTable *shown)
         g_autofree char *target = table_key(key->target_schema, key->target);
 
         if (g_hash_table_contains(shown, target))
-            json_array_append_new(keys, json_pack("{so ss ss so}", "columns", list_of(key->columns),
-                                                  "target_schema", key->target_schema, "target",
-                                                  key->target, "target_columns",
-                                                  list_of(key->target_columns)));
+            json_array_append_new(
+                keys, json_pack("{so ss ss so}", "columns", texts_to_json(key->columns),
+                                "target_schema", key->target_schema, "target", key->target,
+                                "target_columns", texts_to_json(key->target_columns)));
     }
     return keys;
 }
@@ -105,7 +95,7 @@ emit_table(GString *json, const Table *table, GHashTable *shown)
     for (guint i = 0; i < table->columns->len; i++)
         json_array_append_new(columns, describe_column(table->columns->pdata[i]));
     for (guint i = 0; i < table->unique_keys->len; i++)
-        json_array_append_new(unique_keys, list_of(table->unique_keys->pdata[i]));
+        json_array_append_new(unique_keys, texts_to_json(table->unique_keys->pdata[i]));
     described = json_pack(
         "{ss ss ss sb ss? so? so so so}", "schema", table->schema, "name", table->name, "kind",
         table_is_view(table) ? "view" : "table", "needs_schema", table->needs_schema, "comment",

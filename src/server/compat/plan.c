@@ -48,8 +48,7 @@ plan_emit_outline(GString *json, const char *question)
 {
     const gboolean has_chart = expects_chart(question);
 
-    emit_key(json, "requires_visualization");
-    g_string_append(json, has_chart ? "true" : "false");
+    emit_boolean_member(json, "requires_visualization", has_chart);
     emit_integer_member(json, "total_steps", STEP_ANSWER - !has_chart);
 }
 

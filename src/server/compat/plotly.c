@@ -59,15 +59,6 @@ emit_label(GString *json, const char *text)
     emit_string(json, plain->str);
 }
 
-static void
-emit_number(GString *json, double number)
-{
-    if (isfinite(number))
-        emit_double(json, number);
-    else
-        g_string_append(json, "null");
-}
-
 static const Point *
 point_at(const Plot *plot, guint index)
 {
@@ -90,7 +81,7 @@ emit_coordinates(GString *json, const Plot *plot, const char *series, gboolean i
         if (is_x && point->name != NULL)
             emit_label(json, point->name);
         else
-            emit_number(json, is_x ? point->x + plot->bin_width / 2 : point->y);
+            emit_double_or_null(json, is_x ? point->x + plot->bin_width / 2 : point->y);
     }
     g_string_append_c(json, ']');
 }
@@ -106,8 +97,8 @@ emit_trace(GString *json, const Plot *plot, const char *series)
     emit_coordinates(json, plot, series, TRUE);
     emit_coordinates(json, plot, series, FALSE);
     if (plot->type == CHART_HISTOGRAM) {
-        emit_number(g_string_append(json, ",\"xbins\":{\"start\":"), point_at(plot, 0)->x);
-        emit_number(g_string_append(json, ",\"size\":"), plot->bin_width);
+        emit_double_or_null(g_string_append(json, ",\"xbins\":{\"start\":"), point_at(plot, 0)->x);
+        emit_double_or_null(g_string_append(json, ",\"size\":"), plot->bin_width);
         g_string_append_c(json, '}');
     }
     g_string_append_c(json, '}');

@@ -42,13 +42,6 @@ respond_text(Request *request, const char *agent, const char *key, char *text)
     g_free(text);
 }
 
-static void
-emit_flag(GString *json, const char *key, gboolean flag)
-{
-    emit_key(json, key);
-    g_string_append(json, flag ? "true" : "false");
-}
-
 /* On NULL it has replied. */
 static AskdbQuery *
 read_data(Request *request)
@@ -123,7 +116,7 @@ stage_safety(Request *request)
         return;
     }
     json = open_output("SQL Safety");
-    emit_flag(json, "passed", cause == NULL);
+    emit_boolean_member(json, "passed", cause == NULL);
     emit_string_member(json, "reason", cause ? cause->message : "OK");
     respond_output(request, json);
 }
@@ -162,7 +155,7 @@ stage_analyst(Request *request)
     if (rows == NULL)
         return;
     json = g_string_append(open_output("Analyst"), "\"analysis\":{");
-    emit_flag(json, "has_data", !result_is_empty(rows));
+    emit_boolean_member(json, "has_data", !result_is_empty(rows));
     emit_integer_member(json, "row_count", (gint64)askdb_query_row_count(rows));
     objects_emit_stats(json, rows);
     objects_emit_first_row(json, "top_row", rows);
@@ -248,7 +241,7 @@ stage_reflection(Request *request)
     if (request->status != 0)
         return;
     json = open_output("SQL Reflection");
-    emit_flag(json, "needs_retry", refined != NULL);
+    emit_boolean_member(json, "needs_retry", refined != NULL);
     emit_string_member(json, "reason", reason);
     emit_string_member(json, "refined_sql", refined);
     respond_output(request, json);
