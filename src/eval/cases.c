@@ -209,11 +209,14 @@ add_turn(Suite *suite, Dialogue *dialogue, const json_t *record, const json_t *t
     add_names(subject->metrics, json_object_get(turn, "expected_metrics"));
     add_names(subject->tags, json_object_get(record, "tags"));
     add_texts(subject->tags, find_field(record, NAMES("difficulty", "query_category")));
-    if (turn != record) {
+    if (turn != record)
         add_names(subject->tags, json_object_get(turn, "tags"));
+    if (subject->tags->len > MAX_TAGS)
+        return fail(error, ERROR_CONFIG, "Keep fewer.", "this case has more than %d tags",
+                    MAX_TAGS);
+    if (turn != record)
         g_ptr_array_add(subject->tags,
                         g_strdup(dialogue->turns->len > 1 ? "follow-up" : "opening"));
-    }
     return read_database(subject, record, error) && read_kind(subject, turn, error) &&
            read_golds(subject, turn, error) && read_question(suite, subject, turn, error);
 }

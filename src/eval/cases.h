@@ -7,6 +7,7 @@
 #define MAX_CASES 100000
 #define MAX_TURNS 100
 #define MAX_GOLDS 100
+#define MAX_TAGS 100
 
 typedef enum {
     CASE_SIMPLE,

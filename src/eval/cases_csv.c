@@ -5,7 +5,7 @@
 #include "eval/cases.h"
 
 #define MAX_COLUMNS 1000
-#define MAX_LINES_ABOVE_HEADINGS 20
+#define MAX_HEADINGS_LINE 20
 #define QUOTING_HINT                                                                               \
     "Put a cell in double quotes if it holds a separator, and double the quotes inside it."
 
@@ -73,7 +73,7 @@ read_headings(CsvReader *reader, GError **error)
     for (const char *separator = ",;\t|"; *separator != '\0'; separator++) {
         CsvReader trial = {reader->at, reader->line, *separator};
 
-        while (*trial.at != '\0' && trial.line <= MAX_LINES_ABOVE_HEADINGS) {
+        while (*trial.at != '\0' && trial.line <= MAX_HEADINGS_LINE) {
             g_autoptr(GPtrArray) row = read_row(&trial, NULL);
 
             if (row == NULL)
@@ -91,7 +91,7 @@ read_headings(CsvReader *reader, GError **error)
         }
     }
     fail(error, ERROR_CONFIG, "Start with a row of headings, as in \"id,question,expected_sql\".",
-         "1: there is no heading \"question\"");
+         "1: there is no heading \"question\" in the first %d lines", MAX_HEADINGS_LINE);
     return NULL;
 }
 

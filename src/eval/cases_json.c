@@ -44,6 +44,9 @@ suite_read_json(Suite *suite, const GString *content, GError **error)
             json_loadb(cursor.at, content->len - (size_t)(cursor.at - content->str),
                        JSON_DISABLE_EOF_CHECK | JSON_DECODE_ANY | JSON_REJECT_DUPLICATES, &problem);
 
+        if (record == NULL && json_error_code(&problem) == json_error_stack_overflow)
+            return fail(error, ERROR_CONFIG, SYNTAX_HINT, "%zu: nested more than %d deep",
+                        cursor.line, JSON_PARSER_MAX_DEPTH);
         if (record == NULL)
             return fail(error, ERROR_CONFIG, SYNTAX_HINT, "%zu: %s",
                         cursor.line + (size_t)MAX(problem.line, 1) - 1, problem.text);

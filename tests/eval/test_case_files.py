@@ -101,7 +101,6 @@ def test_a_broken_case_is_named_before_any_call(askdb, model, name, content, cau
         (("--cases", "gone.yaml"), 'could not read "gone.yaml"'),
         (("--cases", ""), "--cases is empty"),
         (("--cases", "cases.json", "--public", "cases.json"), "both"),
-        (("--cases", "cases.json", "--concurrency", "257"), '--concurrency cannot be "257"'),
         (("--cases", "cases.json", "--seed", "1"), "only for a sample"),
         (("--cases", "cases.json", "--scoring", "kind"), "unknown scoring"),
         (("--cases", "cases.json", "--only", "c1,c9"), 'kind or tag "c9"'),

@@ -10,6 +10,8 @@ from pathlib import Path
 
 import pytest
 
+from tests.limits.caps import cap
+from tests.limits.figures import limit
 from tests.support.model import answers_after
 from tests.support.program import Program, free_port, make_database
 from tests.support.serving import Served
@@ -69,6 +71,7 @@ def team(build, folder):
     askdb = Program(build / "askdb", folder / "open")
     env = team_env() | {"ASKDB_ALLOW_DB_FOLDERS": str(folder / "open"), "ASKDB_STORE": "kept.db"}
     with Served(askdb, env=env, token=None) as served:
+        cap(served.process, megabytes=800, seconds=20)
         served.ana, served.ben = two_users(served)
         yield served
 
@@ -175,19 +178,22 @@ def test_a_link_in_place_of_a_judged_file_is_not_followed(askdb, tmp_path):
 
 
 def test_sessions_and_open_databases_are_bounded(team, folder):
+    most, most_open = limit("a user's sessions"), limit("open databases, on a replica")
     first = notes(folder / "open/many/0.db")
-    paths = [first, *(shutil.copy(first, first.with_stem(str(n))) for n in range(1, 54))]
+    paths = [first, *(shutil.copy(first, first.with_stem(str(n))) for n in range(1, most + 4))]
     cy, di = (sign_in(team, f"{name}@example.test")["access_token"] for name in ("cy", "di"))
     oldest = [session_of(team, path, di) for path in paths[:20]][0]
-    for path in paths[:48]:
+    for path in paths[: most - 2]:
         session_of(team, path, cy)
     with ThreadPoolExecutor(6) as pool:
-        replies = list(pool.map(lambda path: connect(team, path, cy), paths[48:]))
-    assert len(listed(team, cy)) == 48 + sum(reply.status == 200 for reply in replies) <= 50
-    replies = [connect(team, path, cy) for path in paths[48:]]
+        replies = list(pool.map(lambda path: connect(team, path, cy), paths[most - 2 :]))
+    assert len(listed(team, cy)) == most - 2 + sum(reply.status == 200 for reply in replies) <= most
+    replies = [connect(team, path, cy) for path in paths[most - 2 :]]
     assert [reply.status for reply in replies].count(200) == 2
-    next(each for each in replies if each.status != 200).assert_problem(429, "at most 50 sessions")
-    assert len(open_files(team, first.parent)) <= 64
+    next(each for each in replies if each.status != 200).assert_problem(
+        429, f"at most {most} sessions"
+    )
+    assert len(open_files(team, first.parent)) == most_open
     assert len(open_files(team, first)) == 1, "Di's has made room, and Cy's is open"
     with ThreadPoolExecutor(8) as pool:
         assert list(pool.map(lambda _: rows(team, oldest, token=di), range(8))) == [[["mine"]]] * 8

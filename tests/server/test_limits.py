@@ -67,17 +67,6 @@ def test_questions_at_once_and_tokens_a_day(team, gate, model):
     assert ask(one, token=ben).status == 200
 
 
-def test_by_default_only_a_team_s_users_are_limited(askdb, gate):
-    with Served(askdb, env=team_env()) as served, ExitStack() as stack:
-        ana, _ = two_users(served)
-        for number in range(10):
-            stack.enter_context(in_hand(served, f"c{number}", token=ana))
-            stack.enter_context(in_hand(served, f"c{number}"))
-        assert_limited(ask(served, token=ana), "questions at once, which is 10", 10)
-        assert ask(served).status == 200
-        gate.set()
-
-
 def test_a_restart_gives_no_tokens_back_and_sweeps_what_has_expired(askdb, gate, request):
     store = use_store("sqlite", request)
     askdb.env["ASKDB_USER_TOKENS_A_DAY"] = "1"

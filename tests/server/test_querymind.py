@@ -154,10 +154,6 @@ def test_the_stages_that_need_no_model(askdb, database):
         assert stage(served, "analyst", data=[])["analysis"] == nothing
         ragged = [{"Team": "Red", "Players": ["Al", "Bo"]}, {"cost": 0.1}, {"cost": 0.2}]
         assert stage(served, "analyst", data=ragged)["analysis"]["stats"]["cost"]["total"] == 0.3
-        sparse = [{f"c{n}": 1} for n in range(1001)]
-        served.post("/api/agents/analyst", {"data": sparse}).assert_problem(422, "cells")
-        wide = [{f"c{n}": 1 for n in range(2001)}]
-        served.post("/api/agents/analyst", {"data": wide}).assert_problem(422, "2000 columns")
         served.post("/api/agents/analyst", {"data": [1]}).assert_problem(422, "data")
 
 

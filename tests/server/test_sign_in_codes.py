@@ -13,6 +13,8 @@ import jwt
 import pytest
 from aiosmtpd.smtp import AuthResult
 
+from tests.limits.caps import cap
+from tests.limits.figures import limit
 from tests.support.mail import Mail
 from tests.support.program import wait_until
 from tests.support.serving import Served
@@ -24,6 +26,8 @@ SEND, SIGN_IN, REFRESH, SIGN_OUT = (
 )
 ACCESS_KEY = "access-5d1c9a7e3b8f4062a1d7c3e9b5f80246"
 REFRESH_KEY = "refresh-8e2a6c0d4f1b5937e0c8a4d2f6b13579"
+CODES = limit("codes for a mail address, in 10 minutes")
+GUESSES = limit("wrong codes for a mail address, in 10 minutes")
 NUMBERS = itertools.count()
 
 
@@ -42,6 +46,7 @@ def team(build, store):
         "JWT_ACCESS_TOKEN_EXPIRE_MINUTES": "20",
     }
     with team_server(build, store.parent, env) as served:
+        cap(served.process, megabytes=400, seconds=10)
         yield served
 
 
@@ -104,25 +109,25 @@ def test_a_code_ends_with_time_or_with_a_newer_one(team, store, address):
 
 def test_a_stranger_gets_the_same_replies_and_no_mail(team, address):
     def replies(email):
-        sent = [team.post(SEND, {"email": email}) for _ in range(6)]
-        tried = [team.post(SIGN_IN, {"email": email, "otp": "wrong"}) for _ in range(6)]
+        sent = [team.post(SEND, {"email": email}) for _ in range(CODES + 1)]
+        tried = [team.post(SIGN_IN, {"email": email, "otp": "wrong"}) for _ in range(GUESSES + 1)]
         return [(r.status, r.body, r.headers["Retry-After"]) for r in sent + tried]
 
     strangers = ["ana@other.test", "ana@sub.example.test", "ana@example.test.other.test"]
     seen = [replies(email) for email in [*strangers, address]]
     assert all(each == seen[-1] for each in seen)
-    assert [status for status, *_ in seen[0]] == [200] * 5 + [429] + [401] * 5 + [429]
-    codes = [shared_mail().take_code(address) for _ in range(5)]
+    assert [status for status, *_ in seen[0]] == [200] * CODES + [429] + [401] * GUESSES + [429]
+    codes = [shared_mail().take_code(address) for _ in range(CODES)]
     team.post(SIGN_IN, {"email": address, "otp": codes[-1]}).assert_problem(429, "wrong codes")
     assert sign_in(team, "guest@other.test")
     assert not [e for e in shared_mail().envelopes if e.rcpt_tos[0] in [*strangers, address]]
 
 
 def test_guesses_are_limited_by_the_day_too(team, store, address):
-    for _ in range(4):
-        let_ten_minutes_pass(store)
-        for _ in range(5):
-            assert team.post(SIGN_IN, {"email": address, "otp": "wrong"}).status == 401
+    for number in range(limit("wrong codes for a mail address, in a day")):
+        if number % GUESSES == 0:
+            let_ten_minutes_pass(store)
+        assert team.post(SIGN_IN, {"email": address, "otp": "wrong"}).status == 401
     let_ten_minutes_pass(store)
     body = {"email": address, "otp": ask_for_code(team, address)}
     team.post(SIGN_IN, body).assert_problem(429, "today")
@@ -134,9 +139,10 @@ def test_one_network_is_limited_over_all_addresses(team, route):
         body = {"email": f"n{number}@other.test", "otp": "wrong"}
         return team.post(route, body, headers={"X-Forwarded-For": chain})
 
-    assert 429 not in {post(n, f"192.0.2.{n}, 2001:db8::{n}").status for n in range(100)}
-    post(100, "2001:db8::ffff").assert_problem(429, "your network address")
-    assert post(101, "2001:db8:1::1").status != 429
+    most = limit("codes, or wrong codes, from a network address, in 10 minutes")
+    assert 429 not in {post(n, f"192.0.2.{n}, 2001:db8::{n}").status for n in range(most)}
+    post(most, "2001:db8::ffff").assert_problem(429, "your network address")
+    assert post(most + 1, "2001:db8:1::1").status != 429
 
 
 def test_a_trusted_proxy_is_believed_about_the_hop_before_it(askdb, model):
@@ -169,7 +175,6 @@ def test_only_a_plain_address_is_taken(team):
         "Ana <ana@example.test>",
         "ana@example.test\0",
         "ana@exämple.test",
-        "a" * 250 + "@example.test",
     ]:
         assert team.post(SEND, {"email": email}).status == 422, email
 

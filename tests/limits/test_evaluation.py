@@ -1,0 +1,89 @@
+"""Case files, and the results that are compared."""
+
+import json
+
+import pytest
+
+from tests.limits.figures import limit
+from tests.support.program import ENDLESS
+
+CASE = {"question": "Why?", "gold_sql": "SELECT 1"}
+CSV = "question,sql\nWhy?,SELECT 1\n"
+DEFOG = 'question,query,query_category\nWhy?,"SELECT {%s}",x\n'
+
+
+def dry_run(askdb, name, content, *flags):
+    (askdb.folder / name).write_text(content)
+    return askdb("eval", "--json", "--dry-run", "--cases", name, *flags)
+
+
+def nested(depth):
+    return json.dumps(CASE)[:-1] + f', "notes": {"[" * (depth - 1)}{"]" * (depth - 1)}}}'
+
+
+EDGES = [
+    (limit("turns of a case"), "c.json", lambda n: json.dumps([{"turns": [CASE] * n}]), "1 to {}"),
+    (
+        limit("gold queries of a case"),
+        "c.json",
+        lambda n: json.dumps([CASE | {"gold_sql": ["SELECT 1"] * n}]),
+        "more than {} gold",
+    ),
+    (
+        limit("tags of a case"),
+        "c.json",
+        lambda n: json.dumps(CASE | {"tags": [f"t{tag}" for tag in range(n)]}),
+        "more than {} tags",
+    ),
+    (limit("columns in Defog's braces"), "c.csv", lambda n: DEFOG % ",".join("1" * n), "{}"),
+    (limit("cells in a row of CSV"), "c.csv", lambda n: CSV[:-1] + "," * (n - 2), "{} cells"),
+    (limit("the line of a CSV file's headings"), "c.csv", lambda n: "\n" * (n - 1) + CSV, "{}"),
+    (limit("nesting in JSON"), "c.json", nested, "{}"),
+    (limit("a question"), "c.csv", lambda n: CSV.replace("Why?", "x" * n), "longer than {}"),
+    pytest.param(
+        limit("cases"),
+        "c.csv",
+        lambda n: CSV + "Why?,SELECT 1\n" * (n - 1),
+        "more than {} cases",
+        marks=pytest.mark.plain_build,
+    ),
+    pytest.param(
+        limit("a file of cases or predictions"),
+        "c.json",
+        lambda n: json.dumps(CASE).ljust(n),
+        "larger than {1} MiB",
+        marks=pytest.mark.plain_build,
+    ),
+]
+
+
+@pytest.mark.parametrize(("most", "name", "content_of", "cause"), EDGES)
+def test_case_files(askdb, most, name, content_of, cause):
+    outcome = dry_run(askdb, name, content_of(most), "--sample", 1)
+    assert outcome.status == 0, outcome.err
+    dry_run(askdb, name, content_of(most + 1)).assert_fails(2, cause.format(most, most >> 20))
+
+
+def test_concurrency(askdb):
+    most = limit("`--concurrency`")
+    assert dry_run(askdb, "c.csv", CSV, "--concurrency", most).status == 0
+    refused = dry_run(askdb, "c.csv", CSV, "--concurrency", most + 1)
+    refused.assert_fails(2, "--concurrency cannot be")
+    assert str(most) in refused.err
+
+
+@pytest.mark.plain_build
+def test_a_result_that_is_compared(askdb):
+    def outcome_of(size):
+        gold = f"{ENDLESS} SELECT (SELECT hex(zeroblob({size // 2}))) FROM n LIMIT 250"
+        (askdb.folder / "sql.txt").write_text("SELECT 1\n")
+        (askdb.folder / "c.json").write_text(json.dumps([CASE | {"gold_sql": gold}]))
+        return askdb("eval", "--json", "--cases", "c.json", "--predictions", "sql.txt")
+
+    askdb.megabytes = 700
+    most = limit("a result that is compared")
+    size = most // 250 - 24
+    assert outcome_of(size).json["cases"][0]["outcome"] == "silently_wrong"
+    past = outcome_of(size + 2)
+    assert past.json["cases"][0]["outcome"] == "unmeasured"
+    assert f"more than {most // 10**6} MB" in past.out

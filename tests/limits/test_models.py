@@ -1,0 +1,101 @@
+"""What a model may spend and send."""
+
+import subprocess
+import sys
+
+import pytest
+
+from tests.limits.caps import cap
+from tests.limits.figures import limit
+from tests.support.model import DONE, call, calls, delta, raw, runs, says, stream
+from tests.support.program import finish
+
+GOOD = runs("SELECT 7 AS n")
+ANSWER = says("Here it is.")
+
+
+def ask(askdb, model, *steps, **env):
+    model.script(*steps)
+    return askdb("ask", "--json", "Go on", env=env)
+
+
+def look_ups(count):
+    return [calls("search_schema", {"query": f"orders {n}"}) for n in range(count)]
+
+
+@pytest.mark.parametrize(
+    ("most", "setting", "steps"),
+    [
+        (
+            limit("results a question"),
+            "max_queries",
+            lambda count: [runs(*(f"SELECT {n} AS n" for n in range(count)))],
+        ),
+        (
+            limit("repairs a result"),
+            "max_repairs",
+            lambda count: [*(runs(f"SELECT nope{n}") for n in range(count)), GOOD],
+        ),
+        (
+            limit("tool calls a result"),
+            "max_calls_per_query",
+            lambda count: [*look_ups(count - 1), GOOD],
+        ),
+        (limit("tool calls a question"), "max_tool_calls", lambda count: look_ups(count)),
+    ],
+)
+def test_budgets(askdb, model, most, setting, steps):
+    env = {"ASKDB_MAX_CALLS_PER_QUERY": "1000"} if setting == "max_tool_calls" else {}
+    assert ask(askdb, model, *steps(most), ANSWER, **env).status == 0
+    spent = ask(askdb, model, *steps(most + 1), ANSWER, **env)
+    spent.assert_fails(1, f"({most})")
+    assert (spent.json["error"]["code"], setting in spent.err) == ("budget", True)
+
+
+@pytest.mark.plain_build
+def test_a_reply(askdb, model):
+    most = limit("a reply")
+    half = ("So it goes. " * most)[: most // 2]
+    assert ask(askdb, model, says(half, half)).status == 0
+    ask(askdb, model, says(half, half, ".")).assert_fails(1, f"longer than {most} bytes")
+
+
+def test_tool_calls_in_a_reply(askdb, model):
+    def code_after(count):
+        parts = b"".join(call("execute_sql", {"sql": f"SELECT {n}"}, n) for n in range(count))
+        return ask(askdb, model, stream(parts, finish="tool_calls")).json["error"]
+
+    most = limit("tool calls in a reply")
+    assert code_after(most)["code"] == "budget"
+    assert f"{most} tool calls" in code_after(most + 1)["message"]
+
+
+def test_a_message_of_a_stream(askdb, model):
+    def reply(size):
+        line = delta("stop", content="Hello.").rstrip().ljust(size)
+        return ask(askdb, model, raw(line + b"\n\n" + DONE))
+
+    most = limit("a message of a stream")
+    assert reply(most).status == 0
+    reply(most + 1).assert_fails(1, f"more than {most} bytes")
+
+
+@pytest.mark.plain_build
+def test_tools(askdb, model, site):
+    script = """import askdb
+with askdb.connect("demo") as db:
+    try:
+        for n in range(1000):
+            db.add_tool(lambda: 1, name=f"own{n}", description="One.")
+    except askdb.Error as error:
+        print(error)
+    db.ask("Go on")
+"""
+    model.script(ANSWER)
+    env = askdb.env | {"PYTHONPATH": str(site)}
+    pipes = {"stdin": subprocess.PIPE, "stdout": subprocess.PIPE, "stderr": subprocess.PIPE}
+    process = subprocess.Popen([sys.executable, "-c", script], env=env, cwd=askdb.folder, **pipes)
+    outcome, most = finish(cap(process)), limit("tools")
+    assert f"more than {most} tools" in outcome.out, outcome.err
+    names = [tool["function"]["name"] for tool in model.requests[0].json["tools"]]
+    assert names.index("own0") + most - 3 <= len(names) < names.index("own0") + most

@@ -1,0 +1,26 @@
+"""The page and the tests cannot drift apart, and the caps bite."""
+
+import re
+import signal
+
+import pytest
+
+from tests.limits.figures import listed
+from tests.support.program import ENDLESS, ROOT
+
+pytestmark = pytest.mark.plain_build
+
+
+def test_every_listed_limit_is_tried():
+    tests = "".join(path.read_text() for path in (ROOT / "tests").glob("*/test_*.py"))
+    assert set(re.findall(r'\blimit\(\s*"([^"]+)"', tests)) == set(listed())
+    page = (ROOT / "docs/limits.md").read_text().partition("## Waits")[0]
+    assert len(re.findall(r"^\| (?!Input )", page, re.MULTILINE)) == len(listed())
+
+
+def test_the_caps_bite(askdb):
+    askdb.seconds, askdb.megabytes = 1, 50
+    with askdb.start("sql", ENDLESS + "SELECT count(*) FROM n") as process:
+        assert process.wait(60) == -signal.SIGKILL
+    with askdb.start("sql", "SELECT length(randomblob(60000000))") as process:
+        assert process.wait(60) != 0
