@@ -8,7 +8,7 @@ import shlex
 import pytest
 
 from tests.support.model import answers_after, calls, runs, says
-from tests.support.program import finish
+from tests.support.program import finish, make_database
 
 TOP = "SELECT name, price FROM products ORDER BY price DESC LIMIT 2"
 
@@ -83,7 +83,7 @@ def test_csv_round_trips_and_holds_no_formula(askdb):
 def test_markdown_cells_and_prose_are_only_text(askdb, model):
     model.script(runs("SELECT 'a|b <img> ```' AS x_y"), says("See ![x](y) <script>"))
     out = askdb("--format", "markdown", "Show it").out
-    assert out.startswith("``````sql\n")
+    assert out.startswith("````sql\n")
     assert "| x_y |\n| --- |\n| a\\|b &lt;img> \\`\\`\\` |" in out
     assert out.endswith("See !\\[x\\](y) &lt;script>\n")
 
@@ -190,6 +190,19 @@ def test_doctor_reports_every_problem_and_asks_nothing(askdb, model):
     assert [check["ok"] for check in outcome.json["checks"]] == [False, False]
     assert "scripted, other" in outcome.json["checks"][1]["hint"]
     assert {request.path for request in model.requests} == {"/v1/models"}
+
+
+def test_doctor_counts_views_apart(askdb, model, tmp_path):
+    database = make_database(tmp_path / "v.db", "CREATE TABLE t (a); CREATE VIEW v AS SELECT 1")
+    assert "with 1 table and 1 view\n" in askdb("doctor", "--db", database).out
+
+
+@pytest.mark.parametrize(("line", "status"), [("help", 0), ("?", 0), ("/help", 0), ("/tabels", 2)])
+def test_chat_lists_its_commands_without_the_model(askdb, model, line, status):
+    outcome = askdb("chat", stdin=line)
+    assert (outcome.status, model.requests) == (status, [])
+    assert "/verify" in outcome.err
+    assert ("not one of these" in outcome.err) == (status == 2)
 
 
 def test_a_piped_chat_remembers_and_forgets(askdb, answering):

@@ -85,3 +85,11 @@ def test_the_sql_stays_in_sight_and_words_stay_whole(askdb, model):
         assert terminal.text.startswith("SELECT id FROM customers")
         assert "\n40\n(400 rows; these are the first." in terminal.text
         assert terminal.text.split().count("Customers") == 12
+
+
+def test_wide_rows_leave_the_sql_in_sight_too(askdb, model):
+    model.script(runs("SELECT id, printf('%.70c', 'x') AS wide, name FROM customers"), says("So."))
+    with Terminal(askdb, "List them", columns=80) as terminal:
+        terminal.finish()
+        assert terminal.text.count("-[ row ") == 10
+        assert "(400 rows; these are the first." in terminal.text

@@ -72,6 +72,23 @@ report_hidden_columns(const Diagnosis *diagnosis, const Schema *schema)
         report(diagnosis, "rules", finding);
 }
 
+static void
+report_database(const Diagnosis *diagnosis, const Dialect *dialect, const Schema *schema)
+{
+    g_autoptr(GString) finding = g_string_new(NULL);
+    guint views = 0;
+    guint tables;
+
+    for (guint i = 0; i < schema->tables->len; i++)
+        views += table_is_view(schema->tables->pdata[i]);
+    tables = schema->tables->len - views;
+    g_string_printf(finding, "%s %s, read-only, with %u table%s", dialect->name, schema->version,
+                    tables, text_plural(tables));
+    if (views > 0)
+        g_string_append_printf(finding, " and %u view%s", views, text_plural(views));
+    report(diagnosis, "database", finding->str);
+}
+
 static gboolean
 check_database(const Diagnosis *diagnosis, GError **error)
 {
@@ -79,14 +96,10 @@ check_database(const Diagnosis *diagnosis, GError **error)
     g_autoptr(Executor) executor = executor_open(diagnosis->config, cancel, error);
     g_autoptr(Schema) schema = executor ? executor_schema(executor, cancel, error) : NULL;
     g_autoptr(GPtrArray) doubts = schema ? executor_review_policy(executor, cancel, error) : NULL;
-    g_autofree char *finding = NULL;
 
     if (doubts == NULL)
         return FALSE;
-    finding =
-        g_strdup_printf("%s %s, read-only, with %u table%s", executor_dialect(executor)->name,
-                        schema->version, schema->tables->len, text_plural(schema->tables->len));
-    report(diagnosis, "database", finding);
+    report_database(diagnosis, executor_dialect(executor), schema);
     check_account(diagnosis, executor, schema);
     report_hidden_columns(diagnosis, schema);
     for (guint i = 0; i < doubts->len; i++)

@@ -85,13 +85,11 @@ append_line(GString *text, const Grid *grid, size_t line, const Shape *shapes, G
     }
 }
 
-void
-append_aligned(GString *text, const Grid *grid)
+static Shape *
+measure_columns(const Grid *grid)
 {
-    g_autofree Shape *shapes = g_new0(Shape, grid->columns);
+    Shape *shapes = g_new0(Shape, grid->columns);
     g_autoptr(GString) scratch = g_string_new(NULL);
-    g_autoptr(GString) rule = g_string_new(NULL);
-    const size_t room = terminal_width(OUT);
 
     for (size_t column = 0; column < grid->columns; column++) {
         for (size_t line = 0; line <= grid->rows; line++) {
@@ -102,12 +100,42 @@ append_aligned(GString *text, const Grid *grid)
             shapes[column].has_number |= cell->is_number;
             shapes[column].has_text |= line > 0 && cell->text != NULL && !cell->is_number;
         }
-        append_repeated(g_string_append(rule, column > 0 ? "-+-" : ""), '-', shapes[column].width);
     }
-    if (room > 0 && rule->len > room && grid->rows > 0) {
+    return shapes;
+}
+
+static gboolean
+is_too_wide(const Grid *grid, const Shape *shapes)
+{
+    const size_t room = terminal_width(OUT);
+    size_t width = 0;
+
+    for (size_t column = 0; column < grid->columns; column++)
+        width += shapes[column].width + (column > 0 ? strlen(SEPARATOR) : 0);
+    return room > 0 && width > room && grid->rows > 0;
+}
+
+size_t
+aligned_lines_per_row(const Grid *grid)
+{
+    g_autofree Shape *shapes = measure_columns(grid);
+
+    return is_too_wide(grid, shapes) ? grid->columns + 1 : 1;
+}
+
+void
+append_aligned(GString *text, const Grid *grid)
+{
+    g_autofree Shape *shapes = measure_columns(grid);
+    g_autoptr(GString) scratch = g_string_new(NULL);
+    g_autoptr(GString) rule = g_string_new(NULL);
+
+    if (is_too_wide(grid, shapes)) {
         append_records(text, grid, scratch);
         return;
     }
+    for (size_t column = 0; column < grid->columns; column++)
+        append_repeated(g_string_append(rule, column > 0 ? "-+-" : ""), '-', shapes[column].width);
     append_line(text, grid, 0, shapes, scratch);
     append_styled(text, OUT, STYLE_DIM, rule->str);
     g_string_append_c(text, '\n');

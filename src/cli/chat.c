@@ -29,6 +29,14 @@ is_farewell(const char *line)
     return g_strv_contains(WORDS, line);
 }
 
+static gboolean
+is_call_for_help(const char *line)
+{
+    static const char *const WORDS[] = {"/help", "/?", "\\?", "help", "?", NULL};
+
+    return g_strv_contains(WORDS, line);
+}
+
 /* What follows @command in @line, or NULL if the line is another command. */
 static char *
 argument_of(char *line, const char *command)
@@ -61,6 +69,10 @@ take_line(const Invocation *invocation, Chat *chat, char *line)
 {
     Invocation inner = *invocation;
 
+    if (is_call_for_help(line)) {
+        say(ERR, STYLE_PLAIN, HELP, "\n");
+        return EXIT_ANSWERED;
+    }
     if (line[0] != '/')
         return ask_and_show(invocation, chat->askdb, chat->conversation, line);
     /* These have no events, but must not put a table among lines of JSON. */
@@ -87,8 +99,8 @@ take_line(const Invocation *invocation, Chat *chat, char *line)
         say(ERR, STYLE_DIM, "This is a new conversation.", "\n");
         return EXIT_ANSWERED;
     }
-    say(ERR, STYLE_PLAIN, HELP, "\n");
-    return g_str_equal(line, "/help") ? EXIT_ANSWERED : EXIT_USAGE;
+    say(ERR, STYLE_PLAIN, "That is not one of these commands:\n" HELP, "\n");
+    return EXIT_USAGE;
 }
 
 static ExitStatus

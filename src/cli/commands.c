@@ -60,7 +60,7 @@ check_operand(const Invocation *invocation)
     const Command command = invocation->command;
 
     if (invocation->operand == NULL && command == COMMAND_ASK)
-        return usage_error("Try: askdb --db demo \"How many orders were cancelled?\" " HELP_HINT,
+        return usage_error(HELP_HINT " Try: askdb --db demo \"How many orders were cancelled?\"",
                            "no question was given");
     if (invocation->operand == NULL && command == COMMAND_SQL)
         return usage_error("Give it in quotes, or \"-\" to read standard input.",

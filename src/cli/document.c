@@ -1,9 +1,8 @@
 #include "cli/document.h"
 
 #include "cli/grid.h"
+#include "cli/markdown.h"
 #include "cli/terminal.h"
-
-#define SHORTEST_FENCE 3
 
 Document
 document_start(gboolean is_markdown)
@@ -75,34 +74,21 @@ document_item(Document *document, const char *format, ...)
     va_end(arguments);
 }
 
-static size_t
-longest_run_of_backticks(const char *text)
-{
-    size_t longest = 0;
-
-    for (; (text = strchr(text, '`')) != NULL; text += strspn(text, "`"))
-        longest = MAX(longest, strspn(text, "`"));
-    return longest;
-}
-
 void
 document_sql(Document *document, const char *label, const char *sql)
 {
     g_autoptr(GString) inert = g_string_new(NULL);
-    g_autofree char *fence = NULL;
 
     if (sql == NULL)
         return;
-    append_inert(inert, sql, TRUE);
-    if (!document->is_markdown) {
-        g_string_append_printf(start_block(document), "%s: ", label);
-        append_styled(document->text, OUT, STYLE_SQL, inert->str);
-        g_string_append_c(document->text, '\n');
+    g_string_append(start_block(document), label);
+    if (document->is_markdown) {
+        append_markdown_sql(g_string_append(document->text, ":\n\n"), sql);
         return;
     }
-    fence = g_strnfill(MAX(SHORTEST_FENCE, longest_run_of_backticks(inert->str) + 1), '`');
-    g_string_append_printf(start_block(document), "%s:\n\n%ssql\n%s\n%s\n", label, fence,
-                           inert->str, fence);
+    append_inert(inert, sql, TRUE);
+    append_styled(g_string_append(document->text, ": "), OUT, STYLE_SQL, inert->str);
+    g_string_append_c(document->text, '\n');
 }
 
 void

@@ -1,5 +1,6 @@
 #include "cli/grid.h"
 
+#include "cli/markdown.h"
 #include "cli/terminal.h"
 
 #define MAX_GROUPED_ROWS 1000
@@ -24,26 +25,6 @@ append_csv(GString *text, const Grid *grid)
             append_csv_field(text, grid_cell(grid, line, column));
             g_string_append_c(text, column + 1 < grid->columns ? ',' : '\n');
         }
-    }
-}
-
-void
-append_markdown_text(GString *text, const char *untrusted, gboolean is_cell)
-{
-    g_autoptr(GString) inert = g_string_new(NULL);
-
-    append_inert(inert, untrusted, !is_cell);
-    for (const char *at = inert->str; *at != '\0'; at++) {
-        const gboolean is_inside_word =
-            at > inert->str && g_ascii_isalnum(at[-1]) && g_ascii_isalnum(at[1]);
-
-        if (*at == '<') {
-            g_string_append(text, "&lt;");
-            continue;
-        }
-        if (strchr(is_cell ? "\\[]|*_`~&" : "\\[]", *at) != NULL && !(*at == '_' && is_inside_word))
-            g_string_append_c(text, '\\');
-        g_string_append_c(text, *at);
     }
 }
 
@@ -133,17 +114,25 @@ group_cells(Cell *cells, size_t rows, gboolean may_reorder)
     }
 }
 
-void
-append_query_rows(GString *text, const AskdbQuery *query, Format format, size_t max_rows)
+static void
+append_footer(GString *text, const AskdbQuery *query, size_t rows)
 {
-    const size_t columns = askdb_query_column_count(query);
     const size_t total = askdb_query_row_count(query);
-    const size_t rows = MIN(total, max_rows);
-    g_autofree Cell *cells = g_new0(Cell, (rows + 1) * columns);
     g_autofree char *footer = g_strdup_printf(
         "(%zu row%s%s%s)", total, total == 1 ? "" : "s",
         askdb_query_truncation(query) ? ", cut" : "",
         rows < total ? "; these are the first. \"askdb sql\", /sql or a pipe shows all" : "");
+
+    append_styled(text, OUT, STYLE_DIM, footer);
+    g_string_append_c(text, '\n');
+}
+
+void
+append_query_rows(GString *text, const AskdbQuery *query, Format format, size_t max_lines)
+{
+    const size_t columns = askdb_query_column_count(query);
+    size_t rows = MIN(askdb_query_row_count(query), max_lines);
+    g_autofree Cell *cells = g_new0(Cell, (rows + 1) * columns);
 
     for (size_t column = 0; column < columns; column++) {
         cells[column].text = askdb_query_column_name(query, column);
@@ -156,13 +145,13 @@ append_query_rows(GString *text, const AskdbQuery *query, Format format, size_t 
                                                                        type == ASKDB_VALUE_DECIMAL};
         }
     }
+    if (max_lines < G_MAXSIZE)
+        rows = MIN(rows, MAX(max_lines / aligned_lines_per_row(&(Grid){columns, rows, cells}), 1));
     /* A pipe gets every cell, so that each line stands alone. */
     if (format == FORMAT_TABLE && columns == 2 && rows <= MAX_GROUPED_ROWS &&
         terminal_width(OUT) > 0)
         group_cells(cells, rows, strcasestr(askdb_query_sql(query), "order by") == NULL);
     append_grid(text, &(Grid){columns, rows, cells}, format);
-    if (format == FORMAT_TABLE) {
-        append_styled(text, OUT, STYLE_DIM, footer);
-        g_string_append_c(text, '\n');
-    }
+    if (format == FORMAT_TABLE)
+        append_footer(text, query, rows);
 }

@@ -22,9 +22,9 @@ grid_cell(const Grid *grid, size_t line, size_t column)
 
 /* @format is table, CSV or Markdown. */
 void append_grid(GString *text, const Grid *grid, Format format);
-void append_query_rows(GString *text, const AskdbQuery *query, Format format, size_t max_rows);
-/* Text that cannot become a link, an image or HTML. */
-void append_markdown_text(GString *text, const char *untrusted, gboolean is_cell);
+/* Leaves out the rows past @max_lines, but never the first. */
+void append_query_rows(GString *text, const AskdbQuery *query, Format format, size_t max_lines);
 
 /* aligned.c: in columns, or a value a line where they would not fit the terminal. */
 void append_aligned(GString *text, const Grid *grid);
+size_t aligned_lines_per_row(const Grid *grid);

@@ -17,6 +17,7 @@ cli_sources = files(
   'help.c',
   'history.c',
   'main.c',
+  'markdown.c',
   'replay.c',
   'signals.c',
   'sql.c',

@@ -3,11 +3,12 @@
 #include "cli/chart.h"
 #include "cli/consent.h"
 #include "cli/grid.h"
+#include "cli/markdown.h"
 #include "cli/status.h"
 #include "cli/terminal.h"
 
 /* More would push the SQL out of sight. */
-#define MAX_ROWS_ON_SCREEN 40
+#define MAX_LINES_OF_ROWS 40
 /* Room for the rest of a word that has only begun to arrive. */
 #define WRAP_MARGIN 10
 
@@ -46,7 +47,7 @@ view_remark(View *view, Style style, const char *label, const char *text)
 void
 view_show_sql(const Invocation *invocation, const char *sql)
 {
-    g_autoptr(GString) fence = g_string_new("```");
+    g_autoptr(GString) block = g_string_new(NULL);
 
     if (g_str_equal(askdb_config_get(invocation->config, "show_sql"), "false"))
         return;
@@ -54,13 +55,8 @@ view_show_sql(const Invocation *invocation, const char *sql)
         say(invocation->format == FORMAT_CSV ? ERR : OUT, STYLE_SQL, sql, "\n\n");
         return;
     }
-    for (const char *at = sql; *at != '\0'; at += MAX(strspn(at, "`"), 1)) {
-        while (strspn(at, "`") >= fence->len)
-            g_string_append_len(fence, at, (gssize)strspn(at, "`"));
-    }
-    say(OUT, STYLE_PLAIN, fence->str, "sql\n");
-    say(OUT, STYLE_PLAIN, sql, "\n");
-    say(OUT, STYLE_PLAIN, fence->str, "\n\n");
+    append_markdown_sql(block, sql);
+    write_raw(OUT, g_string_append_c(block, '\n')->str);
 }
 
 static void
@@ -70,7 +66,7 @@ show_query(const View *view, const AskdbQuery *query)
 
     view_show_sql(view->invocation, askdb_query_sql(query));
     append_query_rows(rows, query, view->invocation->format,
-                      streams_answer(view) ? MAX_ROWS_ON_SCREEN : G_MAXSIZE);
+                      streams_answer(view) ? MAX_LINES_OF_ROWS : G_MAXSIZE);
     write_raw(OUT, g_string_append(rows, view->invocation->format == FORMAT_CSV ? "" : "\n")->str);
     print_query_warnings(query);
 }
