@@ -116,7 +116,9 @@ bench: all .venv/ready
 	build/bench/guard_bench ../shared/data/bird
 	build/bench/report/report_bench
 	build/bench/search_bench ../shared/data/retrieval
-	python3 -m bench.startup
+	.venv/bin/python -m bench.peers
+	.venv/bin/python -m bench.growth
+	.venv/bin/python -m bench.server --only burst crowd
 	.venv/bin/python -m bench.page
 
 clean:

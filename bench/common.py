@@ -10,7 +10,8 @@ from pathlib import Path
 
 from tests.support.chinook import SQLITE_FILE
 
-PROGRAM = Path(__file__).resolve().parents[1] / "build/askdb"
+ROOT = Path(__file__).resolve().parents[1]
+PROGRAM = ROOT / "build/askdb"
 
 
 def parser_with_chinook(description: str | None) -> argparse.ArgumentParser:
@@ -23,7 +24,8 @@ def parser_with_chinook(description: str | None) -> argparse.ArgumentParser:
 
 def existing(path: Path) -> Path:
     if not path.is_file():
-        sys.exit(f"Skipped: {path} is absent. Give the path of Chinook's SQLite file.")
+        print(f"Skipped: {path} is absent. Give the path of Chinook's SQLite file.")
+        sys.exit()
     return path.resolve()
 
 
@@ -33,3 +35,7 @@ def own_folders(*variables: str) -> Iterator[None]:
     with tempfile.TemporaryDirectory() as folder:
         os.environ.update({name: f"{folder}/{name}" for name in variables})
         yield
+
+
+def print_row(label: str, *cells: str) -> None:
+    print(f"{label:<48}" + "".join(f"{cell:>15}" for cell in cells), flush=True)

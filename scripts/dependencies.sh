@@ -52,7 +52,6 @@ lint program clang-format clang-format
 lint program clang-tidy clang-tidy
 lint program shellcheck shellcheck
 bench program chromium chromium
-bench program hyperfine hyperfine
 bench program /usr/bin/time time
 '
 
