@@ -17,6 +17,8 @@ from tests.support.program import ENDLESS, make_database
 SQLITE = SimpleNamespace(engine="sqlite", is_newest=False)
 FAN_OUT = "SELECT sum(o.total) FROM orders o JOIN items i ON i.order_id = o.id"
 
+KEYLESS = "SELECT sum(c.age) FROM customers c JOIN regions r ON r.country = c.country"
+
 
 @pytest.fixture
 def shop(askdb, tmp_path):
@@ -49,9 +51,23 @@ def test_without_probes_keys_and_types_still_speak(askdb, shop):
         return warnings_of(askdb, shop, sql, ASKDB_PROBE_SECONDS="0")
 
     assert "may be inflated" in unprobed(FAN_OUT)["fan_out"]
+    siblings = "SELECT sum(o.total) FROM orders o JOIN tickets t ON t.customer_id = o.customer_id"
+    assert "joining tickets can repeat each row of orders" in unprobed(siblings)["fan_out"]
+    assert unprobed(KEYLESS) == {}
     assert unprobed("SELECT id / total FROM orders")["integer_division"].endswith("the fraction.")
     assert unprobed("SELECT count(*) FROM orders WHERE status = 'canceled'") == {}
     assert unprobed("SELECT id FROM orders ORDER BY total DESC LIMIT 1") == {}
+
+
+def test_repeats_that_there_is_no_time_to_count_are_told_as_unchecked(askdb, shop):
+    def hurried(sql):
+        return warnings_of(askdb, shop, sql, ASKDB_PROBE_SECONDS="0.000001")
+
+    assert list(hurried(KEYLESS)) == ["checks_skipped"]
+    assert "probe_seconds" in hurried(FAN_OUT.replace("sum", "avg"))["checks_skipped"]
+    assert list(hurried(FAN_OUT)) == ["fan_out"]
+    assert hurried(FAN_OUT.replace("o.total", "i.quantity")) == {}
+    assert "checks_skipped" not in warnings_of(askdb, shop, KEYLESS)
 
 
 def test_a_probe_that_times_out_costs_only_its_check(askdb, tmp_path):

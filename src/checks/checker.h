@@ -26,6 +26,7 @@ typedef struct {
     Executor *executor;
     const AskdbCancel *cancel;
     double seconds_left;
+    gboolean has_probes;
     GHashTable *probes; /* results by their SQL; NULL for one that failed */
     GArray *edits;      /* for the next probe */
     GPtrArray *blamed;  /* of Expr: each has had its warning */
@@ -35,6 +36,7 @@ typedef struct {
     const char *code;
     guint warnings_left;
     guint probes_left;
+    gboolean lacked_time; /* for one of its probes, or the cost gate stopped one */
 } Checker;
 
 /* checker.c */

@@ -95,6 +95,7 @@ checker_new(Executor *executor, const AskdbConfig *config, const AskdbCancel *ca
     Checker checker = {.executor = executor,
                        .cancel = cancel,
                        .seconds_left = config_number(config, SETTING_PROBE_SECONDS),
+                       .has_probes = config_number(config, SETTING_PROBE_SECONDS) > 0,
                        .probes = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, free_probe),
                        .blamed = g_ptr_array_new()};
 
@@ -120,6 +121,7 @@ run_each(Checker *checker)
         checker->code = CHECKS[i].code;
         checker->warnings_left = MAX_WARNINGS_PER_CHECK;
         checker->probes_left = MAX_PROBES_PER_CHECK;
+        checker->lacked_time = FALSE;
         g_array_set_size(checker->edits, 0);
         CHECKS[i].run(checker);
     }

@@ -231,6 +231,8 @@ is_repeated(const Checker *checker, const Expr *aggregate)
 void
 check_fan_out(Checker *checker)
 {
+    const guint blamed_before = checker->blamed->len;
+
     FOR_EACH_POINTER (const Expr, expr, checker->outline->exprs) {
         if (!expr->is_aggregate || expr->is_distinct || expr->has_unknown ||
             expr->block->is_unusual || !expr_is(expr, "sum total avg count sumif avgif") ||
@@ -245,4 +247,9 @@ check_fan_out(Checker *checker)
         }
         g_array_set_size(checker->edits, 0);
     }
+    /* The figure could be many times too large, and silence would pass for a clean check. */
+    if (checker->has_probes && checker->lacked_time && checker->blamed->len == blamed_before)
+        warnings_add(checker->result->warnings, "checks_skipped",
+                     "A join may repeat the rows under a sum, an average or a count. Counting the "
+                     "repeats takes more than probe_seconds or the cost gate allows.");
 }

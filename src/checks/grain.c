@@ -66,21 +66,35 @@ add_field_keys(Checker *checker, const Input *input, GPtrArray *keys)
     return values->len > 0 && block_is_unique(checker->outline, input->query, values);
 }
 
-/* Whether it has a foreign key to a table whose row is fixed, and so may have several rows for it.
- */
+static gboolean
+is_in_foreign_key(const Table *table, const Column *column)
+{
+    FOR_EACH_POINTER (const ForeignKey, key, table->foreign_keys) {
+        if (g_ptr_array_find_with_equal_func(key->columns, column->name, g_str_equal, NULL))
+            return TRUE;
+    }
+    return FALSE;
+}
+
+/* Whether it meets a fixed row by a foreign key, and so may have several rows for it. That row is
+ * its parent, or another child of the same parent. */
 static gboolean
 is_child(const Fixed *fixed, const Input *input)
 {
     FOR_EACH_ITEM (const Condition, condition, fixed->block->conditions) {
         const Expr *test = condition->test;
-        const Expr *parent;
+        const Expr *own;
+        const Expr *other;
 
         if (!expr_is(test, "=") || (test->first->input != input && test->last->input != input))
             continue;
-        parent = test->first->input == input ? test->last : test->first;
-        if (input->table != NULL && parent->column != NULL && (parent->inputs & fixed->rows) != 0 &&
-            table_has_key(parent->input->table, parent->column) &&
-            table_refers_to(input->table, parent->input->table))
+        own = test->first->input == input ? test->first : test->last;
+        other = own == test->first ? test->last : test->first;
+        if (input->table == NULL || other->column == NULL || (other->inputs & fixed->rows) == 0)
+            continue;
+        if ((own->column != NULL && is_in_foreign_key(input->table, own->column)) ||
+            (table_has_key(other->input->table, other->column) &&
+             table_refers_to(input->table, other->input->table)))
             return TRUE;
     }
     return FALSE;

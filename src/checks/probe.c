@@ -21,12 +21,16 @@ run(Checker *checker, const char *sql)
     void *rows = NULL;
 
     g_array_set_size(checker->edits, 0);
-    if (g_hash_table_lookup_extended(checker->probes, sql, NULL, &rows) || timeout <= 0)
+    if (g_hash_table_lookup_extended(checker->probes, sql, NULL, &rows))
         return rows;
+    checker->lacked_time |= timeout <= 0;
+    if (timeout <= 0)
+        return NULL;
     rows =
         executor_probe(checker->executor, sql, MAX_PROBED_ROWS, timeout, checker->cancel, &error);
     checker->seconds_left -= (double)(g_get_monotonic_time() - start) / G_USEC_PER_SEC;
     checker->probes_left = error_is(error, ERROR_TIMEOUT) ? 0 : checker->probes_left - 1;
+    checker->lacked_time |= error_is(error, ERROR_TIMEOUT) || error_is(error, ERROR_COST);
     if (error_is(error, ERROR_CANCELLED) || error_is(error, ERROR_CONNECTION))
         checker->seconds_left = 0;
     g_hash_table_insert(checker->probes, g_strdup(sql), rows);
@@ -54,12 +58,13 @@ probe_may_repeat(const Checker *checker, const AskdbQuery *rows)
 const AskdbQuery *
 probe_in(Checker *checker, const Block *block, const char *format, ...)
 {
+    /* It repeats much of the statement's work, so the database is spared one that cannot end. */
+    const gboolean is_slow = !probe_may_repeat(checker, checker->result);
     g_autofree char *sql = NULL;
     va_list arguments;
 
-    /* It repeats much of the statement's work, so the database is spared one that cannot end. */
-    if (block->is_correlated || block->span.first == NULL ||
-        !probe_may_repeat(checker, checker->result)) {
+    if (block->is_correlated || block->span.first == NULL || is_slow) {
+        checker->lacked_time |= is_slow;
         g_array_set_size(checker->edits, 0);
         return NULL;
     }
