@@ -44,7 +44,8 @@ looks_like_credentials(const char *path)
 static gboolean
 check_file(const char *path, GError **error)
 {
-    const char *hint = "Check the path, or try the built-in shop with --db demo.";
+    const char *hint = "Check the path, or give a URL such as postgres://user@host/database. "
+                       "To try the built-in shop, use --db demo.";
     struct stat status;
 
     if (stat(path, &status) != 0 || access(path, R_OK) != 0) {
