@@ -11,6 +11,7 @@ library_sources += files(
   'json.c',
   'restore.c',
   'result.c',
+  'result_json.c',
   'setting_value.c',
   'settings.c',
   'settings_database.c',

@@ -5,7 +5,7 @@
 #include "agent/agent.h"
 #include "base/text.h"
 #include "base/typed.h"
-#include "eval/gold_text.h"
+#include "eval/defog.h"
 
 #define MAX_SHOWN_CHARACTERS 60
 #define NAMES(...) ((const char *const[]){__VA_ARGS__, NULL})
@@ -135,9 +135,9 @@ read_golds(Case *subject, const json_t *record, GError **error)
 
     if (category == NULL || text == NULL)
         add_texts(subject->golds, gold);
-    else if (gold_is_apology(text))
+    else if (defog_is_apology(text))
         subject->kind = CASE_DECLINE;
-    else if (!gold_expand_choices(text, subject->golds, MAX_GOLDS, error))
+    else if (!defog_expand_choices(text, subject->golds, MAX_GOLDS, error))
         return FALSE;
     if (subject->golds->len > MAX_GOLDS)
         return fail(error, ERROR_CONFIG, "Keep fewer.", "this case has more than %d gold queries",

@@ -53,6 +53,8 @@ typedef struct {
 
 /* An error names the file and the line. */
 Suite *suite_read(const char *path, gboolean omits_evidence, GError **error);
+/* @path has a line for each case of the file, or for each chosen one. */
+gboolean suite_read_predictions(Suite *suite, const char *path, GError **error);
 void suite_free(Suite *suite);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(Suite, suite_free)
 

@@ -1,4 +1,4 @@
-/* choice.h: which of a file's cases a run takes, and the SQL that was made for them elsewhere. */
+/* choice.h: which of a file's cases a run takes. */
 #pragma once
 
 #include "eval/cases.h"
@@ -6,5 +6,3 @@
 
 /* Fills the suite's `cases`. A dialogue is taken whole or not at all. */
 gboolean suite_choose(Suite *suite, const EvalOptions *options, GError **error);
-/* @path has a line for each case of the file, or for each chosen one. */
-gboolean suite_read_predictions(Suite *suite, const char *path, GError **error);

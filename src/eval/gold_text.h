@@ -17,9 +17,3 @@ char *gold_break_ties(const char *sql, const Ordering *ordering, size_t columns,
                       const char *direction, size_t limit);
 /* As Spider's scorer runs every statement. */
 char *gold_drop_distinct(const Dialect *dialect, const char *sql);
-
-/* Whether it selects one string and no more, which is how Defog declines. */
-gboolean gold_is_apology(const char *sql);
-/* Adds the statements of one of Defog's cells, stopping once there are more than @limit. They stand
- * between semicolons; {a, b} is any of those columns, and {} repeats the choice. */
-gboolean gold_expand_choices(const char *cell, GPtrArray *statements, guint limit, GError **error);

@@ -1,7 +1,7 @@
 #include "eval/trial.h"
 
 #include "base/text.h"
-#include "eval/gold_text.h"
+#include "eval/defog.h"
 #include "eval/judge.h"
 #include "eval/referee.h"
 
@@ -186,7 +186,7 @@ score_prediction(const Referee *referee, GError **error)
         match = referee_compare(referee, sql, NULL, &reason, &cause);
     else if (subject->prediction != NULL && subject->kind != CASE_DECLINE)
         return leave_unmeasured(subject, "SQL alone cannot pass or fail this case", NULL, error);
-    else if (!text_is_blank(sql) && !gold_is_apology(sql))
+    else if (!text_is_blank(sql) && !defog_is_apology(sql))
         match = MATCH_NO;
     if (is_beyond_the_case(cause) || error_is(cause, ERROR_BUDGET))
         return leave_unmeasured(subject, "the rows could not be compared", cause, error);
