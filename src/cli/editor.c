@@ -10,8 +10,8 @@
 
 #define PROMPT "askdb> "
 #define HISTORY_LINES 1000
-/* Far past the longest question. The rest of such a line is dropped, and the library refuses it. */
-#define MAX_LINE_BYTES 1000000
+/* Twice the longest statement. The rest of such a line is dropped, and the library refuses it. */
+#define MAX_LINE_BYTES 2000000
 
 /* libedit and the three libraries under it are loaded here, so that only a chat pays for them. */
 #define EDIT(editor, function) ((__typeof__(&(function)))dlsym((editor)->library, #function))
@@ -106,6 +106,9 @@ read_plain_line(const char *prompt)
         clearerr(stdin);
         return g_strdup("");
     }
+    /* Without its blanks, what is left of it might be short enough to run. */
+    if (line->len == MAX_LINE_BYTES)
+        return g_strdup(line->str);
     return byte == EOF && line->len == 0 ? NULL : g_strstrip(g_strdup(line->str));
 }
 

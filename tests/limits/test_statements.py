@@ -53,6 +53,13 @@ def test_a_statement(askdb, filler):
     run(askdb, statement.ljust(most + 1)).assert_fails(1, f"more than {most} bytes")
 
 
+@pytest.mark.parametrize("times", [1, 3])
+def test_a_long_line_of_chat_never_runs_without_its_end(askdb, times):
+    most = limit("a statement")
+    line = "/sql SELECT count(*) FROM orders".ljust(most * times) + "WHERE 0\n"
+    askdb("chat", stdin=line).assert_fails(1, f"more than {most} bytes")
+
+
 def test_nesting(askdb, postgres):
     most, on = limit("nested brackets"), ("--db", postgres.create().url)
     assert rows(askdb, f"SELECT {'(' * most}1{')' * most}", *on) == [[1]]
