@@ -1,9 +1,13 @@
 #include "server/compat/objects.h"
 
 #include "base/restore.h"
+#include "base/text.h"
 #include "report/shape.h"
 
 #include <math.h>
+
+/* A key stands again in every row. */
+#define MAX_KEY_CHARACTERS 500
 
 GStrv
 objects_keys(const AskdbQuery *result)
@@ -14,7 +18,8 @@ objects_keys(const AskdbQuery *result)
     g_autoptr(json_t) taken = json_object();
 
     for (size_t column = 0; column < width; column++) {
-        const char *name = askdb_query_column_name(result, column);
+        g_autofree char *name =
+            text_clip(askdb_query_column_name(result, column), MAX_KEY_CHARACTERS);
 
         if (json_object_get(taken, name) == NULL) {
             keys[column] = g_strdup(name);
@@ -22,7 +27,8 @@ objects_keys(const AskdbQuery *result)
         }
     }
     for (size_t column = 0; column < width; column++) {
-        const char *name = askdb_query_column_name(result, column);
+        g_autofree char *name =
+            text_clip(askdb_query_column_name(result, column), MAX_KEY_CHARACTERS);
         json_t *last = json_object_get(taken, name);
 
         while (keys[column] == NULL) {
@@ -124,7 +130,22 @@ read_cell(json_t *value)
 {
     g_autofree char *text = json_is_array(value) || json_is_object(value) ? dump_json(value) : NULL;
 
-    return text ? json_string(text) : json_incref(value ? value : json_null());
+    return text ? json_string(text) : json_incref(value);
+}
+
+/* It goes by the row's own keys, so that a long one costs only where it is written. */
+static json_t *
+read_row(json_t *object, const json_t *places)
+{
+    json_t *cells = json_array();
+    const char *name;
+    json_t *value;
+
+    while (json_array_size(cells) < json_object_size(places))
+        json_array_append_new(cells, json_null());
+    json_object_foreach(object, name, value)
+        json_array_set_new(cells, (size_t)member_integer(places, name), read_cell(value));
+    return cells;
 }
 
 AskdbQuery *
@@ -132,6 +153,7 @@ objects_read(const json_t *objects)
 {
     g_autoptr(json_t) names = json_object();
     g_autoptr(json_t) query = json_pack("{s[] s[]}", "columns", "rows");
+    json_t *columns = json_object_get(query, "columns");
     const char *name;
     json_t *any;
 
@@ -142,17 +164,11 @@ objects_read(const json_t *objects)
         return NULL;
     json_object_foreach(names, name, any)
     {
-        json_array_append_new(json_object_get(query, "columns"), json_pack("{ss}", "name", name));
+        json_object_set_new(names, name, json_integer((json_int_t)json_array_size(columns)));
+        json_array_append_new(columns, json_pack("{ss}", "name", name));
     }
-    for (size_t row = 0; row < json_array_size(objects); row++) {
-        json_t *cells = json_array();
-
-        json_object_foreach(names, name, any)
-        {
-            json_array_append_new(cells,
-                                  read_cell(json_object_get(json_array_get(objects, row), name)));
-        }
-        json_array_append_new(json_object_get(query, "rows"), cells);
-    }
+    for (size_t row = 0; row < json_array_size(objects); row++)
+        json_array_append_new(json_object_get(query, "rows"),
+                              read_row(json_array_get(objects, row), names));
     return restore_result(query);
 }
