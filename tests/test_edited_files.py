@@ -138,6 +138,13 @@ def test_a_file_that_is_not_read_is_named(askdb, name, content, notice):
     assert (notice or "") in outcome.err
 
 
+@pytest.mark.parametrize("flag", ["--config", "--metrics"])
+def test_a_folder_in_place_of_a_file(askdb, flag):
+    outcome = askdb("check", "--db", "demo", flag, "..")
+    outcome.assert_fails(2, '".."')
+    assert "folder" in outcome.err
+
+
 def test_a_tilde_is_the_home_folder(askdb, model):
     (askdb.folder / "home").mkdir()
     write(askdb, "home/m.yaml", METRICS)

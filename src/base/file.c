@@ -24,7 +24,10 @@ read_limited_file(const char *path, size_t max_bytes, const char *remedy, GError
         }
     }
     if (file == NULL || ferror(file)) {
-        fail(error, ERROR_CONFIG, errno == ENOENT ? remedy : "Check the path and its permissions.",
+        fail(error, ERROR_CONFIG,
+             errno == ENOENT   ? remedy
+             : errno == EISDIR ? "Name a file inside that folder."
+                               : "Check the path and its permissions.",
              "could not read \"%s\": %s", shown, g_strerror(errno));
         return NULL;
     }

@@ -104,8 +104,7 @@ read_dotenv(AskdbConfig *config, SettingSource source, Variables *variables, GEr
         return FALSE;
     if (strlen(content->str) != content->len)
         return fail(error, ERROR_CONFIG, "Save it as UTF-8.", DOTENV_FILE " is not UTF-8 text");
-    variables->found = dotenv_parse(content->str);
-    variables->found_source = source;
+    variables_add_found(variables, content->str, source);
     /* Backwards, because the last assignment wins and filling keeps the first. */
     for (guint i = variables->found->len; i-- > 0;) {
         const Assignment *assignment = &g_array_index(variables->found, Assignment, i);
@@ -193,6 +192,11 @@ load(AskdbConfig *config, const char *file, GError **error)
         file != NULL && files_are_same(file, ".") ? SOURCE_USER : SOURCE_FOUND_FILE;
     g_auto(Variables) variables = {g_get_environ()};
 
+    if (file != NULL && folder != SOURCE_USER && g_file_test(file, G_FILE_TEST_IS_DIR))
+        return fail(error, ERROR_CONFIG,
+                    "Name the file, such as its " SETTINGS_FILE ". To use a folder's files, go "
+                    "there and give \"--config .\".",
+                    "\"%s\" is a folder, not a settings file", file);
     if (!read_environment(config, variables.own, error))
         return FALSE;
     /* A folder named .env is a Python environment. */

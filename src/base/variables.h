@@ -4,11 +4,14 @@
 #include "base/settings.h"
 
 typedef struct {
-    GStrv own;     /* the process's */
-    GArray *found; /* of Assignment; NULL without a .env */
+    GStrv own;          /* the process's */
+    GArray *found;      /* of Assignment; NULL without a .env */
+    GHashTable *latest; /* the last of those for each name, in capitals */
     SettingSource found_source;
 } Variables;
 
+/* @dotenv is the text of that file. */
+void variables_add_found(Variables *variables, const char *dotenv, SettingSource source);
 void variables_clear(Variables *variables);
 G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(Variables, variables_clear)
 

@@ -6,9 +6,15 @@
 #include "base/text.h"
 #include "base/typed.h"
 #include "eval/defog.h"
+#include "query/executor.h"
 
+#define MAX_TAGS 100
+#define MAX_LABEL_BYTES 2000
 #define MAX_SHOWN_CHARACTERS 60
 #define NAMES(...) ((const char *const[]){__VA_ARGS__, NULL})
+#define ID_KEYS "id", "question_id"
+#define DATABASE_KEYS "db_id", "db_name", "database_id", "database"
+#define TAG_KEYS "difficulty", "query_category"
 
 static const char *const KINDS[] = {"simple",     "metric",  "multistep", "clarify",
                                     "no_clarify", "decline", NULL};
@@ -108,6 +114,33 @@ add_names(GPtrArray *names, const json_t *value)
         add_texts(names, value);
 }
 
+/* An empty item of a list counts too, since it takes time to pass over. */
+static size_t
+measure_texts(const json_t *value)
+{
+    size_t bytes = json_string_length(value);
+
+    for (size_t i = 0; i < json_array_size(value); i++)
+        bytes += MAX(json_string_length(json_array_get(value, i)), 1);
+    return bytes;
+}
+
+/* Each turn gets a copy of its dialogue's, so a small file could otherwise fill the memory. */
+static gboolean
+check_labels(const json_t *record, GError **error)
+{
+    size_t bytes = 0;
+
+    for (const char *const *name =
+             NAMES(ID_KEYS, DATABASE_KEYS, TAG_KEYS, "tags", "expected_metrics");
+         *name != NULL; name++)
+        bytes += measure_texts(json_object_get(record, *name));
+    return bytes <= MAX_LABEL_BYTES ||
+           fail(error, ERROR_CONFIG, "Shorten them, and put prose under \"notes\".",
+                "the id, database, tags and metrics of this case have more than %d bytes",
+                MAX_LABEL_BYTES);
+}
+
 static gboolean
 read_kind(Case *subject, const json_t *record, GError **error)
 {
@@ -127,17 +160,20 @@ read_kind(Case *subject, const json_t *record, GError **error)
 }
 
 static gboolean
-read_golds(Case *subject, const json_t *record, GError **error)
+read_golds(Suite *suite, Case *subject, const json_t *record, GError **error)
 {
     const json_t *gold = find_field(record, NAMES("expected_sql", "gold_sql", "query", "sql"));
     const char *category = member_string(record, "query_category");
     const char *text = json_string_value(gold);
 
+    if (measure_texts(gold) > MAX_SQL_BYTES)
+        return fail(error, ERROR_CONFIG, "Shorten it.",
+                    "the gold SQL of this case is longer than %d bytes", MAX_SQL_BYTES);
     if (category == NULL || text == NULL)
         add_texts(subject->golds, gold);
     else if (defog_is_apology(text))
         subject->kind = CASE_DECLINE;
-    else if (!defog_expand_choices(text, subject->golds, MAX_GOLDS, error))
+    else if (!defog_expand_choices(text, subject->golds, MAX_GOLDS, &suite->expansion_room, error))
         return FALSE;
     if (subject->golds->len > MAX_GOLDS)
         return fail(error, ERROR_CONFIG, "Keep fewer.", "this case has more than %d gold queries",
@@ -178,8 +214,7 @@ read_question(const Suite *suite, Case *subject, const json_t *record, GError **
 static gboolean
 read_database(Case *subject, const json_t *record, GError **error)
 {
-    const char *name = subject->database =
-        copy_text(record, NAMES("db_id", "db_name", "database_id", "database"));
+    const char *name = subject->database = copy_text(record, NAMES(DATABASE_KEYS));
 
     return name == NULL || (strpbrk(name, "/\\?") == NULL && *name != '.') ||
            fail(error, ERROR_CONFIG, "Give its name alone, and its folder with --db-dir.",
@@ -191,7 +226,7 @@ add_turn(Suite *suite, Dialogue *dialogue, const json_t *record, const json_t *t
          GError **error)
 {
     Case *subject = g_new(Case, 1);
-    const json_t *id = find_field(record, NAMES("id", "question_id"));
+    const json_t *id = find_field(record, NAMES(ID_KEYS));
 
     *subject = (Case){
         .id = turn == record ? g_strdup(dialogue->id)
@@ -208,7 +243,7 @@ add_turn(Suite *suite, Dialogue *dialogue, const json_t *record, const json_t *t
                     MAX_CASES);
     add_names(subject->metrics, json_object_get(turn, "expected_metrics"));
     add_names(subject->tags, json_object_get(record, "tags"));
-    add_texts(subject->tags, find_field(record, NAMES("difficulty", "query_category")));
+    add_texts(subject->tags, find_field(record, NAMES(TAG_KEYS)));
     if (turn != record)
         add_names(subject->tags, json_object_get(turn, "tags"));
     if (subject->tags->len > MAX_TAGS)
@@ -218,14 +253,14 @@ add_turn(Suite *suite, Dialogue *dialogue, const json_t *record, const json_t *t
         g_ptr_array_add(subject->tags,
                         g_strdup(dialogue->turns->len > 1 ? "follow-up" : "opening"));
     return read_database(subject, record, error) && read_kind(subject, turn, error) &&
-           read_golds(subject, turn, error) && read_question(suite, subject, turn, error);
+           read_golds(suite, subject, turn, error) && read_question(suite, subject, turn, error);
 }
 
 /* Without an id of its own, a case has its place in the file, from 1. */
 static gboolean
 name_dialogue(Suite *suite, Dialogue *dialogue, const json_t *record, size_t line, GError **error)
 {
-    const json_t *given = find_field(record, NAMES("id", "question_id"));
+    const json_t *given = find_field(record, NAMES(ID_KEYS));
     g_autofree char *id = json_is_string(given) ? typed_trim(g_strdup(json_string_value(given)))
                                                 : g_strdup_printf("%" JSON_INTEGER_FORMAT,
                                                                   given ? json_integer_value(given)
@@ -253,7 +288,7 @@ add_dialogue(Suite *suite, const json_t *record, size_t line, GError **error)
 
     dialogue->turns = g_ptr_array_new_with_free_func((GDestroyNotify)case_free);
     g_ptr_array_add(suite->dialogues, dialogue);
-    if (!name_dialogue(suite, dialogue, record, line, error))
+    if (!check_labels(record, error) || !name_dialogue(suite, dialogue, record, line, error))
         return FALSE;
     if (turns == NULL)
         return add_turn(suite, dialogue, record, record, line, error);
@@ -263,7 +298,7 @@ add_dialogue(Suite *suite, const json_t *record, size_t line, GError **error)
     for (size_t i = 0; i < json_array_size(turns); i++) {
         g_autoptr(json_t) turn = fold_keys(json_array_get(turns, i));
 
-        if (!add_turn(suite, dialogue, record, turn, line, error)) {
+        if (!check_labels(turn, error) || !add_turn(suite, dialogue, record, turn, line, error)) {
             g_prefix_error(error, "turn %zu: ", i + 1);
             return FALSE;
         }

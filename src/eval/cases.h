@@ -7,7 +7,6 @@
 #define MAX_CASES 100000
 #define MAX_TURNS 100
 #define MAX_GOLDS 100
-#define MAX_TAGS 100
 
 typedef enum {
     CASE_SIMPLE,
@@ -42,11 +41,12 @@ typedef struct {
 } Dialogue;
 
 typedef struct {
-    char *path;           /* as it is shown */
-    GPtrArray *dialogues; /* in the file's order */
-    GPtrArray *cases;     /* those of the chosen dialogues, likewise; not owned */
-    size_t case_count;    /* chosen or not */
-    GHashTable *lines;    /* where each id was first seen */
+    char *path;            /* as it is shown */
+    GPtrArray *dialogues;  /* in the file's order */
+    GPtrArray *cases;      /* those of the chosen dialogues, likewise; not owned */
+    size_t case_count;     /* chosen or not */
+    GHashTable *lines;     /* where each id was first seen */
+    size_t expansion_room; /* bytes that Defog's braces may still expand to */
     gboolean omits_evidence;
     GString *predictions; /* owns their text */
 } Suite;

@@ -6,6 +6,8 @@
 
 #define MAX_COLUMNS 1000
 #define MAX_HEADINGS_LINE 20
+/* A longer one names no field, and would be copied for every row. */
+#define MAX_HEADING_BYTES 64
 #define QUOTING_HINT                                                                               \
     "Put a cell in double quotes if it holds a separator, and double the quotes inside it."
 
@@ -81,7 +83,7 @@ read_headings(CsvReader *reader, GError **error)
             for (guint i = 0; i < row->len; i++) {
                 g_autofree char *written = row->pdata[i];
 
-                row->pdata[i] = field_key(written);
+                row->pdata[i] = field_key(strlen(written) <= MAX_HEADING_BYTES ? written : "");
             }
             if (row->len > 1 &&
                 g_ptr_array_find_with_equal_func(row, "question", g_str_equal, NULL)) {

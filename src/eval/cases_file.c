@@ -68,6 +68,7 @@ suite_read(const char *path, gboolean omits_evidence, GError **error)
         .dialogues = g_ptr_array_new_with_free_func((GDestroyNotify)dialogue_free),
         .cases = g_ptr_array_new(),
         .lines = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, g_free),
+        .expansion_room = MAX_CASE_FILE_BYTES,
         .omits_evidence = omits_evidence,
         .predictions = g_string_new(NULL),
     };

@@ -38,14 +38,15 @@ list_choices(const Token *open, const Token *end)
     return choices;
 }
 
-/* @chosen has a bit for each of @choices. */
+/* @chosen has a bit for each of @choices. It stops short once it is longer than @room. */
 static char *
-fill_braces(const Token *first, const Token *end, const GPtrArray *choices, guint chosen)
+fill_braces(const Token *first, const Token *end, const GPtrArray *choices, guint chosen,
+            size_t room)
 {
     GString *sql = g_string_new(NULL);
     const char *copied = first->start;
 
-    for (const Token *at = first; at < end; at++) {
+    for (const Token *at = first; at < end && sql->len <= room; at++) {
         const char *comma = "";
 
         if (token_is_symbol(*at, '}'))
@@ -65,7 +66,8 @@ fill_braces(const Token *first, const Token *end, const GPtrArray *choices, guin
 }
 
 static gboolean
-expand_statement(const Token *first, const Token *end, GPtrArray *statements, GError **error)
+expand_statement(const Token *first, const Token *end, GPtrArray *statements, size_t *room,
+                 GError **error)
 {
     const Token *open = first;
     g_autoptr(GPtrArray) choices = NULL;
@@ -77,13 +79,21 @@ expand_statement(const Token *first, const Token *end, GPtrArray *statements, GE
         return fail(error, ERROR_CONFIG, "Offer fewer.",
                     "a gold query has more than %d columns in braces", MAX_CHOICES);
     /* All the columns first. */
-    for (guint chosen = MAX((1U << choices->len) - 1, 1); chosen > 0; chosen--)
-        g_ptr_array_add(statements, fill_braces(first, end, choices, chosen));
+    for (guint chosen = MAX((1U << choices->len) - 1, 1); chosen > 0; chosen--) {
+        char *sql = fill_braces(first, end, choices, chosen, *room);
+
+        g_ptr_array_add(statements, sql);
+        if (strlen(sql) > *room)
+            return fail(error, ERROR_CONFIG, "Split the file, or offer fewer columns.",
+                        "the braces of the gold queries expand to more than a case file may hold");
+        *room -= strlen(sql);
+    }
     return TRUE;
 }
 
 gboolean
-defog_expand_choices(const char *cell, GPtrArray *statements, guint limit, GError **error)
+defog_expand_choices(const char *cell, GPtrArray *statements, guint limit, size_t *room,
+                     GError **error)
 {
     g_autoptr(Tokens) tokens = tokens_read(&DEFOG, cell, NULL);
 
@@ -96,7 +106,7 @@ defog_expand_choices(const char *cell, GPtrArray *statements, guint limit, GErro
 
         while (end->kind != TOKEN_END && !token_is_symbol(*end, ';'))
             end++;
-        if (end > first && !expand_statement(first, end, statements, error))
+        if (end > first && !expand_statement(first, end, statements, room, error))
             return FALSE;
         first = end + 1;
     }

@@ -85,6 +85,7 @@ knowledge_new(const char *path)
     knowledge->path = g_strdup(path);
     knowledge->metrics = g_ptr_array_new_with_free_func(metric_free);
     knowledge->names = phrases_new((GDestroyNotify)g_ptr_array_unref);
+    knowledge->by_name = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
     knowledge->lines = g_hash_table_new(NULL, NULL);
     knowledge->rules = g_ptr_array_new_null_terminated(1, g_free, TRUE);
     knowledge->tables = g_ptr_array_new_with_free_func(table_note_free);
@@ -104,6 +105,7 @@ knowledge_free(Knowledge *knowledge)
     g_free(knowledge->dbt_path);
     g_ptr_array_unref(knowledge->metrics);
     phrases_free(knowledge->names);
+    g_hash_table_unref(knowledge->by_name);
     g_hash_table_unref(knowledge->lines);
     g_ptr_array_unref(knowledge->rules);
     g_ptr_array_unref(knowledge->tables);

@@ -47,8 +47,9 @@ struct Knowledge {
     char *path;     /* of the user's file, which need not exist */
     char *dbt_path; /* of the manifest, or NULL */
     GPtrArray *metrics;
-    Phrases *names;    /* of arrays of Metric */
-    GHashTable *lines; /* by the address of a string or a list that the file gave */
+    Phrases *names;      /* of arrays of Metric */
+    GHashTable *by_name; /* of Metric, by its own name in lower case */
+    GHashTable *lines;   /* by the address of a string or a list that the file gave */
     GPtrArray *rules;
     GPtrArray *tables; /* of TableNote; an earlier one wins */
     GPtrArray *joins;

@@ -16,7 +16,10 @@ static void
 index_names(Knowledge *knowledge, Metric *metric)
 {
     g_autoptr(GPtrArray) names = metric_list_names(metric);
+    g_autofree char *folded = g_ascii_strdown(metric->name, -1);
 
+    if (!g_hash_table_contains(knowledge->by_name, folded))
+        g_hash_table_insert(knowledge->by_name, g_steal_pointer(&folded), metric);
     for (guint i = 0; i < names->len; i++) {
         g_autofree char *key = phrase_key(names->pdata[i]);
         g_autoptr(GString) closed_up = g_string_new(key);
@@ -104,13 +107,10 @@ knowledge_match_metrics(const Knowledge *knowledge, const char *question)
 const Metric *
 knowledge_find_metric(const Knowledge *knowledge, const char *name)
 {
-    for (guint i = 0; i < knowledge->metrics->len; i++) {
-        Metric *metric = knowledge->metrics->pdata[i];
+    g_autofree char *folded = g_ascii_strdown(name, -1);
+    Metric *metric = g_hash_table_lookup(knowledge->by_name, folded);
 
-        if (g_ascii_strcasecmp(metric->name, name) == 0) {
-            knowledge_prepare_metric(knowledge, metric);
-            return metric;
-        }
-    }
-    return NULL;
+    if (metric != NULL)
+        knowledge_prepare_metric(knowledge, metric);
+    return metric;
 }

@@ -35,6 +35,18 @@ EDGES = [
         lambda n: json.dumps(CASE | {"tags": [f"t{tag}" for tag in range(n)]}),
         "more than {} tags",
     ),
+    (
+        limit("a case's id, database, tags and metrics, in all"),
+        "c.json",
+        lambda n: json.dumps({"id": "i" * (n - 2), "db_id": "d", "tags": ["t"], "turns": [CASE]}),
+        "more than {} bytes",
+    ),
+    (
+        limit("the gold SQL of a case, in all"),
+        "c.json",
+        lambda n: json.dumps(CASE | {"gold_sql": ["SELECT 1", "SELECT 2".ljust(n - 8)]}),
+        "longer than {} bytes",
+    ),
     (limit("columns in Defog's braces"), "c.csv", lambda n: DEFOG % ",".join("1" * n), "{}"),
     (limit("cells in a row of CSV"), "c.csv", lambda n: CSV[:-1] + "," * (n - 2), "{} cells"),
     (limit("the line of a CSV file's headings"), "c.csv", lambda n: "\n" * (n - 1) + CSV, "{}"),
@@ -62,6 +74,27 @@ def test_case_files(askdb, most, name, content_of, cause):
     outcome = dry_run(askdb, name, content_of(most), "--sample", 1)
     assert outcome.status == 0, outcome.err
     dry_run(askdb, name, content_of(most + 1)).assert_fails(2, cause.format(most, most >> 20))
+
+
+@pytest.mark.plain_build
+def test_what_braces_expand_to(askdb):
+    def content(size):
+        """After the first case, one column a thousand times, and then the rest."""
+        count, rest = divmod(size - len("SELECT 1") - 1, 1000)
+        golds = ["{" + "a" * count + "}" + "{}" * 999, "a" * (rest + 1)]
+        return DEFOG % 1 + "".join(f"Why?,{gold},x\n" for gold in golds)
+
+    most, other = limit("what the braces of one file expand to"), ("--only", 1)
+    askdb.megabytes = 400
+    assert dry_run(askdb, "c.csv", content(most), *other).status == 0
+    dry_run(askdb, "c.csv", content(most + 1), *other).assert_fails(2, "expand to more than")
+    vast = DEFOG % ("a" * 500_000 + "}{" * 200_000)
+    dry_run(askdb, "c.csv", vast).assert_fails(2, "expand to more than")
+
+
+def test_a_long_heading_is_not_paid_for_in_every_row(askdb):
+    content = f"question,sql,{'h' * 2_000_000}\n" + "Why?,SELECT 1,x\n" * 5000
+    assert dry_run(askdb, "c.csv", content, "--sample", 1).status == 0
 
 
 def test_concurrency(askdb):

@@ -44,7 +44,7 @@ def test_values_in_a_settings_file(askdb):
     def content(count):
         return "deny_tables:\n" + "".join(f"- t{n}\n" for n in range(count - 1))
 
-    most = limit("values in a settings file")
+    most = limit("values in `askdb.yaml` or `config.yaml`")
     assert_edge(askdb, "askdb.yaml", content, most, f"more than {most} values")
 
 
@@ -62,6 +62,12 @@ def test_a_template_cannot_grow_past_a_setting(askdb):
     (askdb.folder / ".env").write_text("A=" + "x" * 900_000)
     for count in (2000, 200_000):
         check(askdb, "askdb.yaml", "db: " + "${A}" * count).assert_fails(2, "db is longer than")
+
+
+def test_a_template_does_not_search_the_whole_dotenv_for_each_variable(askdb):
+    askdb.seconds = 2
+    content = "ASKDB_STORE=off" + "${E}" * 2000 + "\nE=\n" + "A=\n" * 200_000
+    assert check(askdb, ".env", content).status == 0
 
 
 @pytest.mark.plain_build

@@ -1,5 +1,6 @@
 """What a model may spend and send."""
 
+import string
 import subprocess
 import sys
 
@@ -52,6 +53,19 @@ def test_budgets(askdb, model, most, setting, steps):
     assert (spent.json["error"]["code"], setting in spent.err) == ("budget", True)
 
 
+def test_the_same_call(askdb, model):
+    most = limit("the same tool call")
+    assert ask(askdb, model, *[GOOD] * most, ANSWER).status == 0
+    ask(askdb, model, *[GOOD] * (most + 1), ANSWER).assert_fails(1, "repeating the same call")
+
+
+def test_options(askdb, model):
+    most = limit("options of a clarifying question")
+    options = [letter * 3 for letter in string.ascii_letters[: most + 1]]
+    asks = calls("ask_clarification", {"question": "Which?", "options": options})
+    assert ask(askdb, model, asks).json["clarification"]["options"] == options[:most]
+
+
 @pytest.mark.plain_build
 def test_a_reply(askdb, model):
     most = limit("a reply")
@@ -82,20 +96,23 @@ def test_a_message_of_a_stream(askdb, model):
 
 @pytest.mark.plain_build
 def test_tools(askdb, model, site):
-    script = """import askdb
+    script = """import askdb, sys
 with askdb.connect("demo") as db:
-    try:
-        for n in range(1000):
-            db.add_tool(lambda: 1, name=f"own{n}", description="One.")
-    except askdb.Error as error:
-        print(error)
+    for names in (["x" * (int(sys.argv[1]) + 1)], [f"own{n}" for n in range(1000)]):
+        try:
+            for name in names:
+                db.add_tool(lambda: 1, name=name.ljust(int(sys.argv[1]), "x"), description="One.")
+        except askdb.Error as error:
+            print(error)
     db.ask("Go on")
 """
     model.script(ANSWER)
     env = askdb.env | {"PYTHONPATH": str(site)}
     pipes = {"stdin": subprocess.PIPE, "stdout": subprocess.PIPE, "stderr": subprocess.PIPE}
-    process = subprocess.Popen([sys.executable, "-c", script], env=env, cwd=askdb.folder, **pipes)
+    command = [sys.executable, "-c", script, str(limit("a tool's name"))]
+    process = subprocess.Popen(command, env=env, cwd=askdb.folder, **pipes)
     outcome, most = finish(cap(process)), limit("tools")
     assert f"more than {most} tools" in outcome.out, outcome.err
-    names = [tool["function"]["name"] for tool in model.requests[0].json["tools"]]
+    assert outcome.out.count("cannot name a tool") == 1
+    names = [tool["function"]["name"].rstrip("x") for tool in model.requests[0].json["tools"]]
     assert names.index("own0") + most - 3 <= len(names) < names.index("own0") + most

@@ -10,10 +10,10 @@ import pytest
 
 from tests.limits.caps import CappedProgram
 from tests.limits.figures import limit
-from tests.server.test_mcp import FOREVER, cancel, tool
+from tests.server.test_mcp import FOREVER, cancel, request, tool
 from tests.support.dialogue import Dialogue
 from tests.support.model import Model, says
-from tests.support.program import wait_until
+from tests.support.program import ENDLESS, wait_until
 from tests.support.serving import Served
 from tests.support.team import team_env
 
@@ -134,6 +134,37 @@ def test_data_on_other_tools_routes(served):
     assert post(columns, cells // columns).status == 200
     post(columns + 1, 1).assert_problem(422, f"{columns} columns")
     post(columns, cells // columns + 1).assert_problem(422, f"{cells} cells")
+
+
+def test_a_long_name_is_not_paid_for_in_every_row(served):
+    def key_for(size):
+        sql = f"{ENDLESS} SELECT i AS {'x' * size} FROM n"
+        (key,) = served.post("/api/agents/execute", {"sql": sql}).json["output"]["data"][-1]
+        return key
+
+    most = limit("a column's name, as a key of the rows on those routes")
+    assert key_for(most) == "x" * most
+    assert key_for(most + 1) == key_for(900_000) == "x" * most + "…"
+    data = [{"x" * 1_000_000: 1}] + [{}] * 90_000
+    assert served.post("/api/agents/analyst", {"data": data}).status == 200
+
+
+def test_every_argument_of_mcp_s_tools(askdb, model):
+    def reply(each, field, schema, excess):
+        value = "x" * (schema["maxLength"] + excess) if "maxLength" in schema else None
+        rest = dict.fromkeys(each["inputSchema"].get("required", []), "x")
+        message = tool(each["name"], **rest | {field: value or schema["maximum"] + excess})
+        return json.dumps(dialogue(json.dumps(message)))
+
+    model.script(says("Hello."))
+    with Dialogue(askdb.start("mcp")) as dialogue:
+        tools = dialogue(json.dumps(request("tools/list")))["result"]["tools"]
+        assert len(tools) > 4
+        for each in tools:
+            for field, schema in each["inputSchema"]["properties"].items():
+                cause = re.compile(rf'"{field}\\+" (is longer than|must be an integer from)')
+                assert not cause.search(reply(each, field, schema, 0))
+                assert cause.search(reply(each, field, schema, 1))
 
 
 def test_a_line_to_mcp(askdb):
