@@ -12,7 +12,7 @@
 static json_t *
 write_text(const GString *text)
 {
-    return json_pack("{ss ss}", "type", "text", "text", text->str);
+    return json_pack("{ss so}", "type", "text", "text", write_long_text(text));
 }
 
 static void

@@ -22,9 +22,9 @@ static json_t *
 write_message(const Message *message, gboolean needs_reasoning)
 {
     const gboolean has_only_calls = message->calls->len > 0 && message->text->len == 0;
-    json_t *written =
-        json_pack("{ss ss? ss*}", "role", message_role_name(message), "content",
-                  has_only_calls ? NULL : message->text->str, "tool_call_id", message->call_id);
+    json_t *written = json_pack("{ss so ss*}", "role", message_role_name(message), "content",
+                                has_only_calls ? json_null() : write_long_text(message->text),
+                                "tool_call_id", message->call_id);
 
     if (message->calls->len > 0)
         json_object_set_new(written, "tool_calls", json_array());

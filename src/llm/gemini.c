@@ -94,8 +94,9 @@ write_request(const Model *model, const ModelRequest *request)
 {
     const Message *system = request->messages->pdata[0];
     g_autoptr(json_t) generation = json_object();
-    json_t *body = json_pack("{s{s[{ss}]} so}", "systemInstruction", "parts", "text",
-                             system->text->str, "contents", write_contents(request->messages));
+    json_t *body =
+        json_pack("{s{s[{so}]} so}", "systemInstruction", "parts", "text",
+                  write_long_text(system->text), "contents", write_contents(request->messages));
 
     if (request->tools != NULL)
         json_object_set_new(body, "tools", write_tools(request->tools));

@@ -4,6 +4,8 @@
 #include "llm/providers.h"
 #include "llm/route.h"
 
+#include <pthread.h>
+
 #define HOSTED_CONTEXT_TOKENS 100000
 #define HOSTED_TIMEOUT_SECONDS 300
 /* A model on a processor can take minutes just to read a long prompt. */
@@ -127,6 +129,23 @@ choose_extras(const Model *model, const AskdbConfig *config)
     return extras;
 }
 
+static GRegex *small_name;
+
+static void
+compile_small_name(void)
+{
+    small_name = g_regex_new(SMALL_NAME, G_REGEX_CASELESS, 0, NULL);
+}
+
+static gboolean
+is_small(const char *name)
+{
+    static pthread_once_t once = PTHREAD_ONCE_INIT;
+
+    pthread_once(&once, compile_small_name);
+    return g_regex_match(small_name, name, 0, NULL);
+}
+
 static double
 number_or(const AskdbConfig *config, Setting setting, double fallback)
 {
@@ -148,8 +167,7 @@ model_new(const AskdbConfig *config, GError **error)
     model->extras = choose_extras(model, config);
     model->temperature = config_number(config, SETTING_TEMPERATURE);
     model->can_use_tools = TRUE;
-    model->is_small =
-        model->name != NULL && g_regex_match_simple(SMALL_NAME, model->name, G_REGEX_CASELESS, 0);
+    model->is_small = model->name != NULL && is_small(model->name);
     model->context_tokens =
         (size_t)number_or(config, SETTING_CONTEXT_TOKENS,
                           provider->is_ollama ? OLLAMA_CONTEXT_TOKENS : HOSTED_CONTEXT_TOKENS);

@@ -69,9 +69,9 @@ static json_t *
 write_request(const Model *model, const ModelRequest *request)
 {
     const GString *system = ((const Message *)request->messages->pdata[0])->text;
-    json_t *body =
-        json_pack("{ss* ss so sb sb}", "model", model->name, "instructions", system->str, "input",
-                  write_input(request->messages), "stream", TRUE, "store", FALSE);
+    json_t *body = json_pack("{ss* so so sb sb}", "model", model->name, "instructions",
+                             write_long_text(system), "input", write_input(request->messages),
+                             "stream", TRUE, "store", FALSE);
 
     if (request->tools != NULL)
         json_object_set_new(body, "tools", write_tools(request->tools));

@@ -35,6 +35,12 @@ tool_call_arguments_text(const ToolCall *call)
 }
 
 json_t *
+write_long_text(const GString *text)
+{
+    return g_utf8_validate(text->str, -1, NULL) ? json_string_nocheck(text->str) : NULL;
+}
+
+json_t *
 write_function_tools(const json_t *tools)
 {
     json_t *written = json_array();

@@ -12,6 +12,8 @@ const char *tool_call_name(const ToolCall *call);
 json_t *tool_call_arguments_object(const ToolCall *call);
 const char *tool_call_arguments_text(const ToolCall *call);
 
+/* As json_string(), whose check of UTF-8 costs more than all else that is done to a prompt. */
+json_t *write_long_text(const GString *text);
 /* Tools as Chat Completions and Ollama take them. */
 json_t *write_function_tools(const json_t *tools);
 /* The list under @key in the last of @turns, if that is @role's and @may_join; else in a new one.
