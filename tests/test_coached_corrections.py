@@ -10,6 +10,10 @@ CREATE TABLE readers (id INTEGER PRIMARY KEY, name TEXT, town TEXT, age INT, sex
 CREATE TABLE books (id INTEGER PRIMARY KEY, title TEXT, genre TEXT, pages INT);
 CREATE TABLE loans (id INTEGER PRIMARY KEY, reader_id INTEGER NOT NULL REFERENCES readers (id),
     book_id INTEGER NOT NULL REFERENCES books (id), year INT);
+CREATE TABLE staff (id INTEGER PRIMARY KEY, last_name TEXT, title TEXT, country TEXT, phone TEXT,
+    grade TEXT, reports_to INT REFERENCES staff (id));
+CREATE TABLE order_lines (id INTEGER PRIMARY KEY, book_id INT REFERENCES books (id),
+    staff_id INT REFERENCES staff (id), outcome TEXT, refund TEXT, paid_on TEXT, is_void INT);
 CREATE TABLE fines (id INTEGER PRIMARY KEY, loan_id INTEGER REFERENCES loans (id), amount INT);
 INSERT INTO readers VALUES (1, 'Ana', 'Leeds', 30, 'F', 'open'),
     (2, 'Boris', 'Leeds', 50, 'M', 'open'), (3, 'Cyril', 'York', 70, 'M', 'shut'),
@@ -17,11 +21,16 @@ INSERT INTO readers VALUES (1, 'Ana', 'Leeds', 30, 'F', 'open'),
 INSERT INTO books VALUES (1, 'Dune', 'novel', 600), (2, 'Odes', 'verse', 90),
     (3, 'Emma', 'novel', 400);
 INSERT INTO loans VALUES (1, 1, 1, 2024), (2, 1, 2, 2025), (3, 1, 3, 2025), (4, 2, 1, 2025);
+INSERT INTO staff VALUES (1, 'Evans', 'Head', 'USA', '555', 'A', NULL),
+    (2, 'Frost', 'Clerk', 'Peru', '556', 'B', 1);
+INSERT INTO order_lines VALUES (1, 1, 1, 'no show', 'none', NULL, 0),
+    (2, 1, 2, 'sent', 'due', '2025-01-01', 1);
 INSERT INTO fines VALUES (1, 4, 5);
 """
 NAMES = "SELECT name FROM readers"
 LOANS = "readers JOIN loans ON loans.reader_id = readers.id"
 BOOKS = f"{LOANS} JOIN books ON books.id = loans.book_id"
+ORDERED = "books b JOIN order_lines ON book_id = b.id"
 BORROWERS = "SELECT reader_id FROM loans"
 OLDEST = "age = (SELECT max(age) FROM readers)"
 
@@ -79,7 +88,13 @@ CORRECTED = [
         "Name the oldest reader in Leeds",
         f"{NAMES} WHERE town = 'Leeds' AND {OLDEST}",
         "Boris",
-        "LIMIT 1",
+        "FROM readers WHERE town = 'Leeds')",
+    ),
+    (
+        "Which loans of reader 1 have the latest year?",
+        "SELECT id FROM loans l WHERE reader_id = 1 AND l.year = (SELECT max(year) FROM loans)",
+        "2 3",
+        "MAX(l.year) FROM loans l WHERE reader_id = 1",
     ),
     *(
         ("Name the readers who have no loans in 2024", sql, "Boris Cyril Dora", "NOT IN")
@@ -130,14 +145,16 @@ CORRECTED = [
         "Which reader has the most loans? Give the name and id.",
         f"SELECT name, count(*) FROM {LOANS} GROUP BY name ORDER BY count(*) DESC LIMIT 1",
         "Ana 1",
-        "",
+        "readers.id; the column count(*) was left out",
     ),
     (
         "For each reader, how many loans are there?",
         f"SELECT reader_id, count(*) FROM {LOANS} GROUP BY reader_id",
         "Ana 3 Boris 1",
-        "",
+        "reader_id became readers.name",
     ),
+    ("List the different genres", "SELECT genre FROM books", "novel verse", "SELECT DISTINCT"),
+    ("Name the readers in York", f"{NAMES} WHERE town = 'YORK'", "Cyril Dora", "'York'"),
 ]
 
 LEFT_ALONE = [
@@ -163,6 +180,74 @@ LEFT_ALONE = [
         "How many loans are there for each reader id?",
         "SELECT reader_id, count(*) FROM loans GROUP BY reader_id",
     ),
+    ("How many staff are in the US?", "SELECT count(*) FROM staff WHERE country = 'USA'"),
+    ("How many staff have an A?", "SELECT count(*) FROM staff WHERE grade = 'A'"),
+    ("How many order lines are there?", "SELECT count(*) FROM order_lines WHERE is_void = 0"),
+    ("Which lines were refunded?", "SELECT id FROM order_lines WHERE refund = 'refunded'"),
+    ("Which books have been ordered?", f"SELECT DISTINCT title FROM {ORDERED}"),
+    (
+        "Who are the top 2 readers?",
+        f"SELECT name FROM {LOANS} GROUP BY readers.id ORDER BY count(*) DESC LIMIT 2",
+    ),
+    ("Name all readers but those with loans", f"{NAMES} WHERE id NOT IN ({BORROWERS})"),
+    (
+        "Name the readers with all their loans in 2025",
+        f"{NAMES} WHERE id NOT IN ({BORROWERS} WHERE year <> 2025)",
+    ),
+    ("How many reader visits are there?", "SELECT count(*) FROM loans"),
+    (
+        "Show the phone number of staff with more than 1 order line",
+        "SELECT phone FROM staff s JOIN order_lines ON staff_id = s.id GROUP BY s.id"
+        " HAVING count(*) > 1",
+    ),
+    (
+        "Count the fines with a total amount over 3 by loan id",
+        "SELECT loan_id, count(*) FROM fines WHERE amount > 3 GROUP BY loan_id",
+    ),
+    (
+        "Name the readers who do not live in York with verse books",
+        f"SELECT DISTINCT name FROM {BOOKS} WHERE town <> 'York' AND genre = 'verse'",
+    ),
+    *(
+        (question, f"SELECT DISTINCT name FROM {BOOKS} WHERE genre <> 'verse'")
+        for question in (
+            "Name the readers who had anything except verse",
+            "Name the readers with books that do not count as verse",
+        )
+    ),
+    (
+        "Which books had a no show?",
+        f"SELECT DISTINCT title FROM {ORDERED} WHERE outcome = 'no show'",
+    ),
+    (
+        "Which books have order lines with no staff?",
+        f"SELECT DISTINCT title FROM {ORDERED} WHERE staff_id IS NULL",
+    ),
+    (
+        "Show both the book id and the year for readers 1 and 2",
+        "SELECT book_id, year FROM loans WHERE reader_id IN (1, 2)",
+    ),
+    (
+        "Which loans contain the book Dune?",
+        "SELECT l.id FROM loans l JOIN books b ON b.id = l.book_id WHERE title LIKE 'Dune'",
+    ),
+    *(
+        (question, f"{NAMES} WHERE name = 'York'")
+        for question in ("Which readers are named York?", "有没有名字叫York的读者？")
+    ),
+    ("Is there a book called Boris?", "SELECT title FROM books WHERE title = 'Boris'"),
+    ("Name the readers in the town Boris", f"{NAMES} WHERE town = 'Boris'"),
+    ("Who reports to Evans?", "SELECT last_name FROM staff WHERE reports_to = 1"),
+    (
+        "Who reports to the Head?",
+        "SELECT s.last_name FROM staff s JOIN staff b ON b.id = s.reports_to"
+        " WHERE b.title = 'Head'",
+    ),
+    ("List the staff", "SELECT id FROM staff"),
+    (
+        "List the pages of books with loans",
+        "SELECT pages FROM books b JOIN loans ON loans.book_id = b.id",
+    ),
 ]
 
 
@@ -183,14 +268,29 @@ def test_a_habit_is_corrected_and_told(ask, question, sql, cells, told):
     answer = ask(question, sql)
     query = answer["queries"][0]
     assert [str(cell) for row in query["rows"] for cell in row] == cells.split(), query["sql"]
-    assumptions = " ".join(answer.get("assumptions", []))
-    assert told in assumptions
-    assert bool(told) == bool(assumptions)
+    assert told in " ".join(answer["assumptions"])
 
 
 @pytest.mark.parametrize(("question", "sql"), LEFT_ALONE)
 def test_what_may_be_meant_stays(ask, question, sql):
     assert ask(question, sql)["queries"][0]["sql"] == sql
+
+
+def test_namesakes_keep_their_own_groups(ask):
+    sql = f"SELECT reader_id, count(*) FROM {LOANS} GROUP BY 1"
+    answer = ask("For each reader, how many loans are there?", sql)
+    assert answer["queries"][0]["sql"].endswith("GROUP BY reader_id, readers.name")
+
+
+@pytest.mark.parametrize(
+    ("question", "sql"),
+    [
+        ("Which order lines are not paid?", "SELECT id FROM order_lines WHERE paid_on IS NULL"),
+        ("How many staff are in the US?", "SELECT count(*) users FROM staff WHERE country = 'USA'"),
+    ],
+)
+def test_a_right_statement_is_not_doubted(ask, question, sql):
+    assert [warning["code"] for warning in ask(question, sql)["warnings"]].count("may_not_fit") == 0
 
 
 def test_a_filter_stays_where_the_business_has_rules(askdb, ask):

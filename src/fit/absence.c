@@ -47,6 +47,19 @@ tests_null_key(const Expr *test)
            (key->column->is_primary_key || is_reference(key->input->table, key->column));
 }
 
+/* Whether the block also joins on @key, or gives it. Any other reference that IS NULL says what the
+ * row itself lacks, as in "orders without a courier". */
+static gboolean
+links_rows(const Outline *outline, const Expr *key)
+{
+    FOR_EACH_POINTER (const Expr, expr, outline->exprs) {
+        if (expr->input == key->input && expr->column == key->column &&
+            (expr->clause == CLAUSE_ON || expr->clause == CLAUSE_SELECT))
+            return TRUE;
+    }
+    return key->column->is_primary_key;
+}
+
 /* After NOT IN, or after a join that is not an outer one. */
 void
 mend_null_key(const Fit *fit, Mender *mender)
@@ -55,7 +68,8 @@ mend_null_key(const Fit *fit, Mender *mender)
         FOR_EACH_ITEM (const Condition, condition, block->conditions) {
             const Expr *test = condition->test;
 
-            if (!tests_null_key(test) || !phrasing_has(fit->phrasing, NEGATIONS))
+            if (!tests_null_key(test) || !links_rows(mender->outline, test->first) ||
+                !phrasing_has(fit->phrasing, NEGATIONS))
                 continue;
             if (expr_is_named(find_membership(mender->outline, block), "not in")) {
                 if (mender_remove_condition(mender, test))
@@ -67,6 +81,16 @@ mend_null_key(const Fit *fit, Mender *mender)
             return;
         }
     }
+}
+
+/* In "orders that have not been paid" and "anything except tea", the lack is each order's own. */
+static gboolean
+is_lack_of_rows(const Phrasing *phrasing, int start, const Table *table)
+{
+    const int before = start - 1 - phrasing_has_at(phrasing, start - 1, "that|which");
+
+    return phrasing_has_at(phrasing, before, "anything|something|everything") ||
+           names_are_alike(table->name, phrasing_term(phrasing, before)->text);
 }
 
 /* Whether @test compares a column with what the question says that the rows lack. */
@@ -82,6 +106,10 @@ tests_what_is_lacked(const Fit *fit, const Expr *test)
     roots = roots_of(test->last->name);
     for (int start = phrasing_find(phrasing, 0, LACKS); start >= 0;
          start = phrasing_find(phrasing, start + 1, LACKS)) {
+        /* The value may hold the word itself, as 'no show' does. */
+        if (has_root(roots, phrasing_term(phrasing, start)->root) ||
+            is_lack_of_rows(phrasing, start, test->first->input->table))
+            continue;
         for (int at = start + 1;
              (guint)at < phrasing->terms->len && !phrasing_has_at(phrasing, at, ENDS_LACK); at++) {
             if (has_root(roots, phrasing_term(phrasing, at)->root))
@@ -111,6 +139,13 @@ find_foreign_test(const Outline *outline, const Block *block, const Input *own)
     return found;
 }
 
+/* Whether the statement says "not" already, in one way or another. */
+static gboolean
+has_negation(const Outline *outline)
+{
+    return has_token(outline, "NOT NULL EXCEPT ! < > 0 FALSE " NO_STRINGS);
+}
+
 static void
 exclude_from(const Fit *fit, Mender *mender, const Block *block, const Input *own)
 {
@@ -119,7 +154,7 @@ exclude_from(const Fit *fit, Mender *mender, const Block *block, const Input *ow
     const Token *own_end = own->naming ? MAX(own->naming, own->span.last) : own->span.last;
 
     if (test == NULL || key == NULL || !tests_what_is_lacked(fit, test) ||
-        (expr_is(test, "=") && has_token(mender->outline, "NOT NULL EXCEPT")) ||
+        (expr_is(test, "=") && has_negation(mender->outline)) ||
         (inputs_fixed_by(mender->outline, block, own->bit) & test->inputs) != 0)
         return;
     mender_replace(mender, block->from, text_of_span(mender, (Span){own->span.first, own_end}));

@@ -158,10 +158,26 @@ fork_block(const Fit *fit, Mender *mender, const Block *block)
     }
 }
 
+/* As in "both the status and the channel". */
+static gboolean
+is_both_of_fields(const Phrasing *phrasing, const Block *block)
+{
+    const int at = phrasing_find(phrasing, 0, "both") + 1;
+    const Term *next = phrasing_term(phrasing, at + phrasing_has_at(phrasing, at, "the|their"));
+
+    FOR_EACH_ITEM (const Field, field, block->fields) {
+        if (at > 0 && block->fields->len > 1 && field->value->column != NULL &&
+            name_has(field->value->column->name, next))
+            return TRUE;
+    }
+    return FALSE;
+}
+
 void
 intersect_both(const Fit *fit, Mender *mender)
 {
-    if (phrasing_has(fit->phrasing, "or|either"))
+    if (phrasing_has(fit->phrasing, "or|either") ||
+        is_both_of_fields(fit->phrasing, mender->outline->top))
         return;
     FOR_EACH_POINTER (const Block, block, mender->outline->blocks) {
         if (mender->edits->len == 0 &&

@@ -15,6 +15,11 @@ find_counted(const Phrasing *phrasing)
     if (at < 0 || !phrasing_term(phrasing, at)->is_shown || phrasing->most_items > 1 ||
         phrasing_has(phrasing, "each|per|every|by|average|" SUPERLATIVES))
         return -1;
+    /* "The phone number of" is no count. */
+    if (phrasing_has_at(phrasing, at, "number") &&
+        !phrasing_has_at(phrasing, at - 1, "overall|exact") &&
+        term_has_meaning(phrasing_term(phrasing, at - 1)))
+        return -1;
     at += 2;
     return at + phrasing_has_at(phrasing, at, "different|distinct|unique|the");
 }
@@ -136,6 +141,17 @@ join_counted_table(const Fit *fit, Mender *mender)
     }
 }
 
+/* In "orders with a total amount over 50", the total is that of one row. */
+static gboolean
+is_said_of_rows(const Phrasing *phrasing, int at, const Table *table)
+{
+    int before = at - 1;
+
+    while (phrasing_has_at(phrasing, before, "a|an|the|with|whose|that|which|has|have|having"))
+        before--;
+    return before < at - 1 && names_are_alike(table->name, phrasing_term(phrasing, before)->text);
+}
+
 /* AVG for "an average price above 5", where @test is price > 5; or NULL. */
 static const char *
 find_bounded_total(const Fit *fit, const Expr *test)
@@ -146,7 +162,8 @@ find_bounded_total(const Fit *fit, const Expr *test)
     for (int i = 0; (guint)i < phrasing->terms->len; i++) {
         if (!phrasing_has_at(phrasing, i, "average|mean|total") ||
             has_root(roots, phrasing_term(phrasing, i)->root) ||
-            !has_root(roots, phrasing_term(phrasing, i + 1)->root))
+            !has_root(roots, phrasing_term(phrasing, i + 1)->root) ||
+            is_said_of_rows(phrasing, i, test->first->input->table))
             continue;
         for (int at = i + 2;
              at < i + MAX_WORDS_TO_BOUND &&

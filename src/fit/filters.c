@@ -1,5 +1,6 @@
 /* filters.c: a value that the statement filters on and the question lacks, and the reverse. */
 #include "base/text.h"
+#include "catalog/words.h"
 #include "fit/subject.h"
 
 #include <math.h>
@@ -17,13 +18,23 @@ statement_has_text(const Fitting *fitting, const char *text)
     return strstr(sql, wanted) != NULL;
 }
 
+/* Two letters are inside many a name, as "US" is inside customers. */
+static gboolean
+statement_has_name(const Fitting *fitting, const char *name)
+{
+    g_autoptr(GPtrArray) words =
+        strlen(name) <= 2 ? words_split(fitting->outline->tokens->sql) : NULL;
+
+    return words ? has_root(words, name) : statement_has_text(fitting, name);
+}
+
 /* "French" may have become 'France', "the States" 'USA', and 德国 'Germany'. */
 static gboolean
 has_unused_name(const Fitting *fitting)
 {
     FOR_EACH_ITEM (const Term, term, fitting->fit->phrasing->terms) {
         if ((term->is_name || !g_str_is_ascii(term->text)) &&
-            !statement_has_text(fitting, term->text))
+            !statement_has_name(fitting, term->text))
             return TRUE;
     }
     return FALSE;

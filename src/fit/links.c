@@ -29,6 +29,20 @@ has_root(GPtrArray *roots, const char *root)
     return g_ptr_array_find_with_equal_func(roots, root, g_str_equal, NULL);
 }
 
+gboolean
+name_has(const char *name, const Term *term)
+{
+    g_autoptr(GPtrArray) roots = roots_of(name);
+
+    FOR_EACH_POINTER (const char, root, roots) {
+        if (g_str_equal(root, term->root) ||
+            (strlen(root) >= MIN_PREFIX_BYTES && g_str_has_prefix(term->text, root)) ||
+            (strlen(term->root) >= MIN_PREFIX_BYTES && g_str_has_prefix(root, term->root)))
+            return TRUE;
+    }
+    return FALSE;
+}
+
 GPtrArray *
 own_roots_of(const Table *table, const Column *column)
 {
@@ -75,6 +89,16 @@ continues_name(const Fit *fit, int at)
     return phrasing_has_at(fit->phrasing, at, "type|types|kind|kinds");
 }
 
+/* So does any noun after a singular, as in "customer payments". */
+static gboolean
+qualifies_next(const Phrasing *phrasing, int at)
+{
+    const Term *next = phrasing_term(phrasing, at + 1);
+
+    return !g_str_has_suffix(phrasing_term(phrasing, at)->text, "s") && term_has_meaning(next) &&
+           !g_str_has_suffix(next->text, "ed");
+}
+
 const Table *
 table_named_at(const Fit *fit, int at)
 {
@@ -94,7 +118,8 @@ table_named_at(const Fit *fit, int at)
             most = count;
         }
     }
-    return continues_name(fit, at + (int)most) ? NULL : longest;
+    at += (int)most;
+    return continues_name(fit, at) || qualifies_next(fit->phrasing, at - 1) ? NULL : longest;
 }
 
 static gboolean

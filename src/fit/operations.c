@@ -26,18 +26,6 @@ static const Operation OPERATIONS[] = {
      "Use NOT IN with a subquery."},
 };
 
-gboolean
-has_token(const Outline *outline, const char *words)
-{
-    for (const Token *at = outline->tokens->first; at->kind != TOKEN_END; at++) {
-        g_autofree char *text = g_ascii_strup(at->start, at->end - at->start);
-
-        if (list_has(words, text))
-            return TRUE;
-    }
-    return FALSE;
-}
-
 static gboolean
 has_name_with(const Fitting *fitting, const char *root)
 {
@@ -219,6 +207,17 @@ check_both(Fitting *fitting)
                    "Write one SELECT for each condition, with INTERSECT between them.");
 }
 
+/* "Whose orders are all paid" is written as "with none that is not". */
+static gboolean
+has_condition_on_all(const Phrasing *phrasing)
+{
+    int at = phrasing_find(phrasing, 0, "all|every");
+
+    while (at >= 0 && phrasing_term(phrasing, at)->is_shown)
+        at = phrasing_find(phrasing, at + 1, "all|every");
+    return at >= 0;
+}
+
 const Token *
 find_unasked_negation(const Fit *fit, const Outline *outline)
 {
@@ -232,7 +231,10 @@ find_unasked_negation(const Fit *fit, const Outline *outline)
             return NULL;
         found = at;
     }
-    return phrasing_has(fit->phrasing, NEGATIONS "|only|none|zero|0|" SUPERLATIVES) ? NULL : found;
+    if (phrasing_has(fit->phrasing,
+                     NEGATIONS "|but|only|none|zero|0|less than one|less than 1|" SUPERLATIVES))
+        return NULL;
+    return has_condition_on_all(fit->phrasing) ? NULL : found;
 }
 
 /* "Or more" and "his or her" offer no choice. */
@@ -289,6 +291,20 @@ check_width(Fitting *fitting)
         add_misfit(fitting, NULL, "Select only the columns that are asked for.");
 }
 
+/* As returned_on IS NULL does for "not returned". */
+static gboolean
+tests_named_null(const Fitting *fitting)
+{
+    FOR_EACH_POINTER (const Expr, expr, fitting->outline->exprs) {
+        const Expr *stored = expr_is_named(expr, "is null") ? expr_stored(expr->first) : NULL;
+
+        if (stored != NULL && stored->column->profile.nulls > 0 &&
+            mentions_column(fitting->fit, stored, FALSE))
+            return TRUE;
+    }
+    return FALSE;
+}
+
 void
 check_operations(Fitting *fitting)
 {
@@ -300,7 +316,7 @@ check_operations(Fitting *fitting)
             (strstr(operation->words, "LIMIT") && has_token(fitting->outline, "ORDER") &&
              phrasing_has(fitting->fit->phrasing, "to|order|sorted|sort|first")) ||
             (strstr(operation->words, "EXCEPT") &&
-             has_token(fitting->outline, "'F' 'N' 'NO' 'FALSE' '0'"));
+             (has_token(fitting->outline, NO_STRINGS) || tests_named_null(fitting)));
 
         if (at >= 0 && !has_token(fitting->outline, operation->words) && !is_met_otherwise)
             report_lacking(fitting, operation->what, operation->advice);

@@ -4,7 +4,6 @@
 
 #include <math.h>
 
-#define MIN_PREFIX_BYTES 5
 #define STARTS_CONDITION                                                                           \
     "that|who|whom|whose|which|where|when|with|without|has|have|had|having|by|sort|sorted|order|"  \
     "ordered|ranked|ascending|descending|alphabetical|alphabetically|above|below|older|younger|"   \
@@ -204,6 +203,18 @@ phrasing_has_root(const Phrasing *phrasing, const char *root, gboolean must_be_s
              (g_str_equal(root, "id") && g_str_equal(term->text, "ids")) ||
              (strlen(root) >= MIN_PREFIX_BYTES && g_str_has_prefix(term->text, root) &&
               !g_str_equal(root, "count"))))
+            return TRUE;
+    }
+    return FALSE;
+}
+
+gboolean
+term_has_meaning(const Term *term)
+{
+    g_autoptr(GArray) words = words_of_question(term->text);
+
+    for (guint i = 0; i < words->len; i++) {
+        if (g_array_index(words, QuestionWord, i).role == WORD_PLAIN)
             return TRUE;
     }
     return FALSE;

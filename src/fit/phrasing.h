@@ -5,6 +5,8 @@
 
 /* The rest of a longer question is not read. */
 #define MAX_TERMS 200
+/* A shorter root that starts a word is chance. */
+#define MIN_PREFIX_BYTES 5
 
 #define SUPERLATIVES                                                                               \
     "most|least|fewest|highest|lowest|largest|smallest|biggest|greatest|longest|shortest|oldest|"  \
@@ -41,5 +43,7 @@ gboolean phrasing_shows(const Phrasing *phrasing, const char *phrases);
 /* Whether it has a word with this root, or for a longer word one that starts so: "independence"
  * for "indep". */
 gboolean phrasing_has_root(const Phrasing *phrasing, const char *root, gboolean must_be_shown);
+/* FALSE for a mark, a word that every question has, and one that says what to compute. */
+gboolean term_has_meaning(const Term *term);
 /* In digits or as a word; NaN for any other term. */
 double term_number(const Term *term);

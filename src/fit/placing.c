@@ -1,4 +1,5 @@
 /* placing.c: look for a value of the question in the column that holds it, as it is spelt there. */
+#include "catalog/words.h"
 #include "checks/keys.h"
 #include "fit/subject.h"
 
@@ -33,6 +34,51 @@ find_home(const Fit *fit, const Column *own, const char *text)
     return has_rival ? NULL : home;
 }
 
+static gboolean
+is_name_column(const Column *column)
+{
+    g_autoptr(GPtrArray) roots = roots_of(column->name);
+
+    return has_root(roots, "name") || has_root(roots, "titl");
+}
+
+static gboolean
+follows_in_chinese(const Fit *fit, const char *value)
+{
+    g_autofree char *letters = squash(value);
+    g_autofree char *called = g_strconcat("叫", letters, NULL);
+    g_autofree char *named = g_strconcat("名为", letters, NULL);
+
+    return strstr(fit->grounds, called) != NULL || strstr(fit->grounds, named) != NULL;
+}
+
+/* "Customers named Berlin" and "the city Jordan" say where to look: finding none is the answer. */
+static gboolean
+is_placed_by_question(const Fit *fit, const Expr *subject, const ValueMatch *home)
+{
+    const Phrasing *phrasing = fit->phrasing;
+    g_autoptr(GPtrArray) words = words_split(home->value);
+    const gboolean leaves_names = is_name_column(subject->column) && !is_name_column(home->column);
+
+    for (int i = 1; words->len > 0 && (guint)i < phrasing->terms->len; i++) {
+        const gboolean is_called = phrasing_has_at(phrasing, i - 1, "named|called|titled");
+        const Term *lead =
+            phrasing_term(phrasing, i - 1 - (is_called || phrasing_has_at(phrasing, i - 1, "is")));
+
+        if (!g_str_equal(phrasing_term(phrasing, i)->text, words->pdata[0]))
+            continue;
+        if (is_called && leaves_names)
+            return TRUE;
+        if (name_has(home->table->name, lead) || name_has(home->column->name, lead))
+            continue;
+        if (name_has(subject->column->name, lead) ||
+            (is_called && is_name_column(subject->column) &&
+             name_has(subject->input->table->name, lead)))
+            return TRUE;
+    }
+    return leaves_names && follows_in_chinese(fit, home->value);
+}
+
 /* Where the table is not in the query, the correction of names will join it. */
 static const char *
 write_column(Mender *mender, const Expr *subject, const ValueMatch *home)
@@ -64,27 +110,32 @@ place_values(const Fit *fit, Mender *mender)
         const char *column;
         const char *value;
 
-        if (home == NULL)
+        if (home == NULL || is_placed_by_question(fit, subject, home))
             continue;
         column = home->column == subject->column ? text_of_span(mender, subject->span)
                                                  : write_column(mender, subject, home);
         value = text_of_string(mender, home->value);
         mender_replace(mender, subject->span, column);
         mender_replace(mender, expr->span, value);
-        if (home->column != subject->column)
-            mender_note(
-                mender, text_of_span(mender, expr->parent->span),
-                outline_printf(mender->outline, "%s %s %s", column, expr->parent->name, value));
+        mender_note(mender, text_of_span(mender, expr->parent->span),
+                    outline_printf(mender->outline, "%s %s %s", column, expr->parent->name, value));
     }
 }
 
-/* Whether @key picks a row of @table. */
+/* Whether @key picks a row of @table, and the row's name would say the same. It would not for a key
+ * to its own table, as a manager's is, or for one of two, as a sender's is. */
 static gboolean
 identifies(const Expr *key, const Table *table)
 {
     const ForeignKey *reference = find_reference(key);
 
-    return reference ? foreign_key_targets(reference, table) : key->column == sole_key(table);
+    if (reference == NULL)
+        return key->column == sole_key(table);
+    FOR_EACH_POINTER (const ForeignKey, other, key->input->table->foreign_keys) {
+        if (foreign_key_targets(other, table) != (other == reference))
+            return FALSE;
+    }
+    return key->input->table != table;
 }
 
 /* NULL unless there is just one. */

@@ -2,14 +2,12 @@
  *
  * A filter or a join may stand for a word that matches no name, as sex = 'F' does for "women". So
  * one goes only if the rest of the statement accounts for every word of the question. */
-#include "catalog/words.h"
 #include "fit/subject.h"
 
 #include <math.h>
 
-#define MIN_PREFIX_BYTES 5
 /* As roots. A filter on such a column is good practice, asked for or not. */
-#define HOUSEKEEPING "delet activ archiv test valid enabl status state current"
+#define HOUSEKEEPING "delet remov cancel void activ archiv test valid enabl status state current"
 #define IDLE_WORDS                                                                                 \
     "name|names|named|id|ids|given|across|along|well|together|information|" SUPERLATIVES
 
@@ -18,20 +16,6 @@ typedef struct {
     const Expr *test;
     const Input *input;
 } Cut;
-
-static gboolean
-name_has(const char *name, const Term *term)
-{
-    g_autoptr(GPtrArray) roots = roots_of(name);
-
-    FOR_EACH_POINTER (const char, root, roots) {
-        if (g_str_equal(root, term->root) ||
-            (strlen(root) >= MIN_PREFIX_BYTES && g_str_has_prefix(term->text, root)) ||
-            (strlen(term->root) >= MIN_PREFIX_BYTES && g_str_has_prefix(root, term->root)))
-            return TRUE;
-    }
-    return FALSE;
-}
 
 static gboolean
 is_accounted_for(const Outline *outline, const Term *term, Cut cut)
@@ -51,16 +35,17 @@ is_accounted_for(const Outline *outline, const Term *term, Cut cut)
     return FALSE;
 }
 
+/* A common word says something as a name, as in "the US", or as a word of the table that is to go,
+ * as "ordered" is of order_items. */
 static gboolean
-has_meaning(const Term *term)
+says_something(const Phrasing *phrasing, int at, Cut cut)
 {
-    g_autoptr(GArray) words = words_of_question(term->text);
+    const Term *term = phrasing_term(phrasing, at);
 
-    FOR_EACH_ITEM (const QuestionWord, word, words) {
-        if (word->role == WORD_PLAIN)
-            return TRUE;
-    }
-    return FALSE;
+    if (phrasing_has_at(phrasing, at, IDLE_WORDS))
+        return FALSE;
+    return term_has_meaning(term) || term->is_name || phrasing_has_at(phrasing, at - 1, "the us") ||
+           (cut.input != NULL && name_has(cut.input->title, term));
 }
 
 static gboolean
@@ -73,8 +58,7 @@ may_be_meant(const Fit *fit, const Outline *outline, Cut cut)
 
         if (!isnan(term_number(term))
                 ? !statement_has_number(outline, term)
-                : has_meaning(term) && !phrasing_has_at(phrasing, i, IDLE_WORDS) &&
-                      !is_accounted_for(outline, term, cut))
+                : says_something(phrasing, i, cut) && !is_accounted_for(outline, term, cut))
             return TRUE;
     }
     return fit->has_rules || phrasing_has(phrasing, NEGATIONS);
@@ -105,7 +89,11 @@ is_unasked(const Fit *fit, Outline *outline, const Expr *test)
             return FALSE;
     }
     for (const Expr *value = test->first->next; value != NULL; value = value->next) {
-        if (!expr_comparison(value, &comparison) ||
+        g_autofree char *letters = is_literal(value) ? squash(value->name) : NULL;
+
+        /* A grade of A is a word that no root stands for. */
+        if (letters == NULL || phrasing_has(fit->phrasing, letters) ||
+            !expr_comparison(value, &comparison) ||
             is_grounded(&(Fitting){fit, outline}, &comparison))
             return FALSE;
     }
@@ -116,7 +104,8 @@ static gboolean
 is_always_true(const Expr *test)
 {
     return expr_is_named(test, "is not null") && test->first->column != NULL &&
-           test->first->column->is_primary_key && test->first->input->outer_by == NULL;
+           test->first->column->is_primary_key && test->first->column->profile.nulls == 0 &&
+           test->first->input->outer_by == NULL;
 }
 
 void
@@ -184,13 +173,24 @@ remove_join(Mender *mender, const Input *input, const Expr *test)
     return TRUE;
 }
 
+/* "The top customers" does not say by what, so the rows that a join brings may be the measure. */
+static gboolean
+ranks_by_unnamed_count(const Fit *fit, const Block *block)
+{
+    return block->groups->len > 0 && block->order->len > 0 &&
+           expr_is(expr_plain(g_array_index(block->order, SortKey, 0).value), "count") &&
+           !phrasing_has(fit->phrasing, "many|number|numbers|count|amount|most|least|fewest");
+}
+
 void
 drop_idle_join(const Fit *fit, Mender *mender)
 {
     const Block *top = mender->outline->top;
 
+    if (!is_plain_block(top) || ranks_by_unnamed_count(fit, top))
+        return;
     FOR_EACH_POINTER (const Input, input, top->inputs) {
-        const Expr *test = is_plain_block(top) ? find_sole_use(mender->outline, input) : NULL;
+        const Expr *test = find_sole_use(mender->outline, input);
         g_autoptr(GPtrArray) roots = roots_of(input->title);
 
         if (test == NULL || count_mentioned(fit, roots, FALSE) == roots->len ||

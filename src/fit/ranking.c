@@ -47,6 +47,40 @@ has_other_filter(const Block *block)
     return FALSE;
 }
 
+static void
+take_first_rows(Mender *mender, const Expr *test, const Expr *extreme, int count)
+{
+    const Block *top = test->block;
+    const char *column = text_of_span(mender, test->first->span);
+    const char *order = outline_printf(
+        mender->outline, " ORDER BY %s%s%s", column, expr_is(extreme, "max") ? " DESC" : "",
+        top->limit ? "" : outline_printf(mender->outline, " LIMIT %d", count));
+
+    mender_replace(mender, test->span, outline_printf(mender->outline, "%s IS NOT NULL", column));
+    mender_insert(mender, top->where->span.last->end, order);
+    mender_note(mender, text_of_span(mender, test->span), order + 1);
+}
+
+/* Unlike LIMIT 1, this keeps ties, and changes nothing where the statement found rows. */
+static void
+filter_extreme(Mender *mender, const Expr *test, const Expr *extreme)
+{
+    g_autoptr(GString) filters = g_string_new(NULL);
+
+    FOR_EACH_ITEM (const Condition, condition, test->block->conditions) {
+        if (condition->test->span.first == NULL)
+            return;
+        if (condition->test != test)
+            g_string_append_printf(filters, "%s%s", filters->len > 0 ? " AND " : "",
+                                   text_of_span(mender, condition->test->span));
+    }
+    mender_correct(mender, test->span, test->last->span,
+                   outline_printf(mender->outline, "(SELECT %s(%s) FROM %s WHERE %s)",
+                                  expr_is(extreme, "max") ? "MAX" : "MIN",
+                                  text_of_span(mender, test->first->span),
+                                  text_of_span(mender, test->block->from), filters->str));
+}
+
 void
 rank_rows(const Fit *fit, Mender *mender)
 {
@@ -54,24 +88,18 @@ rank_rows(const Fit *fit, Mender *mender)
     const int count = find_row_count(fit->phrasing);
 
     if (!is_plain_block(top) || top->is_aggregated || top->is_distinct || top->order->len > 0 ||
-        !phrasing_has(fit->phrasing, SUPERLATIVES) ||
-        (count == 0 && !(has_other_filter(top) && top->inputs->len == 1)))
+        !phrasing_has(fit->phrasing, SUPERLATIVES))
         return;
     FOR_EACH_ITEM (const Condition, condition, top->conditions) {
-        const Expr *test = condition->test;
-        const Expr *extreme = find_extreme(test);
-        const char *column = extreme ? text_of_span(mender, test->first->span) : NULL;
-        const char *order;
+        const Expr *extreme = find_extreme(condition->test);
 
         if (extreme == NULL)
             continue;
-        order = outline_printf(
-            mender->outline, " ORDER BY %s%s%s", column, expr_is(extreme, "max") ? " DESC" : "",
-            top->limit ? "" : outline_printf(mender->outline, " LIMIT %d", MAX(count, 1)));
-        mender_replace(mender, test->span,
-                       outline_printf(mender->outline, "%s IS NOT NULL", column));
-        mender_insert(mender, top->where->span.last->end, order);
-        mender_note(mender, text_of_span(mender, test->span), order + 1);
+        if (count > 0)
+            take_first_rows(mender, condition->test, extreme, count);
+        else if (has_other_filter(top) && top->inputs->len == 1 &&
+                 !phrasing_has(fit->phrasing, "overall"))
+            filter_extreme(mender, condition->test, extreme);
         return;
     }
 }

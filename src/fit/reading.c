@@ -39,14 +39,6 @@ fixes_all_inputs(Outline *outline, const Block *block, InputSet rows)
     return fixed_has_all_rows(&fixed);
 }
 
-const Expr *
-last_group_key(const Block *block)
-{
-    const Expr *key = block->groups->len > 0 ? block->groups->pdata[block->groups->len - 1] : NULL;
-
-    return key != NULL && key->span.last != NULL ? key : NULL;
-}
-
 const Column *
 sole_key(const Table *table)
 {
@@ -75,6 +67,18 @@ find_membership(const Outline *outline, const Block *block)
             return expr;
     }
     return NULL;
+}
+
+gboolean
+has_token(const Outline *outline, const char *words)
+{
+    for (const Token *at = outline->tokens->first; at->kind != TOKEN_END; at++) {
+        g_autofree char *text = g_ascii_strup(at->start, at->end - at->start);
+
+        if (list_has(words, text))
+            return TRUE;
+    }
+    return FALSE;
 }
 
 gboolean

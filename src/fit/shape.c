@@ -111,7 +111,7 @@ split_list(const Block *block, Span *spans)
     return count == block->fields->len;
 }
 
-static void
+void
 spell_out_aliases(Mender *mender, const Block *block)
 {
     FOR_EACH_POINTER (const Expr, expr, mender->outline->exprs) {
@@ -133,6 +133,7 @@ drop_spare_fields(const Fit *fit, Mender *mender, const Block *block)
     Standing standings[MAX_SHAPED_FIELDS];
     Span spans[MAX_SHAPED_FIELDS];
     g_autoptr(GString) list = g_string_new(NULL);
+    g_autoptr(GPtrArray) dropped = g_ptr_array_new();
     gboolean has_asked = FALSE;
     guint kept = 0;
 
@@ -147,9 +148,10 @@ drop_spare_fields(const Fit *fit, Mender *mender, const Block *block)
 
         if (standings[i] == FIELD_SPARE &&
             (has_asked || value->is_aggregate || is_sort_key(block, value)))
-            continue;
-        g_string_append_printf(list, "%s%s", kept++ > 0 ? ", " : "",
-                               text_of_span(mender, spans[i]));
+            g_ptr_array_add(dropped, &spans[i]);
+        else
+            g_string_append_printf(list, "%s%s", kept++ > 0 ? ", " : "",
+                                   text_of_span(mender, spans[i]));
     }
     if (kept == block->fields->len || kept < fit->phrasing->most_items)
         return;
@@ -157,6 +159,20 @@ drop_spare_fields(const Fit *fit, Mender *mender, const Block *block)
     mender_replace(mender, (Span){block->span.first + 1, block->list_last},
                    outline_printf(mender->outline, "%s", list->str));
     spell_out_aliases(mender, block);
+    FOR_EACH_POINTER (const Span, span, dropped)
+        mender_note(mender,
+                    outline_printf(mender->outline, "the column %s", text_of_span(mender, *span)),
+                    "");
+}
+
+void
+make_distinct(Mender *mender, const Block *block)
+{
+    if (token_is_word(*block->span.first, "SELECT") &&
+        !token_is_word(block->span.first[1], "ALL")) {
+        mender_insert(mender, block->span.first->end, " DISTINCT");
+        mender_note(mender, "SELECT", "SELECT DISTINCT");
+    }
 }
 
 void
@@ -172,7 +188,7 @@ shape_fields(const Fit *fit, Mender *mender)
     if (!block->is_aggregated && !block->is_distinct && block->order->len == 0 &&
         phrasing_shows(fit->phrasing, "distinct|different|unique") &&
         !phrasing_has(fit->phrasing, "different from|different than|different to"))
-        mender_insert(mender, block->span.first->end, " DISTINCT");
+        make_distinct(mender, block);
 }
 
 guint

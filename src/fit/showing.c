@@ -65,7 +65,10 @@ add_field(const Fit *fit, Mender *mender, const Link *link)
          phrasing_shows(fit->phrasing, "average|mean|total|sum|many|" SUPERLATIVES)))
         return FALSE;
     column = text_of_column(mender, input, link->column->name);
-    mender_insert(mender, top->list_last->end, outline_printf(mender->outline, ", %s", column));
+    mender_correct(
+        mender, (Span){top->span.first, top->list_last}, (Span){top->list_last, top->list_last},
+        outline_printf(mender->outline, "%s, %s",
+                       text_of_span(mender, (Span){top->list_last, top->list_last}), column));
     add_group_key(mender, top, column);
     return TRUE;
 }
@@ -76,6 +79,9 @@ add_missing_field(const Fit *fit, Mender *mender)
 {
     const Block *top = mender->outline->top;
 
+    /* In "Who reports to Ana?", the verb names a column and asks for none. */
+    if (phrasing_has_at(fit->phrasing, 0, "who") && fit->phrasing->least_items < 2)
+        return;
     if (!takes_column(top) || count_asked_fields(fit, top) >= fit->phrasing->least_items)
         return;
     FOR_EACH_ITEM (const Link, link, fit->columns) {
@@ -90,7 +96,8 @@ add_missing_field(const Fit *fit, Mender *mender)
     }
 }
 
-/* Its one column that is called name or title, with or without the table's own name. */
+/* Its one column that is called name or title, with or without the table's own name. Beside a
+ * last name, a title is a job's. */
 static const Column *
 find_label(const Table *table)
 {
@@ -100,6 +107,8 @@ find_label(const Table *table)
     FOR_EACH_POINTER (const Column, column, table->columns) {
         g_autoptr(GPtrArray) roots = own_roots_of(table, column);
 
+        if (has_root(roots, "last") && has_root(roots, "name"))
+            return NULL;
         if (roots->len == 1 && list_has("name titl", roots->pdata[0]) &&
             column->hidden_source == NULL) {
             label = column;
@@ -156,8 +165,19 @@ show_name_for_key(const Fit *fit, Mender *mender)
         (inputs_fixed_by(mender->outline, top, key->input->bit) & input->bit) == 0)
         return;
     label = text_of_column(mender, input, find_label(input->table)->name);
-    mender_replace(mender, key->span, label);
+    mender_correct(mender, key->span, key->span, label);
+    /* GROUP BY 1 would now merge namesakes. */
+    if (top->groups->len > 0)
+        spell_out_aliases(mender, top);
     add_group_key(mender, top, label);
+}
+
+/* Two orders with one total are still two. */
+static gboolean
+is_identifying(const Outline *outline, const Expr *field)
+{
+    return type_class(outline->traits, field->column->type) == TYPE_TEXT ||
+           table_has_key(field->input->table, field->column) || find_reference(field) != NULL;
 }
 
 /* "Which customers bought tea" lists none of them once for each purchase. */
@@ -166,17 +186,18 @@ show_each_once(const Fit *fit, Mender *mender)
 {
     const Block *top = mender->outline->top;
     const InputSet shown = shown_inputs(top);
+    gboolean names_row = FALSE;
 
     if (!is_plain_block(top) || top->is_aggregated || top->is_distinct || top->order->len > 0 ||
         top->limit != NULL || shown == 0 || (shown & (shown - 1)) != 0 ||
-        !token_is_word(*top->span.first, "SELECT") || token_is_word(top->span.first[1], "ALL") ||
         phrasing_has(fit->phrasing, "each|every|per") ||
         fixes_all_inputs(mender->outline, top, shown))
         return;
     FOR_EACH_ITEM (const Field, field, top->fields) {
         if (field->value->column == NULL || field->value->token == NULL)
             return;
+        names_row |= is_identifying(mender->outline, field->value);
     }
-    mender_correct(mender, (Span){top->span.first, top->span.first},
-                   (Span){top->span.first, top->span.first}, "SELECT DISTINCT");
+    if (names_row)
+        make_distinct(mender, top);
 }

@@ -1,5 +1,6 @@
 /* slips.c: conditions that no row can meet as they are written, and that have one likely meaning.
  * The user is told of each. */
+#include "catalog/words.h"
 #include "checks/keys.h"
 #include "fit/subject.h"
 
@@ -36,20 +37,20 @@ respell_flag(const Fit *fit, Mender *mender, const Expr *test)
     return TRUE;
 }
 
-/* The model filled in the column's own name for a value: kind = 'Kind'. But refund_status =
+/* The model filled in the column's own name for a value: kind = 'Kind'. But refund =
  * 'refunded' is a value that no row has yet, and is_active = 'active' asks for a yes. */
 static gboolean
 is_placeholder(const Fit *fit, const Expr *test)
 {
-    g_autoptr(GPtrArray) own = roots_of(test->first->column->name);
-    g_autoptr(GPtrArray) given = roots_of(test->last->name);
+    g_autoptr(GPtrArray) own = words_split(test->first->column->name);
+    g_autoptr(GPtrArray) given = words_split(test->last->name);
     const Profile *profile = &test->first->column->profile;
 
     if (own->len == 0 || !has_root(given, own->pdata[own->len - 1]) ||
         (profile->value_count > 0 && is_spelt(profile->values, YES_WORDS " " NO_WORDS)))
         return FALSE;
-    FOR_EACH_POINTER (const char, root, given) {
-        if (!has_root(own, root))
+    FOR_EACH_POINTER (const char, word, given) {
+        if (!has_root(own, word))
             return FALSE;
     }
     FOR_EACH_ITEM (const Term, term, fit->phrasing->terms) {
@@ -85,11 +86,28 @@ mend_slips(const Fit *fit, Mender *mender)
     }
 }
 
+/* Orders contain products, and not letters. */
+static gboolean
+contains_rows(const Fit *fit, int at)
+{
+    const Term *next = phrasing_term(
+        fit->phrasing, at + 1 + phrasing_has_at(fit->phrasing, at + 1, "a|an|the|any"));
+
+    FOR_EACH_POINTER (const Table, table, fit->tables) {
+        if (!next->is_name && names_are_alike(table->name, next->text))
+            return TRUE;
+    }
+    return FALSE;
+}
+
 void
 widen_pattern(const Fit *fit, Mender *mender)
 {
-    if (!phrasing_has(fit->phrasing, "contain|contains|containing|substring") ||
-        phrasing_has(fit->phrasing, "start|starts|starting|begin|begins|beginning|end|ends|ending"))
+    const int at = phrasing_find(fit->phrasing, 0, "contain|contains|containing|substring");
+
+    if (at < 0 || contains_rows(fit, at) ||
+        phrasing_has(fit->phrasing,
+                     "start|starts|starting|begin|begins|beginning|end|ends|ending|prefix|suffix"))
         return;
     FOR_EACH_POINTER (const Expr, test, mender->outline->exprs) {
         const char *pattern =

@@ -7,6 +7,7 @@
 
 #define MAX_FITTED_TOKENS 2000
 #define MAX_FLAG_VALUES 3
+#define NO_STRINGS "'F' 'N' 'NO' 'FALSE' '0'"
 
 typedef struct {
     const Table *table;
@@ -33,6 +34,8 @@ GPtrArray *roots_of(const char *name);
 /* The same, without those that only repeat the table's name. */
 GPtrArray *own_roots_of(const Table *table, const Column *column);
 gboolean has_root(GPtrArray *roots, const char *root);
+/* Whether @term is a word of @name, or starts as one does. */
+gboolean name_has(const char *name, const Term *term);
 /* How many of @roots the question has. */
 guint count_mentioned(const Fit *fit, const GPtrArray *roots, gboolean must_be_shown);
 gboolean mentions_column(const Fit *fit, const Expr *stored, gboolean must_be_shown);
@@ -49,14 +52,14 @@ InputSet shown_inputs(const Block *block);
 /* Those of which one row goes with one row of each of @rows. */
 InputSet inputs_fixed_by(Outline *outline, const Block *block, InputSet rows);
 gboolean fixes_all_inputs(Outline *outline, const Block *block, InputSet rows);
-/* NULL unless there is one, and it is written out. */
-const Expr *last_group_key(const Block *block);
 /* Its primary key, if that is one column and is not hidden; or NULL. */
 const Column *sole_key(const Table *table);
 /* The foreign key that is this column of a table, and no other; or NULL. */
 const ForeignKey *find_reference(const Expr *column);
 /* The IN or NOT IN that @block is the subquery of; or NULL. */
 const Expr *find_membership(const Outline *outline, const Block *block);
+/* Whether a token is one of @words, which are in upper case. */
+gboolean has_token(const Outline *outline, const char *words);
 /* Only a column whose every value is known can be said to lack one. */
 gboolean surely_lacks(const Column *column, const char *text);
 
@@ -83,6 +86,9 @@ void drop_unasked_negation(const Fit *fit, Mender *mender);
 void rank_rows(const Fit *fit, Mender *mender);
 /* shape.c */
 void shape_fields(const Fit *fit, Mender *mender);
+/* Writes out each alias or number that stands for a field, before that field changes. */
+void spell_out_aliases(Mender *mender, const Block *block);
+void make_distinct(Mender *mender, const Block *block);
 /* Those that shape_fields() would keep. */
 guint count_asked_fields(const Fit *fit, const Block *block);
 /* showing.c */
@@ -117,7 +123,6 @@ gboolean is_unused_value(const Fitting *fitting, const ValueMatch *match);
 gboolean statement_has_number(const Outline *outline, const Term *term);
 
 /* operations.c */
-gboolean has_token(const Outline *outline, const char *words);
 /* The NOT of NOT EXISTS or NOT IN (SELECT …), if it is the only one and nothing asks for it. */
 const Token *find_unasked_negation(const Fit *fit, const Outline *outline);
 /* The question asks for one figure, and the statement gives one for each group. */

@@ -2,6 +2,14 @@
  * columns that are shown. */
 #include "mend/mender.h"
 
+const Expr *
+last_group_key(const Block *block)
+{
+    const Expr *key = block->groups->len > 0 ? block->groups->pdata[block->groups->len - 1] : NULL;
+
+    return key != NULL && key->span.last != NULL ? key : NULL;
+}
+
 /* NULL unless each field is an aggregate or a column, and one is a column. */
 static const char *
 write_group_by(Mender *mender, const Block *block)
@@ -54,16 +62,14 @@ static gboolean
 move_to_having(Mender *mender, const Block *block)
 {
     const Span whole = {block->where->span.first - 1, block->where->span.last};
-    const Expr *last_key =
-        block->groups->len > 0 ? block->groups->pdata[block->groups->len - 1] : NULL;
+    const Expr *last_key = last_group_key(block);
     const char *groups = last_key ? "" : write_group_by(mender, block);
     g_autoptr(GString) where = g_string_new(NULL);
     g_autoptr(GString) having = g_string_new(NULL);
     const char *text;
 
     if (groups == NULL || block->having != NULL || !token_is_word(*whole.first, "WHERE") ||
-        (last_key != NULL && last_key->span.last == NULL) ||
-        !split_where(mender, block, where, having))
+        (last_key == NULL && block->groups->len > 0) || !split_where(mender, block, where, having))
         return FALSE;
     text = outline_printf(mender->outline, "%s %s", groups, having->str);
     mender_note(mender, text_of_span(mender, whole), text + (last_key != NULL));

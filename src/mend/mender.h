@@ -90,6 +90,8 @@ const Input *find_joined(const Expr *test);
 gboolean mend_join_condition(Mender *mender, const Expr *test);
 
 /* grouping.c */
+/* NULL unless there is one, and it is written out. */
+const Expr *last_group_key(const Block *block);
 gboolean mend_grouping(Mender *mender, const Block *block);
 
 /* columns.c */
