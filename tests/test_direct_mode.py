@@ -164,11 +164,19 @@ def test_a_request_to_change_data_is_declined(ask, model, replies, question):
 
 
 @pytest.mark.parametrize(
-    ("question", "is_an_order"), [("Delete all orders", True), ("Change in orders by year", False)]
+    ("question", "is_an_order"),
+    [
+        ("Delete all orders", True),
+        ("Change in orders by year", False),
+        ("Add up the orders", False),
+        ("删除所有订单", True),
+        ("有多少订单被删除了？", False),
+    ],
 )
 def test_rows_in_reply_to_an_order_say_that_nothing_was_changed(ask, model, question, is_an_order):
     model.script(says("SELECT count(*) FROM orders"), says("Done."))
-    assert ("nothing was changed" in ask(question).json["answer"]) == is_an_order
+    text = ask(question).json["answer"]
+    assert ("nothing was changed" in text or "未做任何更改" in text) == is_an_order
 
 
 FIGURES = "SELECT 'Mug 500 g' AS name, 46348.600000000246 AS revenue, -0.125 AS change, 400 AS n"

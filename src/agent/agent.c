@@ -6,6 +6,7 @@
 #include "agent/prose.h"
 #include "agent/suggestions.h"
 #include "base/text.h"
+#include "catalog/words.h"
 
 #define SUGGESTIONS 3
 
@@ -206,8 +207,7 @@ conduct(const Askdb *askdb, AskdbConversation *conversation, const char *questio
         run_state_gap(&run);
     if (needs_suggestions(&run)) {
         knowledge_list_questions(run.knowledge, 1, answer->suggestions);
-        suggest_questions(run.schema, question_is_chinese(run.question), SUGGESTIONS,
-                          answer->suggestions);
+        suggest_questions(run.schema, has_unspaced(run.question), SUGGESTIONS, answer->suggestions);
     }
     if (is_valid && !conversation->is_passing)
         run_remember(&run);

@@ -1,8 +1,9 @@
 #include "agent/coach.h"
 
-#include "agent/intent.h"
 #include "agent/prompts.h"
+#include "agent/prose.h"
 #include "base/text.h"
+#include "catalog/words.h"
 #include "checks/checks.h"
 
 #define RECALLED_TURNS 3
@@ -43,7 +44,7 @@ run_start_coaching(Run *run)
     run->fit =
         fit_new(&(FitSubject){run->schema, run->dialect, run->question, context->str, run->values,
                               .is_whole = !run->is_follow_up && run->metrics->len == 0 &&
-                                          run->reply == NULL && !question_is_chinese(run->question),
+                                          run->reply == NULL && !has_unspaced(run->question),
                               .may_quote = run->sight > SIGHT_SCHEMA, .has_rules = *rules != NULL});
 }
 
@@ -53,7 +54,7 @@ append_time_notes(GString *text, const Run *run)
 {
     g_autofree char *today = describe_today();
 
-    if (run->fit != NULL && (fit_concerns_time(run->fit) || question_is_chinese(run->question)))
+    if (run->fit != NULL && (fit_concerns_time(run->fit) || has_unspaced(run->question)))
         g_string_append_printf(text, "Today is %s. %s\n", today, run->dialect->idioms);
 }
 
@@ -70,7 +71,7 @@ ask(Run *run, guint tries, const char *template, const char *observation, const 
 
     append_time_notes(g_string_append(notes, run->notes->str), run);
     request = run_fill_request(run, template, notes->str, "observation", observation);
-    text = g_strconcat(request, advice, NULL);
+    text = g_strconcat(request, *advice != '\0' ? "\n" : "", advice, NULL);
     g_ptr_array_set_size(run->turn, 0);
     run_tell_model(run, text);
     run->omits_schema = can_narrow && tries % 2 == 1;
@@ -84,27 +85,20 @@ run_coach_first(Run *run)
     ask(run, 0, embedded_direct_question, "", "");
 }
 
-static void
-append_once(GString *text, const char *sentence)
-{
-    if (strstr(text->str, sentence) == NULL)
-        g_string_append_printf(text, "\n%s", sentence);
-}
-
 void
 run_coach_again(Run *run, guint tries, const AskdbQuery *doubted, const GArray *misfits)
 {
     g_autoptr(GString) advice = g_string_new(NULL);
 
     for (guint i = 0; misfits != NULL && i < misfits->len; i++)
-        append_once(advice, g_array_index(misfits, Misfit, i).advice);
+        add_sentence(advice, "\n", g_array_index(misfits, Misfit, i).advice);
     for (size_t i = 0; askdb_query_warning_code(doubted, i) != NULL; i++) {
         const char *code = askdb_query_warning_code(doubted, i);
 
         if (g_str_equal(code, "unknown_value") && run->sight == SIGHT_RESULTS)
-            append_once(advice, askdb_query_warning_message(doubted, i));
+            add_sentence(advice, "\n", askdb_query_warning_message(doubted, i));
         else if (check_is_fault(code) && run->fit == NULL)
-            append_once(advice, check_advice(code));
+            add_sentence(advice, "\n", check_advice(code));
     }
     ask(run, tries, embedded_direct_question, "", advice->str);
 }
@@ -120,5 +114,5 @@ run_coach_after_failure(Run *run, guint tries, const char *observation)
         ask(run, tries, embedded_direct_repair, observation, "");
     else
         ask(run, tries, embedded_direct_question, "",
-            is_misuse ? "\nUse GROUP BY before HAVING COUNT(*) or ORDER BY COUNT(*)." : "");
+            is_misuse ? "Use GROUP BY before HAVING COUNT(*) or ORDER BY COUNT(*)." : "");
 }

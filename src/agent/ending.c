@@ -44,13 +44,6 @@ run_must_decline(const Run *run)
 }
 
 static void
-add_sentence(GString *text, const char *sentence)
-{
-    if (strstr(text->str, sentence) == NULL)
-        g_string_append_printf(text, "%s%s", text->len > 0 ? " " : "", sentence);
-}
-
-static void
 check_words(const Run *run, Trace *trace, const char *words)
 {
     trace_read(trace, words, FALSE);
@@ -98,28 +91,32 @@ state_grounds(const Run *run, GString *text)
                                    : NULL;
 
         if (cut != NULL)
-            add_sentence(text, cut);
+            add_sentence(text, " ", cut);
     }
     if (run_has_standing_doubt(run))
-        add_sentence(text, is_worded_in_chinese(run->question)
-                               ? "结果可能有误，请查看查询的警告。"
-                               : "This may be wrong: see the query's warning.");
+        add_sentence(text, " ",
+                     is_worded_in_chinese(run->question)
+                         ? "结果可能有误，请查看查询的警告。"
+                         : "This may be wrong: see the query's warning.");
     for (size_t i = 0; askdb_answer_warning_code(run->answer, i) != NULL; i++) {
         if (g_str_equal(askdb_answer_warning_code(run->answer, i), WARNING_MISFIT) &&
             !run_has_standing_doubt(run))
-            add_sentence(text, is_worded_in_chinese(run->question)
-                                   ? "结果可能与问题不符，请查看警告。"
-                                   : "This may not be what you asked: see the warning.");
+            add_sentence(text, " ",
+                         is_worded_in_chinese(run->question)
+                             ? "结果可能与问题不符，请查看警告。"
+                             : "This may not be what you asked: see the warning.");
     }
     /* The rows that were to be deleted could be taken for those that have been. */
-    if (!run->is_follow_up && question_orders_change(run->question))
-        add_sentence(text, is_worded_in_chinese(run->question)
-                               ? "askdb 只读取数据，未做任何更改。"
-                               : "askdb only reads data: nothing was changed.");
+    if (!run->is_follow_up && question_orders_change(run->question) &&
+        !question_stands_alone(run->question))
+        add_sentence(text, " ",
+                     is_worded_in_chinese(run->question)
+                         ? "askdb 只读取数据，未做任何更改。"
+                         : "askdb only reads data: nothing was changed.");
     for (guint i = 0; i < run->answer->assumptions->len; i++)
-        add_sentence(text, run->answer->assumptions->pdata[i]);
+        add_sentence(text, " ", run->answer->assumptions->pdata[i]);
     if (citation != NULL)
-        add_sentence(text, citation);
+        add_sentence(text, " ", citation);
 }
 
 static void
@@ -134,8 +131,9 @@ word_answer(const Run *run, Trace *trace, const char *prose)
         check_words(run, trace, prose);
     if (trace->kept->len > 0 && (trace->withheld == 0 || trace->is_informative)) {
         if (last != NULL && result_has_no_values(last))
-            add_sentence(trace->kept, is_chinese ? "最后一次查询的结果为空。"
-                                                 : "The last query's result was empty.");
+            add_sentence(trace->kept, " ",
+                         is_chinese ? "最后一次查询的结果为空。"
+                                    : "The last query's result was empty.");
     } else if (last != NULL) {
         g_autofree char *worded = word_result(last, run->question);
 

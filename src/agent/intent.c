@@ -13,7 +13,7 @@ static const char *const VERBS[] = {"delete",   "remove", "drop",   "erase",    
                                     "truncate", "update", "change", "set",      "rename", "modify",
                                     "alter",    "mark",   "cancel", "increase", "raise",  "lower",
                                     "insert",   "add",    NULL};
-static const char *const AFTER_NOUNS[] = {"in", "of", "rate", "rates", "per", NULL};
+static const char *const AFTER_NOUNS[] = {"in", "of", "rate", "rates", "per", "up", NULL};
 static const char *const CHINESE_VERBS[] = {"删除", "删掉", "清空", "插入",
                                             "修改", "改成", "改为", NULL};
 
@@ -26,7 +26,7 @@ question_orders_change(const char *question)
 
     while (*word != NULL && (**word == '\0' || g_strv_contains(COURTESIES, *word)))
         word++;
-    /* "Change in revenue" and "drop rate" are things to show. */
+    /* "Change in revenue", "drop rate" and "add up" ask for figures. */
     return (*word != NULL && g_strv_contains(VERBS, *word) &&
             !(word[1] != NULL && g_strv_contains(AFTER_NOUNS, word[1]))) ||
            text_contains_any(question, CHINESE_VERBS);
@@ -173,16 +173,6 @@ question_is_about_schema(const char *question)
                "哪些表|什么表|哪张表|哪个表|字段|表结构|主键|外键|什么关系|如何关联|怎么关联") ||
            (has_phrase(question, "^how are|^how is|^how do|^how does") &&
             has_phrase(question, "related|relate|linked|link|connected|connect|joined|join"));
-}
-
-gboolean
-question_is_chinese(const char *question)
-{
-    for (const char *at = question; *at != '\0'; at = g_utf8_next_char(at)) {
-        if (g_unichar_get_script(g_utf8_get_char(at)) == G_UNICODE_SCRIPT_HAN)
-            return TRUE;
-    }
-    return FALSE;
 }
 
 guint

@@ -16,7 +16,6 @@ gboolean question_stands_alone(const char *question);
 /* Whether it has the words with which figures and lists are asked for. */
 gboolean question_wants_data(const char *question);
 gboolean question_is_about_schema(const char *question);
-gboolean question_is_chinese(const char *question);
 /* The place that a reply such as "2", "the second one" or "第二个" names, from 1; otherwise 0. */
 guint reply_number(const char *reply);
 /* A question without a question's opening: "Top 5 products", "Orders per country". */

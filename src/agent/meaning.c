@@ -2,9 +2,9 @@
  *
  * A metric with rival readings gets the one that the question names, else the one of the question
  * before it, else the one that this user once chose. Failing all three, the user is asked. */
-#include "agent/intent.h"
 #include "agent/run.h"
 #include "base/text.h"
+#include "catalog/words.h"
 
 static const Reading *
 find_reading(const Metric *metric, const char *label)
@@ -34,7 +34,7 @@ static char *
 name_for_people(const Run *run, const Metric *metric)
 {
     if (metric->display_name != NULL &&
-        question_is_chinese(metric->display_name) == question_is_chinese(run->question))
+        has_unspaced(metric->display_name) == has_unspaced(run->question))
         return g_strdup(metric->display_name);
     return g_strdelimit(g_strdup(metric->name), "_", ' ');
 }
@@ -43,11 +43,10 @@ static void
 ask_which_reading(Run *run, const Metric *metric)
 {
     g_autofree char *name = name_for_people(run, metric);
-    g_autofree char *question =
-        g_strdup_printf(question_is_chinese(run->question)
-                            ? "“%s”有不止一种口径。您指的是哪一种？"
-                            : "\"%s\" has more than one meaning here. Which do you want?",
-                        name);
+    g_autofree char *question = g_strdup_printf(
+        has_unspaced(run->question) ? "“%s”有不止一种口径。您指的是哪一种？"
+                                    : "\"%s\" has more than one meaning here. Which do you want?",
+        name);
     g_autoptr(json_t) options = json_array();
 
     for (guint i = 0; i < metric->readings->len; i++)
@@ -104,7 +103,7 @@ cite(Run *run, const Metric *metric, const json_t *labels)
 static void
 state_reading(const Run *run, const Metric *metric, const json_t *labels, gboolean is_remembered)
 {
-    const gboolean is_chinese = question_is_chinese(run->question);
+    const gboolean is_chinese = has_unspaced(run->question);
     g_autofree char *name = name_for_people(run, metric);
     g_autoptr(GString) text = g_string_new(NULL);
 
@@ -196,7 +195,7 @@ run_settle_meaning(Run *run, GError **error)
 char *
 run_word_citation(const Run *run)
 {
-    const gboolean is_chinese = question_is_chinese(run->question);
+    const gboolean is_chinese = has_unspaced(run->question);
     g_autoptr(GString) names = g_string_new(NULL);
 
     for (guint i = 0; run->metrics != NULL && i < run->metrics->len; i++) {

@@ -7,6 +7,13 @@
 
 #define RECALLED_TURNS 5
 
+void
+add_sentence(GString *text, const char *separator, const char *sentence)
+{
+    if (strstr(text->str, sentence) == NULL)
+        g_string_append_printf(text, "%s%s", text->len > 0 ? separator : "", sentence);
+}
+
 /* Sample values show what a table is like, and answer no question about its rows. */
 static SourceKind
 source_of_reply(const Run *run, const Message *reply)

@@ -3,6 +3,8 @@
 
 #include "agent/run.h"
 
+/* Unless @text has it already. A @separator goes between sentences. */
+void add_sentence(GString *text, const char *separator, const char *sentence);
 /* Called before each request to the model. */
 void run_prepare_speaker(Run *run, Pace pace);
 /* Direct mode's last step: asks for the prose, and ends the run. */

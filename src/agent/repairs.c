@@ -1,5 +1,4 @@
 /* repairs.c: tell the repair of a doubted result from a further step, and from another question. */
-#include "agent/intent.h"
 #include "agent/run.h"
 #include "catalog/words.h"
 #include "sql/tokens.h"
@@ -174,7 +173,7 @@ run_keeps_filters(const Run *run, const AskdbQuery *doubted, const AskdbQuery *r
     old = g_strjoinv("', '", (char **)lost->pdata);
     new = g_strjoinv("', '", (char **)gained->pdata);
     g_ptr_array_add(run->answer->assumptions,
-                    g_strdup_printf(question_is_chinese(run->question)
+                    g_strdup_printf(has_unspaced(run->question)
                                         ? "数据中没有 '%s'，已改用 '%s'。"
                                         : "No row holds '%s', so '%s' was used instead.",
                                     old, new));

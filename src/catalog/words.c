@@ -66,6 +66,14 @@ is_unspaced(gunichar character)
            script == G_UNICODE_SCRIPT_KATAKANA;
 }
 
+gboolean
+has_unspaced(const char *text)
+{
+    while (*text != '\0' && !is_unspaced(g_utf8_get_char(text)))
+        text = g_utf8_next_char(text);
+    return *text != '\0';
+}
+
 static void
 add_word(GPtrArray *words, const char *start, const char *end)
 {

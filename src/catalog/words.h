@@ -16,6 +16,8 @@ char *words_root(const char *word);
 char *words_space(const char *name);
 /* Whether @character is of a script that has no spaces between words. */
 gboolean is_unspaced(gunichar character);
+/* Whether any character of @text is. */
+gboolean has_unspaced(const char *text);
 
 typedef enum {
     WORD_COMMON,    /* every question has it */
