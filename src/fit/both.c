@@ -82,8 +82,8 @@ find_counted(const Block *block)
     const Expr *field =
         block->fields->len == 1 ? g_array_index(block->fields, Field, 0).value : NULL;
 
-    return expr_is(field, "count") && field->is_distinct && field->first == field->last &&
-                   block->groups->len == 0 && block->having == NULL
+    return field != NULL && expr_is(field, "count") && field->is_distinct &&
+                   field->first == field->last && block->groups->len == 0 && block->having == NULL
                ? field->first
                : NULL;
 }

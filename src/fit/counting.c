@@ -89,8 +89,8 @@ count_named_table(const Fit *fit, Mender *mender)
     const Expr *count = top->fields->len == 1 ? first_field(top) : NULL;
     const char *key;
 
-    if (table == NULL || !is_plain_block(top) || top->groups->len > 0 || top->having != NULL ||
-        !expr_is(count, "count") || count->is_distinct || count->is_window ||
+    if (table == NULL || count == NULL || !is_plain_block(top) || top->groups->len > 0 ||
+        top->having != NULL || !expr_is(count, "count") || count->is_distinct || count->is_window ||
         (count->first != NULL && !expr_is_never_null(count->first)) ||
         !token_is_symbol(count->span.first[1], '(') ||
         count->span.first + 1 + count->span.first[1].span != count->span.last)
