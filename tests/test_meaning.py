@@ -269,3 +269,11 @@ def test_the_hint_goes_only_with_the_reading_that_it_is_for(askdb, shop, reply, 
     chat(askdb, "How many newcomers?", reply)
     assert ("COUNT(signed_up_on)" in shop.last_told(0)) == has_hint
     assert ("NOT chosen" in shop.last_told(0)) != has_hint
+
+
+def test_suggestions_are_plain_english_about_the_business(askdb, model):
+    script = "CREATE TABLE address (id INT, last_update timestamp, moved_in date)"
+    path = make_database(askdb.folder / "homes.db", script)
+    model.script(says("Hello."))
+    suggestions = askdb("ask", "--db", path, "--json", "Hello").json["suggestions"]
+    assert suggestions[0] == "How many addresses are there for each month of moved in?"

@@ -7,7 +7,6 @@
 #include "agent/intent.h"
 #include "agent/prompts.h"
 #include "agent/prose.h"
-#include "agent/suggestions.h"
 #include "base/text.h"
 #include "sql/extract.h"
 

@@ -1,7 +1,6 @@
 /* ending.c: the ways in which a run ends, and what the user is told for each. */
 #include "agent/intent.h"
 #include "agent/prose.h"
-#include "agent/suggestions.h"
 #include "base/text.h"
 #include "report/chart.h"
 #include "report/statistics.h"

@@ -5,6 +5,8 @@
 
 /* Longer Chinese that starts with 按 ("by") has a subject of its own. */
 #define MAX_FRAGMENT_CHARACTERS 8
+/* Past this many, some name has nearly any word. */
+#define MAX_COMPARED_TABLES 500
 
 static const char *const COURTESIES[] = {"please", "can",  "could", "would", "will", "you",
                                          "i",      "we",   "want",  "need",  "to",   "now",
@@ -173,6 +175,36 @@ question_is_about_schema(const char *question)
                "哪些表|什么表|哪张表|哪个表|字段|表结构|主键|外键|什么关系|如何关联|怎么关联") ||
            (has_phrase(question, "^how are|^how is|^how do|^how does") &&
             has_phrase(question, "related|relate|linked|link|connected|connect|joined|join"));
+}
+
+static gboolean
+shares_word(GPtrArray *stems, const char *name)
+{
+    g_autoptr(GPtrArray) words = words_stem(name);
+
+    for (guint i = 0; i < words->len; i++) {
+        if (g_ptr_array_find_with_equal_func(stems, words->pdata[i], g_str_equal, NULL))
+            return TRUE;
+    }
+    return FALSE;
+}
+
+gboolean
+question_names_schema(const Schema *schema, const char *question)
+{
+    g_autoptr(GPtrArray) stems = words_stem(question);
+
+    for (guint i = 0; stems->len > 0 && i < schema->tables->len; i++) {
+        const Table *table = schema->tables->pdata[i];
+
+        if (i == MAX_COMPARED_TABLES || shares_word(stems, table->name))
+            return TRUE;
+        for (guint j = 0; j < table->columns->len; j++) {
+            if (shares_word(stems, ((const Column *)table->columns->pdata[j])->name))
+                return TRUE;
+        }
+    }
+    return FALSE;
 }
 
 guint

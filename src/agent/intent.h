@@ -4,7 +4,7 @@
  * request to the model, or two names for how a run ended. */
 #pragma once
 
-#include <glib.h>
+#include "db/schema.h"
 
 /* It picks "declined" over "answered" for a run in which the model tried a write, or ran no query.
  */
@@ -16,6 +16,8 @@ gboolean question_stands_alone(const char *question);
 /* Whether it has the words with which figures and lists are asked for. */
 gboolean question_wants_data(const char *question);
 gboolean question_is_about_schema(const char *question);
+/* Whether it has a word of a table's or a column's name. */
+gboolean question_names_schema(const Schema *schema, const char *question);
 /* The place that a reply such as "2", "the second one" or "第二个" names, from 1; otherwise 0. */
 guint reply_number(const char *reply);
 /* A question without a question's opening: "Top 5 products", "Orders per country". */

@@ -3,9 +3,6 @@
 #include "base/text.h"
 #include "catalog/words.h"
 
-/* Past this many, some name has nearly any word. */
-#define MAX_COMPARED_TABLES 500
-
 typedef enum {
     SHAPE_BY_PARENT,
     SHAPE_BY_MONTH,
@@ -22,10 +19,17 @@ static const char *const TEMPLATES[][2] = {
     [SHAPE_COUNT] = {"How many {table} are there?", "一共有多少 {table}？"},
 };
 
+/* When a row was last touched says nothing of the business. */
 static gboolean
 is_date(const Column *column)
 {
-    return text_contains_any(column->type, (const char *[]){"date", "timestamp", NULL});
+    static const char *const UPKEEP[] = {" update",  " modif",  " changed",
+                                         " deleted", " synced", NULL};
+    g_autofree char *words = words_space(column->name);
+    g_autofree char *spaced = g_strconcat(" ", words, NULL);
+
+    return text_contains_any(column->type, (const char *[]){"date", "timestamp", NULL}) &&
+           !text_contains_any(spaced, UPKEEP);
 }
 
 static gboolean
@@ -67,11 +71,14 @@ plural_of(const char *name)
     g_autofree char *words = words_space(name);
     const size_t length = strlen(words);
 
+    if (g_str_has_suffix(words, "ss") || g_str_has_suffix(words, "ch") ||
+        g_str_has_suffix(words, "sh") || g_str_has_suffix(words, "x"))
+        return g_strconcat(words, "es", NULL);
     if (length < 2 || !g_ascii_isalpha(words[length - 1]) || words[length - 1] == 's')
         return g_steal_pointer(&words);
     if (words[length - 1] == 'y' && strchr("aeou", words[length - 2]) == NULL)
         return g_strdup_printf("%.*sies", (int)length - 1, words);
-    return g_strconcat(words, strchr("xh", words[length - 1]) ? "es" : "s", NULL);
+    return g_strconcat(words, "s", NULL);
 }
 
 static char *
@@ -123,34 +130,4 @@ suggest_questions(const Schema *schema, gboolean in_chinese, guint limit, GPtrAr
             }
         }
     }
-}
-
-static gboolean
-shares_word(GPtrArray *stems, const char *name)
-{
-    g_autoptr(GPtrArray) words = words_stem(name);
-
-    for (guint i = 0; i < words->len; i++) {
-        if (g_ptr_array_find_with_equal_func(stems, words->pdata[i], g_str_equal, NULL))
-            return TRUE;
-    }
-    return FALSE;
-}
-
-gboolean
-question_names_schema(const Schema *schema, const char *question)
-{
-    g_autoptr(GPtrArray) stems = words_stem(question);
-
-    for (guint i = 0; stems->len > 0 && i < schema->tables->len; i++) {
-        const Table *table = schema->tables->pdata[i];
-
-        if (i == MAX_COMPARED_TABLES || shares_word(stems, table->name))
-            return TRUE;
-        for (guint j = 0; j < table->columns->len; j++) {
-            if (shares_word(stems, ((const Column *)table->columns->pdata[j])->name))
-                return TRUE;
-        }
-    }
-    return FALSE;
 }
