@@ -1,5 +1,9 @@
 #include "agent/speaker.h"
 
+/* A sentence is read from its start until it ends. Past this length, that is done ever more rarely.
+ */
+#define LONG_SENTENCE_BYTES 4096
+
 void
 speaker_clear(Speaker *speaker)
 {
@@ -33,11 +37,13 @@ speaker_follow(const GString *text, void *data)
 
     if (text->len == 0 || (speaker->trace != NULL && text->len < speaker->trace->read))
         speaker_finish(speaker, "");
-    if (speaker->evidence == NULL || may_be_sql(text))
+    if (speaker->evidence == NULL || may_be_sql(text) || text->len < speaker->next_reading)
         return;
     if (speaker->trace == NULL)
         speaker->trace = trace_new(speaker->evidence);
     trace_read(speaker->trace, text->str, TRUE);
+    if (text->len - speaker->trace->read > LONG_SENTENCE_BYTES)
+        speaker->next_reading = text->len + (text->len - speaker->trace->read) / 4;
     say_up_to(speaker, speaker->trace->kept->str, speaker->trace->kept->len);
 }
 
@@ -49,5 +55,6 @@ speaker_finish(Speaker *speaker, const char *text)
         event_send_text(speaker->caller, ASKDB_EVENT_ANSWER_RESET, NULL);
     }
     say_up_to(speaker, text, strlen(text));
+    speaker->next_reading = 0;
     g_clear_pointer(&speaker->trace, trace_free);
 }

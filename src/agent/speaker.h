@@ -12,9 +12,10 @@ typedef enum {
 
 typedef struct {
     const Caller *caller;
-    GString *spoken;    /* the answer's text */
-    Evidence *evidence; /* owned; while it is NULL, nothing is passed on */
-    Trace *trace;       /* of the reply in hand */
+    GString *spoken;     /* the answer's text */
+    Evidence *evidence;  /* owned; while it is NULL, nothing is passed on */
+    Trace *trace;        /* of the reply in hand */
+    size_t next_reading; /* the length that the text must reach before it is read again */
 } Speaker;
 
 void speaker_clear(Speaker *speaker);

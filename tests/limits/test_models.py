@@ -74,6 +74,12 @@ def test_a_reply(askdb, model):
     ask(askdb, model, says(half, half, ".")).assert_fails(1, f"longer than {most} bytes")
 
 
+@pytest.mark.plain_build
+def test_a_sentence_that_never_ends_is_not_read_again_for_each_piece(askdb, model):
+    askdb.seconds = 2
+    assert ask(askdb, model, GOOD, says(*["word " * 10] * 10_000)).status == 0
+
+
 def test_tool_calls_in_a_reply(askdb, model):
     def code_after(count):
         parts = b"".join(call("execute_sql", {"sql": f"SELECT {n}"}, n) for n in range(count))
