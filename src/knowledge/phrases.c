@@ -153,3 +153,16 @@ phrases_find_longest(const Phrases *phrases, const GPtrArray *terms, guint start
     }
     return longest;
 }
+
+guint
+sets_count_shared(GHashTable *set, GHashTable *other)
+{
+    GHashTableIter items;
+    void *item;
+    guint count = 0;
+
+    g_hash_table_iter_init(&items, set);
+    while (g_hash_table_iter_next(&items, &item, NULL))
+        count += g_hash_table_contains(other, item);
+    return count;
+}

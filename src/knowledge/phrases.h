@@ -11,6 +11,8 @@
 GPtrArray *terms_of(const char *text);
 /* Those terms as one string, which is the same for two spellings of a phrase. */
 char *phrase_key(const char *phrase);
+/* How many of the words in @set are in @other too. */
+guint sets_count_shared(GHashTable *set, GHashTable *other);
 
 typedef struct Phrases Phrases;
 

@@ -88,16 +88,10 @@ stems_of(const char *question)
 static double
 measure_likeness(GHashTable *asked, Verified *verified)
 {
-    GHashTableIter stems;
-    void *stem;
-    guint shared = 0;
-
     if (verified->stems == NULL)
         verified->stems = stems_of(verified->query.question);
-    g_hash_table_iter_init(&stems, verified->stems);
-    while (g_hash_table_iter_next(&stems, &stem, NULL))
-        shared += g_hash_table_contains(asked, stem);
-    return 2.0 * shared / MAX(1, g_hash_table_size(asked) + g_hash_table_size(verified->stems));
+    return 2.0 * sets_count_shared(verified->stems, asked) /
+           MAX(1, g_hash_table_size(asked) + g_hash_table_size(verified->stems));
 }
 
 static int

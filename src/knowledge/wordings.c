@@ -8,14 +8,6 @@
 #define MAX_LABEL_CHARACTERS 160
 #define MAX_RIVALS 5
 
-static gboolean
-is_chinese(const char *text)
-{
-    while (*text != '\0' && !is_unspaced(g_utf8_get_char(text)))
-        text = g_utf8_next_char(text);
-    return *text != '\0';
-}
-
 /* Each piece keeps the one of @ends that closes it. */
 static GPtrArray *
 split_at(const char *text, const char *ends)
@@ -74,24 +66,11 @@ find_gist(const char *definition)
     for (guint i = 0; i < statements->len; i++) {
         const char *statement = statements->pdata[i];
 
-        if (!is_seen[is_chinese(statement)] || text_has_role(statement, ROLE_BASIS))
+        if (!is_seen[has_unspaced(statement)] || text_has_role(statement, ROLE_BASIS))
             g_string_append(gist, statement);
-        is_seen[is_chinese(statement)] = TRUE;
+        is_seen[has_unspaced(statement)] = TRUE;
     }
     return gist;
-}
-
-static guint
-count_shared(GHashTable *marks, GHashTable *others)
-{
-    GHashTableIter iterator;
-    void *mark;
-    guint count = 0;
-
-    g_hash_table_iter_init(&iterator, marks);
-    while (g_hash_table_iter_next(&iterator, &mark, NULL))
-        count += g_hash_table_contains(others, mark);
-    return count;
 }
 
 /* A clause loses what tied it into its sentence. */
@@ -157,7 +136,7 @@ repeats_definition(const char *statement, GHashTable *defined, const MarkRules *
         has_begun = has_begun || sense->role == ROLE_BASIS;
     }
     marks_add_telling(marks, basis->str, rules);
-    return count_shared(marks, defined) * 2 >= MAX(1, g_hash_table_size(marks));
+    return sets_count_shared(marks, defined) * 2 >= MAX(1, g_hash_table_size(marks));
 }
 
 /* A caution in two languages gives its rivals twice. */
@@ -175,7 +154,7 @@ derive_readings(Metric *metric, const MarkRules *rules)
     g_ptr_array_add(wordings, gist);
     for (guint i = 0; i < statements->len; i++) {
         const char *statement = statements->pdata[i];
-        guint *count = &bases[is_chinese(statement)];
+        guint *count = &bases[has_unspaced(statement)];
         guint rival;
 
         if (says_nothing(statement, rules))
