@@ -53,13 +53,6 @@ EDGES = [
     (limit("nesting in JSON"), "c.json", nested, "{}"),
     (limit("a question"), "c.csv", lambda n: CSV.replace("Why?", "x" * n), "longer than {}"),
     pytest.param(
-        limit("cases"),
-        "c.csv",
-        lambda n: CSV + "Why?,SELECT 1\n" * (n - 1),
-        "more than {} cases",
-        marks=pytest.mark.plain_build,
-    ),
-    pytest.param(
         limit("a file of cases or predictions"),
         "c.json",
         lambda n: json.dumps(CASE).ljust(n),
@@ -74,6 +67,14 @@ def test_case_files(askdb, most, name, content_of, cause):
     outcome = dry_run(askdb, name, content_of(most), "--sample", 1)
     assert outcome.status == 0, outcome.err
     dry_run(askdb, name, content_of(most + 1)).assert_fails(2, cause.format(most, most >> 20))
+
+
+@pytest.mark.plain_build
+def test_cases(askdb):
+    """The line shows that the case before it was taken, which spares a second run."""
+    most = limit("cases")
+    outcome = dry_run(askdb, "c.csv", CSV + "Why?,SELECT 1\n" * (most + 1))
+    outcome.assert_fails(2, f"c.csv:{most + 2}: there are more than {most} cases")
 
 
 @pytest.mark.plain_build

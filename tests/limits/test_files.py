@@ -116,10 +116,11 @@ def test_readings(askdb):
 
 @pytest.mark.plain_build
 def test_values_in_yaml(askdb):
+    """The line shows that the value before it was taken, which spares a second run."""
     most = limit("values in YAML metrics or cases")
     askdb.megabytes, askdb.seconds = 500, 10
-    cause = f"more than {most} values"
-    assert_edge(askdb, "metrics.yaml", lambda count: f"meta: [{'a,' * (count - 1)}]", most, cause)
+    outcome = check(askdb, "metrics.yaml", f"meta: [{'a,' * (most - 1)}\nb,\nc]")
+    outcome.assert_fails(2, f":2: the file has more than {most} values")
 
 
 def test_nesting_in_yaml(askdb):

@@ -69,7 +69,7 @@ def test_options(askdb, model):
 @pytest.mark.plain_build
 def test_a_reply(askdb, model):
     most = limit("a reply")
-    half = ("So it goes. " * most)[: most // 2]
+    half = "So it goes.".ljust(1000) * (most // 2000)
     assert ask(askdb, model, says(half, half)).status == 0
     ask(askdb, model, says(half, half, ".")).assert_fails(1, f"longer than {most} bytes")
 

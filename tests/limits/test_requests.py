@@ -3,6 +3,7 @@
 import json
 import re
 import socket
+import threading
 from collections import defaultdict
 from contextlib import ExitStack, closing
 
@@ -10,9 +11,9 @@ import pytest
 
 from tests.limits.caps import CappedProgram
 from tests.limits.figures import limit
-from tests.server.test_mcp import FOREVER, cancel, request, tool
+from tests.server.test_mcp import cancel, request, tool
 from tests.support.dialogue import Dialogue
-from tests.support.model import Model, says
+from tests.support.model import Model, says, stream
 from tests.support.program import ENDLESS, wait_until
 from tests.support.serving import Served
 from tests.support.team import team_env
@@ -175,14 +176,16 @@ def test_a_line_to_mcp(askdb):
         assert dialogue(ping.ljust(most))["id"] == 1
 
 
-def test_calls_in_hand_of_mcp_which_cancelling_frees(askdb):
+def test_calls_in_hand_of_mcp_which_cancelling_frees(askdb, model):
     most = limit("calls in hand in `askdb mcp`")
-    askdb.seconds = 20
-    with Dialogue(askdb.start("mcp", "--timeout", 600)) as dialogue:
+    never = threading.Event()
+    model.script(stream(never))
+    with Dialogue(askdb.start("mcp")) as dialogue:
         for number in range(most):
-            dialogue.send(json.dumps(tool("execute_sql", number, sql=FOREVER)))
+            dialogue.send(json.dumps(tool("ask", number, question="Go on")))
         refusal = dialogue(json.dumps(tool("list_metrics", "over")))
         assert (refusal["id"], f"{most} calls" in refusal["error"]["message"]) == ("over", True)
         for number in reversed(range(most)):
             dialogue.send(json.dumps(cancel(number)))
         wait_until(lambda: "result" in dialogue(json.dumps(tool("list_metrics", "after"))))
+    never.set()

@@ -97,6 +97,7 @@ def test_a_mail_address(team):
 def test_visits_to_the_provider(team):
     most = limit("visits to the provider from a network address, in 10 minutes")
     with ScriptedProvider() as provider:
+        provider.discovery_cache = "max-age=600"
         served = team(**provider_env(provider.origin))
         assert set(statuses(served, most, LOGIN, None)) == {302}
         served.get(LOGIN).assert_problem(429, "too many sign-ins")

@@ -115,6 +115,7 @@ class ScriptedProvider(Server):
         self.keys = ["first"]
         self.token = ""
         self.details = {}
+        self.discovery_cache = "no-store"
         self.discovery = {
             "issuer": self.origin,
             "authorization_endpoint": f"{self.origin}/authorize?tenant=one",
@@ -130,7 +131,7 @@ class ScriptedProvider(Server):
             return json_response({"id_token": self.token, "access_token": "opaque"})
         if request.path == "/userinfo":
             return json_response(self.details)
-        return json_response(self.discovery, Cache_Control="no-store")
+        return json_response(self.discovery, Cache_Control=self.discovery_cache)
 
     def requests_for(self, path):
         return [request for request in self.requests if request.path == path]
