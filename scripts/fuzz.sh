@@ -45,9 +45,10 @@ fuzz() {
         -timeout=60 -rss_limit_mb=1000 -malloc_limit_mb=200 -detect_leaks=0 "$@"
 }
 
-# libFuzzer takes an input a file, and a quoted word a line, in ASCII.
+# libFuzzer takes an input a file, and a quoted word a line, in ASCII. Sets $count to the inputs.
 unpack() {
-    local line count=0 seeds=
+    local line seeds=
+    count=0
     mkdir -p "$work/seeds"
     while IFS= read -r line; do
         count=$((count + 1))
@@ -59,12 +60,13 @@ unpack() {
         perl -lpe 's/["\x80-\xff]/sprintf "\\x%02x", ord $&/ge; $_ = qq("$_")' >"$work/words"
 }
 
+# Takes a title, the runs unless libFuzzer counts them, and flags.
 search() {
-    local title=$1 log=$work/log
-    shift
+    local title=$1 runs=$2 log=$work/log
+    shift 2
     if fuzz -seed_inputs=@seeds.list -dict=words -max_len=2000 -reload=0 "$@" >"$log" 2>&1; then
-        awk -v title="$title" '$2 == "DONE" { edges = $4 }
-            $1 == "Done" { print title ": " $2 " runs in " $5 " s, " edges " edges" }' "$log"
+        awk -v title="$title" -v runs="$runs" '$2 == "DONE" { edges = $4 }
+            $1 == "Done" { print title ": " (runs ? runs : $2) " runs in " $5 " s, " edges " edges" }' "$log"
     else
         grep -av -e '^#[0-9]*	' -e '^"' "$log" | tail -n 60
         echo "$title FAILED. Its log and the input are in $work."
@@ -98,14 +100,16 @@ while read -r -u 3 target inputs words runs; do
     short)
         rm -rf "$work"
         unpack
-        # Compared values would steer it, and some of those are addresses.
-        search "$target" -seed=1 -runs="$runs" -use_cmp=0
+        variants=$((runs / count))
+        # Without -use_cmp=0, what the code compares would steer the mutations.
+        search "$target" $((variants * count)) --variants="$variants" -seed=1 -runs=0 -use_cmp=0 \
+            -timeout=600
         ;;
     long)
         unpack
         mkdir -p "$work/corpus"
-        search "$target" -max_total_time=$((seconds * 3 / 4 + 1)) corpus
-        search "$target, growth" --growth -max_total_time=$((seconds / 4 + 1))
+        search "$target" "" -max_total_time=$((seconds * 3 / 4 + 1)) corpus
+        search "$target, growth" "" --growth -max_total_time=$((seconds / 4 + 1))
         ;;
     show)
         fuzz "$finding"

@@ -1,11 +1,13 @@
-/* driver.c: libFuzzer's entry points. --target=NAME chooses the target, and --growth measures its
- * cost too; libFuzzer leaves flags with two dashes alone. */
+/* driver.c: libFuzzer's entry points. --target=NAME chooses the target, --growth measures its cost
+ * too, and --variants=N makes the short pass. libFuzzer leaves flags with two dashes alone. */
 #include "base/error.h"
 #include "fuzz.h"
 
 #include <signal.h>
+#include <unistd.h>
 
 #define TARGET_FLAG "--target="
+#define VARIANTS_FLAG "--variants="
 #define MAX_SMALL_LENGTH 12
 
 int LLVMFuzzerInitialize(int *argc, char ***argv);
@@ -19,6 +21,7 @@ static const Target *const TARGETS[] = {
 
 static const Target *chosen;
 static gboolean checks_growth;
+static guint variants;
 
 void
 target_run(const Target *target, const char *bytes, size_t size)
@@ -61,6 +64,13 @@ input_part(const char *text, guint index)
     return g_strndup(text, strcspn(text, PART_END));
 }
 
+void
+overwrite_file(int file, const char *bytes, size_t size)
+{
+    g_assert_cmpint(pwrite(file, bytes, size, 0), ==, size);
+    g_assert_no_errno(ftruncate(file, (off_t)size));
+}
+
 json_t *
 parse_json(const char *text)
 {
@@ -98,6 +108,8 @@ LLVMFuzzerInitialize(int *argc, char ***argv)
         const char *flag = (*argv)[i];
 
         checks_growth |= g_str_equal(flag, "--growth");
+        if (g_str_has_prefix(flag, VARIANTS_FLAG))
+            variants = (guint)g_ascii_strtoull(flag + strlen(VARIANTS_FLAG), NULL, 10);
         for (size_t j = 0; g_str_has_prefix(flag, TARGET_FLAG) && j < G_N_ELEMENTS(TARGETS); j++)
             chosen =
                 g_str_equal(flag + strlen(TARGET_FLAG), TARGETS[j]->name) ? TARGETS[j] : chosen;
@@ -114,6 +126,8 @@ LLVMFuzzerTestOneInput(const char *bytes, size_t size)
 {
     if (checks_growth && size > 0)
         check_growth(chosen, bytes, size);
+    else if (variants > 0 && size > 0)
+        run_variants(chosen, bytes, size, variants);
     else
         target_run(chosen, bytes, size);
     return 0;

@@ -26,13 +26,6 @@ prepare(void)
     }
 }
 
-static void
-write_file(const char *bytes, size_t size)
-{
-    g_assert_no_errno(ftruncate(memory_file, 0));
-    g_assert_cmpint(pwrite(memory_file, bytes, size, 0), ==, size);
-}
-
 typedef struct {
     GString *lines;
     gboolean has_ended;
@@ -58,7 +51,7 @@ replay(const char *bytes, size_t size)
     g_autoptr(AskdbError) error = NULL;
     Replayed replayed = {lines};
 
-    write_file(bytes, size);
+    overwrite_file(memory_file, bytes, size);
     if (!askdb_replay(config, "trace.jsonl", take_event, &replayed, &error)) {
         assert_error(error->cause);
         return NULL;
@@ -138,7 +131,7 @@ check_suite(const char *path)
 static void
 read_cases(const char *bytes, size_t size)
 {
-    write_file(bytes, size);
+    overwrite_file(memory_file, bytes, size);
     check_suite("cases.csv");
     check_suite("cases.yaml");
 }

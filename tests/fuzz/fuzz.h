@@ -32,6 +32,7 @@ guint32 seed_of(const char *bytes, size_t size);
 size_t draw_length(guint32 *seed, size_t left);
 /* "" past the last part. */
 char *input_part(const char *text, guint index);
+void overwrite_file(int file, const char *bytes, size_t size);
 /* Fails unless @text is JSON. */
 json_t *parse_json(const char *text);
 void assert_text(const char *text);
@@ -41,6 +42,10 @@ void assert_error(const GError *error);
 /* growth.c */
 /* Fails if repeating a piece of the input makes its cost grow much faster than its length. */
 void check_growth(const Target *target, const char *bytes, size_t size);
+
+/* variants.c */
+/* Runs the input, and then mutations of it, @count in all. */
+void run_variants(const Target *target, const char *bytes, size_t size, guint count);
 
 /* databases.c */
 const Dialect *dialect_at(size_t index);

@@ -10,6 +10,7 @@ fuzz_sources = files(
   'sql.c',
   'streams.c',
   'url.c',
+  'variants.c',
 )
 
 if get_option('fuzz')
