@@ -118,7 +118,8 @@ reply_add_text(Reply *reply, const char *piece)
         return;
     reply->bytes += strlen(piece);
     g_string_append(reply->held, piece);
-    start = reply->held->str + strspn(reply->held->str, " \t\r\n");
+    for (start = reply->held->str; g_ascii_isspace(*start);)
+        start++;
     if (!reply->has_left_think && !reply->is_in_think && reply->message->text->len == 0 &&
         g_str_has_prefix(start, THINK_OPEN)) {
         release(reply, 0, (size_t)(start - reply->held->str) + strlen(THINK_OPEN));

@@ -75,7 +75,7 @@ test_reasoning_is_removed_wherever_it_is_split(void)
 {
     static const char *const PIECES[] = {"<", "</", "</thin", "<thin", " ", "\n", "a", ">", NULL};
     static const char *const FRAMES[][2] = {
-        {"<think>", "</think>"}, {"\n<think>", "</think>\n"}, {"", "</think>"}};
+        {"<think>", "</think>"}, {"\f\n<think>", "</think>\n"}, {"", "</think>"}};
     g_autoptr(GRand) generator = g_rand_new_with_seed(SEED);
     const Caller caller = {0};
 
