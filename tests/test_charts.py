@@ -47,6 +47,7 @@ CASES = {
     "one number": ("Totals?", "SELECT total FROM orders", "histogram"),
     "one row": ("How many?", "SELECT count(*), sum(total) FROM orders", None),
     "no measure": ("Who?", "SELECT id, name FROM customers", None),
+    "listing": ("Which orders?", "SELECT * FROM orders", None),
     "nulls": ("As a pie chart", values(["a", "b"], (None, None), (None, None)), None),
     "asked pie": ("Prices as a pie chart", "SELECT name, price FROM products", "pie"),
     "asked bars": ("Draw a bar graph of sales", MONTHS.format("sales"), "bar"),

@@ -5,6 +5,7 @@
 #include <math.h>
 
 #define MAX_UNASKED_SLICES 6
+#define MIN_COLUMNS_OF_LISTING 6
 #define MIN_LINE_POINTS 3
 #define DAYS_A_WEEK 7
 #define MIN_ROWS_TO_SPREAD 10
@@ -223,6 +224,14 @@ is_series(const Plot *plot)
            MAX(shape->timeline_length, shape_count_distinct(shape, plot->x)) >= MIN_LINE_POINTS;
 }
 
+/* Whole records, of which the first bars of some column would tell nothing. */
+static gboolean
+is_listing(const Shape *shape)
+{
+    return shape->rows > MAX_BARS && shape->width >= MIN_COLUMNS_OF_LISTING &&
+           !text_contains_any(shape->result->sql, (const char *[]){"group by", "order by", NULL});
+}
+
 static ChartType
 fit_type(const Plot *plot, const char *question)
 {
@@ -238,6 +247,8 @@ fit_type(const Plot *plot, const char *question)
                           "cumul running 累计")
                    ? CHART_AREA
                    : CHART_LINE;
+    if (is_listing(shape))
+        return CHART_NONE;
     if (has_two && shape->rows >= 3 &&
         (is_nameless || asks_about(question, "correlat relationship 关系 相关")))
         return CHART_SCATTER;
