@@ -1,7 +1,8 @@
 #!/usr/bin/env bash
-# Usage: fuzz.sh short [TARGET...]         the same inputs every time, for CI
-#        fuzz.sh long SECONDS [TARGET...]  so long on each, going on from the last long run
-#        fuzz.sh show TARGET FILE          repeats a finding
+# Usage: fuzz.sh short [TARGET...]           the same inputs every time, for CI
+#        fuzz.sh long SECONDS [TARGET...]    so long on each, going on from the last long run
+#        fuzz.sh growth SECONDS [TARGET...]  looks for cost that grows faster than the input
+#        fuzz.sh show TARGET FILE            repeats a finding
 set -euo pipefail
 export LC_ALL=C
 root=$(cd "$(dirname "$0")/.." && pwd)
@@ -36,13 +37,24 @@ build() {
     ninja --quiet -C "$build" tests/fuzz/fuzz
 }
 
-# Runs the fuzzer on $target, in a folder of its own and with none of the user's settings.
-fuzz() {
+build_growth() {
+    test -f "$root/build/build.ninja" || meson setup "$root/build" "$root" >/dev/null
+    test -d "$root/build/tests/fuzz" || meson configure "$root/build" -Dtests=true
+    ninja --quiet -C "$root/build" tests/fuzz/growth
+}
+
+# Runs a program in a folder of its own, and with none of the user's settings.
+apart() {
     mkdir -p "$work"
     env -i -C "$work" HOME="$work" PATH="$PATH" G_SLICE=always-malloc \
         ASAN_OPTIONS=allow_addr2line=1:intercept_strstr=0:quarantine_size_mb=16:handle_abort=1 \
-        UBSAN_OPTIONS=print_stacktrace=1 "$build/tests/fuzz/fuzz" --target="$target" \
-        -timeout=60 -rss_limit_mb=1000 -malloc_limit_mb=200 -detect_leaks=0 "$@"
+        UBSAN_OPTIONS=print_stacktrace=1 "$@"
+}
+
+# Leaks are looked for once, at the end, because doing so for each input is slow.
+fuzz() {
+    apart "$build/tests/fuzz/fuzz" --target="$target" -timeout=60 -rss_limit_mb=1000 \
+        -malloc_limit_mb=200 -detect_leaks=0 "$@"
 }
 
 # libFuzzer takes an input a file, and a quoted word a line, in ASCII. Sets $count to the inputs.
@@ -74,11 +86,20 @@ search() {
     fi
 }
 
+search_growth() {
+    local list
+    read -r -d '' -a list <"$root/tests/fuzz/words/$words.txt" || true
+    printf '%b\0' "${list[@]}" >"$work/pieces"
+    apart "$root/build/tests/fuzz/growth" "$target" "$seconds" pieces "$work"/seeds/* && return
+    echo "$target FAILED. The inputs are in $work."
+    status=1
+}
+
 mode=${1-}
 case $mode:$# in
 short:*) shift ;;
-long:1 | show:[12]) mode= ;;
-long:*) seconds=$2 && shift 2 ;;
+long:1 | growth:1 | show:[12]) mode= ;;
+long:* | growth:*) seconds=$2 && shift 2 ;;
 show:3) finding=$(realpath "$3") && set -- "$2" ;;
 *) mode= ;;
 esac
@@ -86,12 +107,12 @@ for name in "$@"; do
     grep -q "^$name " <<<"$table" || mode=
 done
 if [ -z "$mode" ]; then
-    sed -n '2,4s/^# //p' "$0" >&2
+    sed -n '2,5s/^# //p' "$0" >&2
     echo "Targets:$(cut -d ' ' -f 1 <<<"$table" | tr '\n' ' ')" >&2
     exit 2
 fi
 
-build
+if [ "$mode" = growth ]; then build_growth; else build; fi
 status=0
 while read -r -u 3 target inputs words runs; do
     [[ -n $target && ($# -eq 0 || " $* " == *" $target "*) ]] || continue
@@ -108,13 +129,13 @@ while read -r -u 3 target inputs words runs; do
     long)
         unpack
         mkdir -p "$work/corpus"
-        search "$target" "" -max_total_time=$((seconds * 3 / 4 + 1)) corpus
-        search "$target, growth" "" --growth -max_total_time=$((seconds / 4 + 1))
+        search "$target" "" -max_total_time="$seconds" corpus
         ;;
-    show)
-        fuzz "$finding"
-        fuzz --growth "$finding"
+    growth)
+        unpack
+        search_growth
         ;;
+    show) fuzz "$finding" ;;
     esac
 done 3<<<"$table"
 exit "$status"

@@ -23,6 +23,6 @@ program_sources = []
 program_dependencies = []
 subdir('eval')
 subdir('mcp')
-sources_below_server = library_sources + program_sources
+eval_and_mcp_sources = program_sources
 subdir('server')
 subdir('cli')

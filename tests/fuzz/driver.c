@@ -1,133 +1,68 @@
-/* driver.c: libFuzzer's entry points. --target=NAME chooses the target, --growth measures its cost
- * too, and --variants=N makes the short pass. libFuzzer leaves flags with two dashes alone. */
-#include "base/error.h"
+/* driver.c: libFuzzer's entry points. It leaves flags with two dashes alone.
+ *
+ * --target=NAME chooses the target. --variants=N makes the short pass, which mutates each seed
+ * without regard to coverage. So every commit and every machine tries the same inputs, and CI
+ * cannot come upon an old fault by chance. */
 #include "fuzz.h"
 
+#include <fcntl.h>
 #include <signal.h>
 #include <unistd.h>
 
-#define TARGET_FLAG "--target="
-#define VARIANTS_FLAG "--variants="
-#define MAX_SMALL_LENGTH 12
+#define MAX_MUTATIONS 4
+#define ROOM_BYTES 200
 
 int LLVMFuzzerInitialize(int *argc, char ***argv);
 int LLVMFuzzerTestOneInput(const char *bytes, size_t size);
-
-static const Target *const TARGETS[] = {
-    &LEXER_TARGET,   &REWRITE_TARGET, &EXTRACT_TARGET,  &GUARD_TARGET,      &SECRETS_TARGET,
-    &MEND_TARGET,    &EVENTS_TARGET,  &THINKING_TARGET, &CLICKHOUSE_TARGET, &URL_TARGET,
-    &FIGURES_TARGET, &TRACE_TARGET,   &DOTENV_TARGET,   &CASES_TARGET,      &MCP_TARGET,
-};
+size_t LLVMFuzzerMutate(char *bytes, size_t size, size_t max_size);
 
 static const Target *chosen;
-static gboolean checks_growth;
-static guint variants;
+static guint64 variants;
 
-void
-target_run(const Target *target, const char *bytes, size_t size)
+static const char *
+flag_value(char **arguments, const char *flag)
 {
-    /* Each copy has no spare room, so that a read past its end is seen. */
-    if (target->take_text != NULL) {
-        g_autofree char *valid = g_utf8_make_valid(bytes, (gssize)size);
-        g_autofree char *text = g_strdup(valid);
-
-        target->take_text(text);
-    } else {
-        g_autofree char *copy = memcpy(g_malloc0(size + 1), bytes, size);
-
-        target->take_bytes(copy, size);
+    for (; *arguments != NULL; arguments++) {
+        if (g_str_has_prefix(*arguments, flag))
+            return *arguments + strlen(flag);
     }
-}
-
-guint32
-seed_of(const char *bytes, size_t size)
-{
-    g_autoptr(GBytes) input = g_bytes_new_static(bytes, size);
-
-    return g_bytes_hash(input);
-}
-
-size_t
-draw_length(guint32 *seed, size_t left)
-{
-    *seed = *seed * 1664525 + 1013904223;
-    return 1 + (*seed >> 8) % (*seed >> 30 == 0 ? left : MIN(left, MAX_SMALL_LENGTH));
-}
-
-char *
-input_part(const char *text, guint index)
-{
-    for (; index > 0 && *text != '\0'; index--) {
-        text += strcspn(text, PART_END);
-        text += *text != '\0';
-    }
-    return g_strndup(text, strcspn(text, PART_END));
-}
-
-void
-overwrite_file(int file, const char *bytes, size_t size)
-{
-    g_assert_cmpint(pwrite(file, bytes, size, 0), ==, size);
-    g_assert_no_errno(ftruncate(file, (off_t)size));
-}
-
-json_t *
-parse_json(const char *text)
-{
-    json_error_t problem;
-    json_t *json = json_loads(
-        text, JSON_REJECT_DUPLICATES | JSON_DECODE_INT_AS_REAL | JSON_ALLOW_NUL, &problem);
-
-    if (json == NULL && json_error_code(&problem) != json_error_stack_overflow)
-        g_error("%s: %s", problem.text, text);
-    return json;
-}
-
-void
-assert_text(const char *text)
-{
-    g_assert_true(text == NULL || g_utf8_validate(text, -1, NULL));
-}
-
-void
-assert_error(const GError *error)
-{
-    g_assert_nonnull(error);
-    g_assert_cmpstr(error->message, !=, "");
-    assert_text(error->message);
-    assert_text(error_hint(error));
+    return "";
 }
 
 int
-LLVMFuzzerInitialize(int *argc, char ***argv)
+LLVMFuzzerInitialize(int *argc G_GNUC_UNUSED, char ***argv)
 {
-    g_log_set_always_fatal(G_LOG_LEVEL_CRITICAL | G_LOG_LEVEL_WARNING);
     /* By default GLib ends with SIGTRAP, for which libFuzzer would not save the input. */
     g_assert_true(signal(SIGTRAP, (void (*)(int))abort) != SIG_ERR);
-    for (int i = 1; i < *argc; i++) {
-        const char *flag = (*argv)[i];
-
-        checks_growth |= g_str_equal(flag, "--growth");
-        if (g_str_has_prefix(flag, VARIANTS_FLAG))
-            variants = (guint)g_ascii_strtoull(flag + strlen(VARIANTS_FLAG), NULL, 10);
-        for (size_t j = 0; g_str_has_prefix(flag, TARGET_FLAG) && j < G_N_ELEMENTS(TARGETS); j++)
-            chosen =
-                g_str_equal(flag + strlen(TARGET_FLAG), TARGETS[j]->name) ? TARGETS[j] : chosen;
-    }
-    if (chosen == NULL)
-        g_error("give " TARGET_FLAG "NAME, with a name from scripts/fuzz.sh");
-    if (chosen->prepare != NULL)
-        chosen->prepare();
+    chosen = target_prepare(flag_value(*argv, "--target="));
+    variants = g_ascii_strtoull(flag_value(*argv, "--variants="), NULL, 10);
     return 0;
+}
+
+/* libFuzzer would save only the seed of a variant that fails. */
+static void
+run_variants(const char *bytes, size_t size)
+{
+    g_autofree char *variant = g_malloc(size + ROOM_BYTES);
+    const int file = open("last-input", O_WRONLY | O_CREAT | O_CLOEXEC, 0600);
+    size_t length = size;
+
+    for (guint i = 0; i < variants; i++) {
+        if (i % MAX_MUTATIONS == 0)
+            memcpy(variant, bytes, length = size);
+        if (i > 0)
+            length = LLVMFuzzerMutate(variant, length, size + ROOM_BYTES);
+        overwrite_file(file, variant, length);
+        target_run(chosen, variant, length);
+    }
+    close(file);
 }
 
 int
 LLVMFuzzerTestOneInput(const char *bytes, size_t size)
 {
-    if (checks_growth && size > 0)
-        check_growth(chosen, bytes, size);
-    else if (variants > 0 && size > 0)
-        run_variants(chosen, bytes, size, variants);
+    if (variants > 0 && size > 0)
+        run_variants(bytes, size);
     else
         target_run(chosen, bytes, size);
     return 0;

@@ -24,7 +24,8 @@ extern const Target LEXER_TARGET, REWRITE_TARGET, EXTRACT_TARGET, GUARD_TARGET, 
     MEND_TARGET, EVENTS_TARGET, THINKING_TARGET, CLICKHOUSE_TARGET, URL_TARGET, FIGURES_TARGET,
     TRACE_TARGET, DOTENV_TARGET, CASES_TARGET, MCP_TARGET;
 
-/* driver.c */
+/* targets.c */
+const Target *target_prepare(const char *name);
 void target_run(const Target *target, const char *bytes, size_t size);
 /* The same choices for the same bytes, so that a finding can be repeated. */
 guint32 seed_of(const char *bytes, size_t size);
@@ -38,14 +39,6 @@ json_t *parse_json(const char *text);
 void assert_text(const char *text);
 /* An error must be fit to show. */
 void assert_error(const GError *error);
-
-/* growth.c */
-/* Fails if repeating a piece of the input makes its cost grow much faster than its length. */
-void check_growth(const Target *target, const char *bytes, size_t size);
-
-/* variants.c */
-/* Runs the input, and then mutations of it, @count in all. */
-void run_variants(const Target *target, const char *bytes, size_t size, guint count);
 
 /* databases.c */
 const Dialect *dialect_at(size_t index);

@@ -1,29 +1,29 @@
-fuzz_sources = files(
+fuzz_sources = eval_and_mcp_sources + files(
+  '../../src/server/state/redis_url.c',
   'databases.c',
-  'driver.c',
   'figures.c',
   'files.c',
-  'growth.c',
   'guard.c',
   'mcp.c',
   'mend.c',
   'sql.c',
   'streams.c',
+  'targets.c',
   'url.c',
-  'variants.c',
 )
 
 if get_option('fuzz')
   executable(
     'fuzz',
-    fuzz_sources + sources_below_server + files('../../src/server/state/redis_url.c'),
-    # The stack's depth is left out of the coverage because it differs between runs.
+    ['driver.c'] + fuzz_sources + library_sources,
+    # The stack's depth would count each deeper nesting as new coverage.
     c_args: engine_flags + ['-fsanitize=fuzzer-no-link', '-fno-sanitize-coverage=stack-depth'],
     c_pch: 'pch/libraries.h',
     link_args: '-fsanitize=fuzzer',
     dependencies: [internals.partial_dependency(includes: true), dependencies],
   )
 else
-  # Never built: it gives clang-tidy the commands for these files.
-  static_library('fuzz', fuzz_sources, dependencies: internals, build_by_default: false)
+  executable('growth', ['growth.c'] + fuzz_sources, dependencies: internals, build_by_default: false)
+  # Never built: it gives clang-tidy the file's command.
+  static_library('driver', 'driver.c', dependencies: internals, build_by_default: false)
 endif

@@ -6,7 +6,7 @@
 #include "server/state/redis_url.h"
 #include "store/location.h"
 
-/* Both ends of a password, which the fuzzer cannot learn: nothing compares the input with them. */
+/* Both ends of a password. */
 #define OPENING "Kq7"
 #define CLOSING "Xv9"
 #define HOST_BYTES G_CSET_A_2_Z G_CSET_a_2_z G_CSET_DIGITS ".:,_-"
@@ -94,6 +94,9 @@ read_url(const char *bytes, size_t size G_GNUC_UNUSED)
     const gboolean is_plain = strchr(bytes, '%') == NULL && strchr(bytes, '=') == NULL;
 
     read_any(bytes);
+    /* The fuzzer learns them from strstr(), and would put them where no password is. */
+    if (strcasestr(bytes, OPENING) != NULL || strcasestr(bytes, CLOSING) != NULL)
+        return;
     check_password(escaped, password);
     check_password(password, is_plain ? password : NULL);
     check_model_password(escaped, password);
