@@ -212,6 +212,37 @@ def test_code_words_the_rows_when_nothing_is_left(ask, question, prose, expected
     assert "32" in [figure["text"] for figure in answer["figures"]]
 
 
+def test_what_the_model_is_told_of_a_long_wide_result_is_traced_to_its_place(ask):
+    # Some cell of the first rows holds each of the counts below.
+    filler = ", ".join(f"round(total * {n}, 1) AS c{n}" for n in range(2, 47))
+    sql = f"""SELECT id, status, {filler}, total + 30000 AS weight, channel,
+        nullif(status, 'cancelled') AS fate FROM orders WHERE id < 1001 ORDER BY id"""
+    expected = {
+        "There are 1,000 rows.": "count(rows) = 1000",
+        "That is 1000 orders.": "count(rows) = 1000",
+        "It has 50 columns.": "count(columns) = 50",
+        "The highest weight is 30,664.": (561, 47),
+        "One unusual weight is 30,416.": (46, 47),
+        "The ids go up to 1000.": (999, 0),
+        "There are 653 distinct weights.": "count(weight) = 653",
+        "There are 4 channels.": "count(channel) = 4",
+        "87 rows have no fate.": "count(fate) = 87",
+    }
+    false = ["It has 49 columns.", "There are 999 rows.", "The highest weight is 30,665."]
+    answer = ask([sql], "\n".join([*expected, *false]))
+    assert answer["answer"].split("\n") == list(expected)
+    assert [
+        figure["arithmetic"] or (figure["cells"][0]["row"], figure["cells"][0]["column"])
+        for figure in answer["figures"]
+    ] == list(expected.values())
+
+
+def test_a_cell_does_not_vouch_for_the_row_count_of_a_cut_result(ask):
+    sql = "SELECT name, id + id AS stock FROM products ORDER BY id"
+    answer = ask([sql], "There are 4 rows. The first has 2.", "What is there?", "--max-rows", "4")
+    assert answer["answer"].startswith("The first has 2.")
+
+
 def test_a_cut_result_has_no_total_and_no_count(ask):
     prose = "There are 3 products. They cost $16.50 in total. The 3 shown cost $16.50 in total."
     sql = "SELECT name, price FROM products WHERE id > 0 ORDER BY price"

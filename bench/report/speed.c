@@ -65,7 +65,12 @@ make_result(guint rows, gboolean is_series)
 static void
 run_statistics(const GPtrArray *queries, const Case *test)
 {
+    AskdbQuery *result = queries->pdata[0];
+
     (void)test;
+    /* An answer works out the shape once, and it is counted here. */
+    if (result->shape != NULL)
+        result->free_shape(g_steal_pointer(&result->shape));
     g_free(digest_result(queries->pdata[0], DIGEST_BYTES));
     g_free(statistics_json(queries));
     g_free(report_find_gap(report_type_of(QUESTION, NULL, queries), QUESTION, queries));

@@ -214,6 +214,8 @@ askdb_query_free(AskdbQuery *query)
 {
     if (query == NULL)
         return;
+    if (query->shape != NULL)
+        query->free_shape(query->shape);
     g_free(query->sql);
     g_free(query->intent);
     g_array_unref(query->columns);

@@ -33,6 +33,8 @@ struct AskdbQuery {
     char *truncation;
     GArray *warnings;
     double duration_ms;
+    void *shape; /* what report/shape.c works out once, when the rows are final */
+    GDestroyNotify free_shape;
 };
 
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(AskdbQuery, askdb_query_free)

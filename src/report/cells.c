@@ -114,15 +114,31 @@ passes_row_for_all(const Sentence *sentence, const Claim *claim, const Shape *sh
 }
 
 static gboolean
-try_row(const Sentence *sentence, Claim *claim, guint query, guint row, gboolean is_bound)
+try_cell(const Sentence *sentence, Claim *claim, CellPlace cell, Binding binding)
+{
+    const Shape *shape = shape_of(sentence, cell.query);
+
+    return cell_holds(sentence, claim, shape, cell.row, cell.column) &&
+           (binding.rows || !passes_row_for_all(sentence, claim, shape, cell.row, cell.column)) &&
+           !is_given_to_stranger(sentence, claim, cell.query, cell.row) &&
+           claim_settle(claim, SOURCE_CELL,
+                        term_of_cell(sentence, cell.query, cell.row, cell.column));
+}
+
+/* The digest gives each of these with the name of its row. */
+static gboolean
+try_told(const Sentence *sentence, Claim *claim, guint query, guint column, Binding binding)
 {
     const Shape *shape = shape_of(sentence, query);
 
-    for (guint column = 0; column < shape->width; column++) {
-        if (cell_holds(sentence, claim, shape, row, column) &&
-            (is_bound || !passes_row_for_all(sentence, claim, shape, row, column)))
-            return !is_given_to_stranger(sentence, claim, query, row) &&
-                   claim_settle(claim, SOURCE_CELL, term_of_cell(sentence, query, row, column));
+    for (guint i = 0; i < shape->columns[column].told_count; i++) {
+        const guint row = shape->columns[column].told[i];
+
+        if ((binding.rows == NULL || rows_hold(binding.rows, row)) &&
+            (try_cell(sentence, claim, (CellPlace){query, row, column}, binding) ||
+             (shape->label != NO_COLUMN &&
+              try_cell(sentence, claim, (CellPlace){query, row, shape->label}, binding))))
+            return TRUE;
     }
     return FALSE;
 }
@@ -132,21 +148,20 @@ trace_to_cell(const Sentence *sentence, Claim *claim, guint query, Binding bindi
 {
     const Shape *shape = shape_of(sentence, query);
     const guint count = binding.rows ? binding.rows->len : shape->rows;
-    const gboolean is_exact = figure_precision(&claim->figure) >= 1000.0 * count;
-
     /* Among many rows some cell is near any number, and the model has seen only a few. */
-    for (guint i = 0; i < (is_exact ? count : MIN(count, MAX_ROWS_SHOWN_WHOLE)); i++) {
-        if (try_row(sentence, claim, query, binding.rows ? rows_at(binding.rows, i) : i,
-                    binding.rows != NULL))
-            return TRUE;
-    }
-    for (guint i = 0; count > MAX_ROWS_SHOWN_WHOLE && i < MIN(shape->width, MAX_SUMMARIES) * 2;
-         i++) {
-        const Summary *summary = &shape->columns[i / 2].summary;
-        const guint row = i % 2 ? summary->lowest : summary->highest;
+    const gboolean is_exact = figure_precision(&claim->figure) >= 1000.0 * count;
+    const guint tried = is_exact ? count : MIN(count, MAX_ROWS_SHOWN_WHOLE);
 
-        if (summary->count > 0 && (!binding.rows || rows_hold(binding.rows, row)) &&
-            try_row(sentence, claim, query, row, binding.rows != NULL))
+    for (guint place = 0; place < shape->width; place++) {
+        const guint column = column_at(sentence, query, place);
+
+        for (guint i = 0; i < tried; i++) {
+            const guint row = binding.rows ? rows_at(binding.rows, i) : i;
+
+            if (try_cell(sentence, claim, (CellPlace){query, row, column}, binding))
+                return TRUE;
+        }
+        if (tried < count && try_told(sentence, claim, query, column, binding))
             return TRUE;
     }
     return FALSE;
@@ -184,7 +199,8 @@ trace_to_statistic(const Sentence *sentence, Claim *claim, guint query, Binding 
 
     if (shape->rows < 2 || (shape->result->truncation != NULL && !(sentence->cues & CUE_PARTIAL)))
         return FALSE;
-    for (guint column = 0; column < shape->width; column++) {
+    for (guint place = 0; place < shape->width; place++) {
+        const guint column = column_at(sentence, query, place);
         const Summary *summary = &shape->columns[column].summary;
         const Term terms[] = {
             {may_be_total && (shape->columns[column].is_additive || (sentence->cues & CUE_TOTAL))

@@ -297,7 +297,7 @@ write_spec(const Plot *plot)
 char *
 chart_of_result(const AskdbQuery *result, const char *question, ChartType type)
 {
-    g_autoptr(Shape) shape = shape_new(result);
+    const Shape *shape = shape_for(result);
     g_auto(Plot) plot = {shape};
 
     plot_choose(&plot, question ? question : "", type);

@@ -1,10 +1,12 @@
 /* counts.c: trace a figure to a count of rows, to a bound that rows keep, or to a length of time.
  */
+#include "report/digest.h"
 #include "report/sentence.h"
 
 #include <math.h>
 
 #define MAX_COLUMNS_TRIED 16
+#define WORDS_OF_LACK "no null nulls missing empty blank unknown lack lacks without 空 缺 没"
 #define SECONDS_A_DAY 86400.0
 
 static gboolean
@@ -59,7 +61,8 @@ count_by_figures(const Sentence *sentence, Claim *claim, guint query)
 
         if (other == claim || other->figure.kind != FIGURE_NUMBER || other->is_name)
             continue;
-        for (guint column = 0; column < MIN(shape->width, MAX_COLUMNS_TRIED); column++) {
+        for (guint place = 0; place < MIN(shape->width, MAX_COLUMNS_TRIED); place++) {
+            const guint column = column_at(sentence, query, place);
             const Rows *rows = rows_meeting(sentence, &other->figure, query, column);
 
             if (offer_count(claim, query, column, rows, rows->len))
@@ -115,6 +118,130 @@ count_steps(const Sentence *sentence, Claim *claim, guint query)
            offer_count(claim, query, column, NULL, longest);
 }
 
+static gboolean
+may_count(const Sentence *sentence, const Claim *claim, guint query)
+{
+    return shape_of(sentence, query)->result->truncation == NULL ||
+           (sentence->cues & CUE_PARTIAL) || (claim->figure.hedge & CUE_ABOVE);
+}
+
+static Rows *
+null_rows(const Sentence *sentence, const Shape *shape, guint column)
+{
+    Rows *rows = rows_new(sentence->pool);
+
+    for (guint row = 0; row < shape->rows; row++) {
+        if (result_value(shape->result, row, column)->text == NULL)
+            g_array_append_val(rows, row);
+    }
+    return rows;
+}
+
+/* A column's distinct values, with NULL or without. */
+static gboolean
+count_values(const Sentence *sentence, Claim *claim, guint query, gboolean takes_measures)
+{
+    const Shape *shape = shape_of(sentence, query);
+
+    if (claim->figure.reading.value <= 1 || claim->figure.reading.value >= shape->rows)
+        return FALSE;
+    for (guint place = 0; place < MIN(shape->width, MAX_COLUMNS_TRIED); place++) {
+        const guint column = column_at(sentence, query, place);
+        guint count;
+
+        if (shape->columns[column].role == COLUMN_MEASURE && !takes_measures)
+            continue;
+        count = shape_count_distinct(shape, column);
+        if (offer_count(claim, query, column, NULL, count) ||
+            (null_rows(sentence, shape, column)->len > 0 &&
+             offer_count(claim, query, column, NULL, count - 1)))
+            return TRUE;
+    }
+    return FALSE;
+}
+
+static gboolean
+count_nulls(const Sentence *sentence, Claim *claim, guint query)
+{
+    const Shape *shape = shape_of(sentence, query);
+    gboolean speaks_of_lack = FALSE;
+
+    for (int at = 0; at < (int)sentence->words->len; at++)
+        speaks_of_lack |= word_is(word_at(sentence->words, at), WORDS_OF_LACK);
+    for (guint place = 0; speaks_of_lack && place < MIN(shape->width, MAX_COLUMNS_TRIED); place++) {
+        const guint column = column_at(sentence, query, place);
+        const Rows *rows = null_rows(sentence, shape, column);
+
+        if (offer_count(claim, query, column, rows, rows->len))
+            return TRUE;
+    }
+    return FALSE;
+}
+
+static gboolean
+is_plain_count(const Sentence *sentence, const Claim *claim)
+{
+    return claim->figure.kind == FIGURE_NUMBER && claim->figure.unit == UNIT_NONE &&
+           claim->figure.reading.step >= 1 && !claim->is_name && !counts_measure(sentence, claim);
+}
+
+/* In a short result, "5 orders" is as likely a count that one of its rows holds. */
+static gboolean
+is_long(const Shape *shape)
+{
+    return shape->rows > MAX_ROWS_SHOWN_WHOLE;
+}
+
+gboolean
+is_row_count(const Sentence *sentence, const Claim *claim, guint query)
+{
+    const Shape *shape = shape_of(sentence, query);
+    const Word *noun = word_at(sentence->words, claim->figure.last + 1);
+
+    if (shape->rows < 2 || claim->figure.reading.value != shape->rows ||
+        !is_plain_count(sentence, claim) || bind_rows(sentence, claim, query).is_firm)
+        return FALSE;
+    return word_is(noun, "rows records results entries 行 条") ||
+           (is_long(shape) && noun->kind == WORD_LETTERS && noun->cues == 0 &&
+            evidence_knows(sentence->evidence, noun) &&
+            !(sentence->cues & (CUE_HIGHEST | CUE_LOWEST)));
+}
+
+/* "The orders table has 6 columns" is for the catalog to say. */
+static gboolean
+names_table(const Sentence *sentence)
+{
+    const Schema *schema = sentence->evidence->schema;
+
+    for (guint i = 0; schema != NULL && i < schema->tables->len; i++) {
+        if (strcasestr(sentence->text, ((const Table *)schema->tables->pdata[i])->name) != NULL)
+            return TRUE;
+    }
+    return FALSE;
+}
+
+gboolean
+trace_to_size(const Sentence *sentence, Claim *claim, guint query)
+{
+    const Shape *shape = shape_of(sentence, query);
+    const Word *next = word_at(sentence->words, claim->figure.last + 1);
+    const gboolean is_distinct = word_is(next, "distinct unique different");
+
+    if (is_row_count(sentence, claim, query))
+        return may_count(sentence, claim, query) &&
+               offer_count(claim, query, NO_COLUMN, NULL, shape->rows);
+    if (!is_plain_count(sentence, claim))
+        return FALSE;
+    if (!word_is(next, "columns 列"))
+        return (is_distinct || (is_long(shape) && is_plural_of_label(shape, next))) &&
+               may_count(sentence, claim, query) && !bind_rows(sentence, claim, query).is_firm &&
+               count_values(sentence, claim, query, is_distinct);
+    if (names_table(sentence) || !offer_count(claim, query, NO_COLUMN, NULL, shape->width))
+        return FALSE;
+    claim->formula = "count(columns)";
+    return TRUE;
+}
+
 gboolean
 trace_to_count(const Sentence *sentence, Claim *claim, guint query)
 {
@@ -126,8 +253,7 @@ trace_to_count(const Sentence *sentence, Claim *claim, guint query)
     const gboolean is_occurrence =
         figure->unit == UNIT_TIMES &&
         word_is(word_at(sentence->words, figure->first - 1), "appears occurs listed");
-    const gboolean is_whole = shape->result->truncation == NULL || (sentence->cues & CUE_PARTIAL) ||
-                              (figure->hedge & CUE_ABOVE);
+    const gboolean is_whole = may_count(sentence, claim, query);
 
     /* The one row of a count is what gets mistaken for it. */
     if ((figure->unit != UNIT_NONE && figure->unit != UNIT_SECONDS && !is_occurrence) ||
@@ -141,14 +267,9 @@ trace_to_count(const Sentence *sentence, Claim *claim, guint query)
          word_is(word_at(sentence->words, figure->first - 1), "of all the these")) &&
         offer_count(claim, query, NO_COLUMN, NULL, shape->rows))
         return TRUE;
-    for (guint column = 0; is_whole && column < MIN(shape->width, MAX_COLUMNS_TRIED); column++) {
-        if (shape->columns[column].role != COLUMN_MEASURE && figure->reading.value > 1 &&
-            figure->reading.value < shape->rows &&
-            offer_count(claim, query, column, NULL, shape_count_distinct(shape, column)))
-            return TRUE;
-    }
     return is_whole &&
-           (count_subjects(sentence, claim, query) || count_by_figures(sentence, claim, query) ||
+           (count_values(sentence, claim, query, FALSE) || count_nulls(sentence, claim, query) ||
+            count_subjects(sentence, claim, query) || count_by_figures(sentence, claim, query) ||
             (figure->unit == UNIT_SECONDS && (sentence->cues & (CUE_UP | CUE_DOWN)) &&
              count_steps(sentence, claim, query)));
 }
@@ -171,8 +292,9 @@ trace_to_threshold(const Sentence *sentence, Claim *claim, guint query, Binding 
     const Shape *shape = shape_of(sentence, query);
     const Figure *figure = &claim->figure;
 
-    for (guint column = 0; is_bound(figure) && column < MIN(shape->width, MAX_COLUMNS_TRIED);
-         column++) {
+    for (guint place = 0; is_bound(figure) && place < MIN(shape->width, MAX_COLUMNS_TRIED);
+         place++) {
+        const guint column = column_at(sentence, query, place);
         const Rows *rows = rows_meeting(sentence, figure, query, column);
         double nearest = INFINITY;
         gboolean is_kept;

@@ -108,13 +108,12 @@ try_within(const Measure *measure, const Rows *rows)
 static gboolean
 try_other_columns(const Measure *measure, Term own)
 {
-    guint column = shape_find(measure->shape, COLUMN_MEASURE, 0);
+    for (guint i = 0; i < MAX_MEASURES; i++) {
+        const guint column = measure_at(measure->attempt->sentence, measure->query, i);
 
-    for (int count = 0; column != NO_COLUMN && count < MAX_MEASURES; count++) {
-        if (column != measure->column &&
+        if (column != NO_COLUMN && column != measure->column &&
             attempt_relate(measure->attempt, own, sum_of(measure, column, own.rows)))
             return TRUE;
-        column = shape_find(measure->shape, COLUMN_MEASURE, column + 1);
     }
     return FALSE;
 }
@@ -227,8 +226,8 @@ derive_from_rows(const Sentence *sentence, Claim *claim, guint query, Binding bi
     g_autoptr(GPtrArray) own = find_own(sentence, query, subjects, binding);
     Measure measure = {&attempt, shape_of(sentence, query), query, 0, own, subjects};
 
-    for (int count = 0; count < MAX_MEASURES; count++, measure.column++) {
-        measure.column = shape_find(measure.shape, COLUMN_MEASURE, measure.column);
+    for (guint i = 0; i < MAX_MEASURES; i++) {
+        measure.column = measure_at(sentence, query, i);
         if (measure.column == NO_COLUMN)
             break;
         if (try_measure(&measure, binding))

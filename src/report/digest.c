@@ -125,7 +125,7 @@ digest_result(const AskdbQuery *result, size_t max_bytes)
     const size_t rows = askdb_query_row_count(result);
     const size_t columns = MIN(result->columns->len, MAX(max_bytes / BYTES_PER_COLUMN, 1));
     GString *text = g_string_new(NULL);
-    g_autoptr(Shape) shape = shape_new(result);
+    const Shape *shape = shape_for(result);
     size_t lead;
 
     if (result_is_empty(result))

@@ -122,7 +122,7 @@ evidence_new(const GPtrArray *queries, const char *question, const Schema *schem
 {
     Evidence *evidence = g_new0(Evidence, 1);
 
-    evidence->shapes = g_ptr_array_new_with_free_func((GDestroyNotify)shape_free);
+    evidence->shapes = g_ptr_array_new();
     evidence->schema = schema;
     evidence->question = words_of_prose(question);
     evidence->is_european = words_are_european(evidence->question);
@@ -137,7 +137,7 @@ evidence_new(const GPtrArray *queries, const char *question, const Schema *schem
     learn_words(evidence, evidence->question);
     evidence_add_text(evidence, SOURCE_QUESTION, question);
     for (guint query = 0; query < queries->len; query++) {
-        g_ptr_array_add(evidence->shapes, shape_new(queries->pdata[query]));
+        g_ptr_array_add(evidence->shapes, (Shape *)shape_for(queries->pdata[query]));
         index_result(evidence, evidence->shapes->pdata[query], query);
         evidence_add_text(evidence, SOURCE_SQL, askdb_query_sql(queries->pdata[query]));
     }

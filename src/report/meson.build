@@ -5,6 +5,7 @@ library_sources += files(
   'chart.c',
   'chart_choice.c',
   'chart_points.c',
+  'columns.c',
   'counts.c',
   'dates.c',
   'derivations.c',

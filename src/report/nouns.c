@@ -88,6 +88,16 @@ is_of_other_column(const Sentence *sentence, const Claim *claim, const Shape *sh
 }
 
 gboolean
+is_plural_of_label(const Shape *shape, const Word *noun)
+{
+    for (guint i = 0; g_str_has_suffix(noun->key, "s") && i < shape->width; i++) {
+        if (shape->columns[i].role == COLUMN_LABEL && words_hold(shape->columns[i].name, noun))
+            return TRUE;
+    }
+    return FALSE;
+}
+
+gboolean
 is_of_other_things(const Sentence *sentence, const Claim *claim, const Shape *shape,
                    const ColumnShape *column)
 {
@@ -95,8 +105,11 @@ is_of_other_things(const Sentence *sentence, const Claim *claim, const Shape *sh
     const gboolean is_asked_about =
         g_str_has_suffix(noun->key, "s") && words_hold(sentence->evidence->question, noun);
 
+    if (word_is(noun, "rows columns") && (column->is_id || !column->is_whole))
+        return TRUE;
     if (column->is_id)
-        return claim->figure.unit != UNIT_NONE || claim->figure.hedge != 0 || is_asked_about;
+        return claim->figure.unit != UNIT_NONE || claim->figure.hedge != 0 || is_asked_about ||
+               is_plural_of_label(shape, noun);
     if (claim->figure.unit == UNIT_MONEY)
         return column->is_whole && is_count(shape, column);
     if (column->is_whole)

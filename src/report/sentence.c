@@ -155,6 +155,7 @@ sentence_new(Evidence *evidence, const char *text, size_t length, size_t number)
     sentence->mentions = g_array_new(FALSE, FALSE, sizeof(Mention));
     sentence->unknown = g_array_new(FALSE, FALSE, sizeof(int));
     sentence->pool = rows_pool_new();
+    sentence->column_orders = order_columns(sentence);
     read_claims(sentence, number);
     find_mentions(sentence);
     number_clauses(sentence);
@@ -176,6 +177,7 @@ sentence_free(Sentence *sentence)
     g_array_unref(sentence->mentions);
     g_array_unref(sentence->unknown);
     g_ptr_array_unref(sentence->pool);
+    g_ptr_array_unref(sentence->column_orders);
     g_free(sentence);
 }
 

@@ -78,6 +78,7 @@ typedef struct Sentence {
     GArray *mentions;    /* in order */
     GArray *unknown;     /* of int: capitalised words that nothing accounts for */
     GPtrArray *pool;     /* of Rows */
+    GPtrArray *column_orders;
     const struct Sentence *previous;
 } Sentence;
 
@@ -129,6 +130,13 @@ gboolean is_proper_name(const char *text);
 gboolean names_stranger(const Sentence *sentence, guint query, int clause);
 gboolean is_stranger(const Sentence *sentence, guint query, int word);
 
+/* columns.c */
+GPtrArray *order_columns(const Sentence *sentence);
+/* The column to try at @index, which is below the result's width. */
+guint column_at(const Sentence *sentence, guint query, guint index);
+/* The same among the measures, or NO_COLUMN. */
+guint measure_at(const Sentence *sentence, guint query, guint index);
+
 /* binding.c */
 Binding bind_rows(const Sentence *sentence, const Claim *claim, guint query);
 
@@ -142,6 +150,7 @@ gboolean figure_fits(const Figure *figure, const Shape *shape, guint column, dou
 /* nouns.c */
 /* Whether the word after the figure says that it is a count which a column holds. */
 gboolean counts_measure(const Sentence *sentence, const Claim *claim);
+gboolean is_plural_of_label(const Shape *shape, const Word *noun);
 /* In "15 products" the number is neither a price nor an id. */
 gboolean is_of_other_things(const Sentence *sentence, const Claim *claim, const Shape *shape,
                             const ColumnShape *column);
@@ -180,6 +189,10 @@ gboolean derive_from_rows(const Sentence *sentence, Claim *claim, guint query, B
 gboolean derive_from_figures(const Sentence *sentence, Claim *claim);
 
 /* counts.c */
+/* Whether the figure is said to be the number of the result's rows, and so is in no cell. */
+gboolean is_row_count(const Sentence *sentence, const Claim *claim, guint query);
+/* "50 columns" and "653 distinct prices". */
+gboolean trace_to_size(const Sentence *sentence, Claim *claim, guint query);
 gboolean trace_to_count(const Sentence *sentence, Claim *claim, guint query);
 gboolean trace_to_threshold(const Sentence *sentence, Claim *claim, guint query, Binding binding);
 gboolean trace_to_duration(const Sentence *sentence, Claim *claim, guint query);

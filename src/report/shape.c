@@ -165,6 +165,35 @@ summarise(const Shape *shape, guint column)
     return summary;
 }
 
+gboolean
+shape_is_outlier(const Shape *shape, guint row, guint column)
+{
+    const Summary *summary = &shape->columns[column].summary;
+
+    return shape_number(shape, row, column) < summary->lower_fence ||
+           shape_number(shape, row, column) > summary->upper_fence;
+}
+
+static void
+pick_told(Shape *shape, guint index)
+{
+    ColumnShape *column = &shape->columns[index];
+    guint *told = column->told;
+
+    column->told_count = 2;
+    for (guint row = 0; row < shape->rows; row++) {
+        const double number = shape_number(shape, row, index);
+
+        if (isnan(number))
+            continue;
+        told[0] = shape_number(shape, told[0], index) <= number ? told[0] : row;
+        told[1] = shape_number(shape, told[1], index) >= number ? told[1] : row;
+        if (column->role == COLUMN_MEASURE && column->told_count < G_N_ELEMENTS(column->told) &&
+            shape_is_outlier(shape, row, index))
+            told[column->told_count++] = row;
+    }
+}
+
 static void
 classify(Shape *shape, guint index, const Words *grouping, Words *scratch)
 {
@@ -202,6 +231,8 @@ classify(Shape *shape, guint index, const Words *grouping, Words *scratch)
         column->is_additive = isfinite(column->summary.total) && !(column->cues & CUE_RATE) &&
                               (!(column->cues & CUE_LEVEL) || (column->cues & CUE_COUNT));
     }
+    if (column->role == COLUMN_MEASURE || column->role == COLUMN_KEY)
+        pick_told(shape, index);
 }
 
 static gboolean
@@ -263,7 +294,7 @@ order_timeline(Shape *shape)
         shape->timeline[shape->timeline_length] = moments[shape->timeline_length].row;
 }
 
-Shape *
+static Shape *
 shape_new(const AskdbQuery *result)
 {
     Shape *shape = g_new0(Shape, 1);
@@ -288,9 +319,11 @@ shape_new(const AskdbQuery *result)
     return shape;
 }
 
-void
-shape_free(Shape *shape)
+static void
+shape_free(void *data)
 {
+    Shape *shape = data;
+
     for (guint column = 0; column < shape->width; column++) {
         g_array_unref(shape->columns[column].name);
         g_free(shape->columns[column].dates);
@@ -298,6 +331,22 @@ shape_free(Shape *shape)
     g_free(shape->columns);
     g_free(shape->timeline);
     g_free(shape);
+}
+
+const Shape *
+shape_for(const AskdbQuery *result)
+{
+    AskdbQuery *keeper = (AskdbQuery *)result;
+
+    if (g_atomic_pointer_get(&keeper->shape) == NULL) {
+        Shape *shape = shape_new(result);
+
+        if (g_atomic_pointer_compare_and_exchange(&keeper->shape, NULL, shape))
+            keeper->free_shape = shape_free;
+        else
+            shape_free(shape);
+    }
+    return g_atomic_pointer_get(&keeper->shape);
 }
 
 guint

@@ -10,6 +10,7 @@
 #define NO_COLUMN G_MAXUINT
 /* Statistics are given for so many measures. */
 #define MAX_SUMMARIES 20
+#define MAX_OUTLIERS_TOLD 3
 
 typedef enum {
     COLUMN_EMPTY, /* nothing but NULL */
@@ -36,6 +37,9 @@ typedef struct {
     gboolean is_additive; /* its total means something */
     Date *dates;          /* of a period, for each row */
     Summary summary;
+    /* The rows of the numbers that a digest picks out: the lowest, the highest, then outliers. */
+    guint told[2 + MAX_OUTLIERS_TOLD];
+    guint told_count;
 } ColumnShape;
 
 typedef struct {
@@ -48,13 +52,13 @@ typedef struct {
     guint timeline_length;
 } Shape;
 
-/* @result must outlive it. */
-Shape *shape_new(const AskdbQuery *result);
-void shape_free(Shape *shape);
-G_DEFINE_AUTOPTR_CLEANUP_FUNC(Shape, shape_free)
+/* Worked out at the first call, from any thread, and kept by @result, which must not change after.
+ */
+const Shape *shape_for(const AskdbQuery *result);
 
 /* NAN unless the cell is a finite number. */
 double shape_number(const Shape *shape, guint row, guint column);
+gboolean shape_is_outlier(const Shape *shape, guint row, guint column);
 /* The first column of @role at or after @start, or NO_COLUMN. */
 guint shape_find(const Shape *shape, ColumnRole role, guint start);
 /* NULL is a value too. */

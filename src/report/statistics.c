@@ -8,7 +8,6 @@
 
 #define MAX_SHARES 50
 #define MAX_OUTLIERS 20
-#define MAX_OUTLIERS_TOLD 3
 #define MAX_LABEL_CHARACTERS 40
 
 typedef struct {
@@ -48,15 +47,6 @@ has_shares(const Shape *shape, guint column)
 
     return shape->columns[column].is_additive && !is_cut(shape) && summary->total > 0 &&
            shape_number(shape, summary->lowest, column) >= 0;
-}
-
-static gboolean
-is_outlier(const Shape *shape, guint row, guint column)
-{
-    const Summary *summary = &shape->columns[column].summary;
-
-    return shape_number(shape, row, column) < summary->lower_fence ||
-           shape_number(shape, row, column) > summary->upper_fence;
 }
 
 /* Two decimals, or four digits of a small number: a model copies all that it is shown. */
@@ -117,7 +107,7 @@ statistics_append_text(GString *text, const Shape *shape, guint column)
     if (shape->timeline_length > 2)
         append_change(text, ", latest step", find_change(shape, column, FALSE));
     for (guint row = 0; row < shape->rows; row++) {
-        if (is_outlier(shape, row, column) && outliers++ < MAX_OUTLIERS_TOLD)
+        if (shape_is_outlier(shape, row, column) && outliers++ < MAX_OUTLIERS_TOLD)
             append_cell(text, outliers == 1 ? "; outliers: " : ", ", shape, row, column);
     }
     if (outliers > MAX_OUTLIERS_TOLD)
@@ -191,7 +181,7 @@ emit_measure(GString *json, const Shape *shape, guint query, guint column)
     emit_change(json, "latest_change", find_change(shape, column, FALSE));
     g_string_append(json, ",\"outlier_rows\":[");
     for (guint row = 0, count = 0; row < shape->rows && count < MAX_OUTLIERS; row++) {
-        if (is_outlier(shape, row, column))
+        if (shape_is_outlier(shape, row, column))
             g_string_append_printf(json, "%s%u", count++ > 0 ? "," : "", row);
     }
     g_string_append(json, "]}");
@@ -203,7 +193,7 @@ statistics_json(const GPtrArray *queries)
     GString *json = g_string_new("[");
 
     for (guint query = 0; query < queries->len; query++) {
-        g_autoptr(Shape) shape = shape_new(queries->pdata[query]);
+        const Shape *shape = shape_for(queries->pdata[query]);
         guint count = 0;
 
         for (guint column = 0; shape->rows > 1 && column < shape->width; column++) {

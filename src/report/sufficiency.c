@@ -54,7 +54,7 @@ has_sign(const char *question, size_t sign)
 static gboolean
 is_series(const AskdbQuery *result)
 {
-    g_autoptr(Shape) shape = shape_new(result);
+    const Shape *shape = shape_for(result);
 
     return shape->timeline_length >= MIN_TREND_POINTS &&
            shape_find(shape, COLUMN_MEASURE, 0) != NO_COLUMN;
@@ -132,7 +132,7 @@ is_one_number(const AskdbQuery *result)
 static char *
 find_trend_gap(const char *question, const AskdbQuery *result)
 {
-    g_autoptr(Shape) shape = shape_new(result);
+    const Shape *shape = shape_for(result);
 
     if (!has_sign(question, PLAIN_TREND_SIGN) || shape->rows >= MIN_TREND_POINTS)
         return NULL;
@@ -169,7 +169,7 @@ find_missing_year(const char *question, const AskdbQuery *result)
 static char *
 find_comparison_gap(const char *question, const AskdbQuery *result)
 {
-    g_autoptr(Shape) shape = shape_new(result);
+    const Shape *shape = shape_for(result);
     const guint measure = shape_find(shape, COLUMN_MEASURE, 0);
     const int year = find_missing_year(question, result);
 

@@ -40,8 +40,9 @@ trace_directly(const Sentence *sentence, Claim *claim)
     }
     for (guint query = 0; claim->figure.kind != FIGURE_RANK && query < queries; query++) {
         bindings[query] = bind_rows(sentence, claim, query);
-        if (!is_of_other_query(sentence, claim, query) &&
-            trace_to_cell(sentence, claim, query, bindings[query]))
+        if (trace_to_size(sentence, claim, query) ||
+            (!is_row_count(sentence, claim, query) && !is_of_other_query(sentence, claim, query) &&
+             trace_to_cell(sentence, claim, query, bindings[query])))
             return TRUE;
     }
     for (guint query = 0; claim->figure.kind == FIGURE_NUMBER && query < queries; query++) {

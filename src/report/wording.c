@@ -240,7 +240,7 @@ char *
 word_result(const AskdbQuery *result, const char *question)
 {
     const Phrases *phrases = is_worded_in_chinese(question) ? &CHINESE : &ENGLISH;
-    g_autoptr(Shape) shape = shape_new(result);
+    const Shape *shape = shape_for(result);
     g_autofree char *count = g_strdup_printf("%u", shape->rows);
     const guint group = find_group_column(shape);
     GString *text;

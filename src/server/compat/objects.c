@@ -110,7 +110,7 @@ emit_summary(GString *json, const Shape *shape, guint column)
 void
 objects_emit_stats(GString *json, const AskdbQuery *result)
 {
-    g_autoptr(Shape) shape = result ? shape_new(result) : NULL;
+    const Shape *shape = result ? shape_for(result) : NULL;
     g_auto(GStrv) keys = result ? objects_keys(result) : NULL;
 
     emit_key(json, "stats");

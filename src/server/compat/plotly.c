@@ -34,7 +34,7 @@ draw(Plot *plot, const char *question)
 const char *
 plotly_find_type(const AskdbQuery *result, const char *question)
 {
-    g_autoptr(Shape) shape = shape_new(result);
+    const Shape *shape = shape_for(result);
     g_auto(Plot) plot = {shape};
 
     return draw(&plot, question) ? TYPES[plot.type].name : NULL;
@@ -186,7 +186,7 @@ emit_plot(GString *json, const Plot *plot, const char *question)
 void
 plotly_emit_chart(GString *json, const AskdbQuery *result, const char *question)
 {
-    g_autoptr(Shape) shape = result ? shape_new(result) : NULL;
+    const Shape *shape = result ? shape_for(result) : NULL;
     g_auto(Plot) plot = {shape};
 
     emit_key(json, "chart");
