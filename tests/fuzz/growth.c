@@ -7,8 +7,10 @@
  * does not use it. */
 #include "fuzz.h"
 
+#include <fcntl.h>
 #include <stdio.h>
 #include <time.h>
+#include <unistd.h>
 
 #define FIRST_BYTES 2000
 #define LAST_BYTES 600000
@@ -17,8 +19,10 @@
 #define SUSPECT_GROWTH 6
 #define MAX_GROWTH 9
 #define NOISE_SECONDS 0.0005
-/* Growth counts only once it is felt. */
+/* Growth counts once it is felt. Some costs grow until a budget stops them, so that takes more
+ * before the last size. */
 #define FELT_SECONDS 0.3
+#define BUDGET_SECONDS 2
 #define MAX_FINDINGS 3
 #define MAX_WORDS 3
 #define MAX_PIECE_BYTES 40
@@ -74,6 +78,7 @@ seconds_at(const Target *target, const Recipe *recipe, size_t wanted, const char
 {
     g_autoptr(GString) input = g_string_new(NULL);
     const size_t copies = wanted / (recipe->pieces[0]->len + recipe->pieces[1]->len);
+    const int file = open(path, O_WRONLY | O_CREAT | O_CLOEXEC, 0600);
     size_t copied = 0;
     double before;
 
@@ -84,8 +89,8 @@ seconds_at(const Target *target, const Recipe *recipe, size_t wanted, const char
             g_string_append_len(input, recipe->pieces[i]->str, (gssize)recipe->pieces[i]->len);
     }
     g_string_append_len(input, recipe->base->str + copied, (gssize)(recipe->base->len - copied));
-    g_assert_true(g_file_set_contents_full(path, input->str, (gssize)input->len,
-                                           G_FILE_SET_CONTENTS_NONE, 0600, NULL));
+    overwrite_file(file, input->str, input->len);
+    close(file);
     before = processor_seconds();
     target_run(target, input->str, input->len);
     return processor_seconds() - before;
@@ -100,7 +105,8 @@ grows_too_fast(const Target *target, const Recipe *recipe, const char *path)
     for (size_t wanted = FIRST_BYTES; wanted <= LAST_BYTES; wanted *= STEP) {
         const double seconds = seconds_at(target, recipe, wanted, path) - fixed;
 
-        if (seconds > MAX_GROWTH * last && seconds > FELT_SECONDS) {
+        if (seconds > MAX_GROWTH * last &&
+            seconds > (wanted * STEP > LAST_BYTES ? FELT_SECONDS : BUDGET_SECONDS)) {
             g_autofree char *first = g_strescape(recipe->pieces[0]->str, NULL);
             g_autofree char *second = g_strescape(recipe->pieces[1]->str, NULL);
 
