@@ -171,11 +171,13 @@ setting_find(const char *name, Setting *setting, GError **error)
         return fail(error, ERROR_CONFIG,
                     "Write a name, a colon and a space, as in \"db: shop.db\".",
                     "unknown setting, whose name is not a plain word");
-    nearest = setting_nearest(name);
-    if (nearest != SETTING_COUNT && g_str_equal(folded, SPECS[nearest].name)) {
-        *setting = nearest;
-        return TRUE;
+    for (Setting each = 0; each < SETTING_COUNT; each++) {
+        if (g_str_equal(folded, SPECS[each].name)) {
+            *setting = each;
+            return TRUE;
+        }
     }
+    nearest = setting_nearest(name);
     fail(error, ERROR_CONFIG, "Remove it; docs/settings.md lists the settings.",
          "unknown setting \"%s\"", name);
     if (nearest != SETTING_COUNT)
