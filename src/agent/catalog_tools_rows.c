@@ -29,7 +29,8 @@ read_rows(Run *run, GString *sql, const Table *table, guint limit, char **edit, 
     if (approved == NULL)
         return NULL;
     *edit = g_str_equal(approved, sql->str) ? NULL : text_clip(approved, MAX_QUOTED_CHARACTERS);
-    event_send_progress(run->caller, "Looking at some rows", 0, 0);
+    event_send(run->caller,
+               &(AskdbEvent){ASKDB_EVENT_PROGRESS, "Looking at some rows", .next_sql = approved});
     /* A LIMIT does not bound the work of a view, so that needs the cost gate. */
     if (*edit != NULL || table->kind == TABLE_VIEW)
         rows = executor_run(executor, approved, run->caller->cancel, error);

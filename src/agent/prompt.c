@@ -109,13 +109,26 @@ run_tell_template(Run *run, const char *template, const char *name, const char *
     run_tell_model(run, text);
 }
 
+static Message *
+standing_message(const Run *run)
+{
+    return run->omits_schema ? run->bare_system : run->system;
+}
+
+/* Of the next call, but for earlier questions. */
+static size_t
+needed_tokens(const Run *run)
+{
+    return fixed_tokens(run, standing_message(run)->text->str) +
+           messages_estimate_tokens(run->turn);
+}
+
 static Reply *
 call_model(Run *run, gboolean recalls, GError **error)
 {
     const size_t room = run->model->context_tokens - reply_tokens(run);
-    Message *standing = run->omits_schema ? run->bare_system : run->system;
-    const size_t needed =
-        fixed_tokens(run, standing->text->str) + messages_estimate_tokens(run->turn);
+    Message *standing = standing_message(run);
+    const size_t needed = needed_tokens(run);
     g_autoptr(GPtrArray) messages = g_ptr_array_new();
     /* Earlier questions may add to it. */
     g_autoptr(Message) copy =
@@ -162,10 +175,11 @@ run_ask_model(Run *run, Pace pace, Finish *finish, GError **error)
     g_autoptr(GError) cause = NULL;
     g_autoptr(Reply) reply = NULL;
 
-    event_send(run->caller, &(AskdbEvent){ASKDB_EVENT_PROGRESS,
-                                          run->answer->queries->len > 0 ? "Reading the rows"
-                                                                        : "Writing the query",
-                                          .awaits_model = TRUE});
+    event_send(
+        run->caller,
+        &(AskdbEvent){ASKDB_EVENT_PROGRESS,
+                      run->answer->queries->len > 0 ? "Reading the rows" : "Writing the query",
+                      .awaits_model = TRUE, .prompt_tokens = needed_tokens(run)});
     run->seen_doubts = run->doubted->len;
     run_prepare_speaker(run, pace);
     reply = call_model(run, TRUE, &cause);

@@ -46,7 +46,8 @@ execute(Run *run, const char *sql, const json_t *arguments, GError **error)
     const char *intent = member_string(arguments, "intent");
     AskdbQuery *result;
 
-    event_send_progress(run->caller, "Running the query", 0, 0);
+    event_send(run->caller,
+               &(AskdbEvent){ASKDB_EVENT_PROGRESS, "Running the query", .next_sql = sql});
     result = checks_run_statement(run->askdb->executor, run->askdb->config, sql,
                                   run->caller->cancel, error);
     run_report_statement(run, sql, result ? NULL : *error);

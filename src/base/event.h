@@ -15,7 +15,9 @@ struct AskdbEvent {
     gint64 attempt;
     gint64 done;           /* bytes, of progress that can be counted */
     gint64 total;          /* 0 when it cannot */
-    gboolean awaits_model; /* of progress */
+    gboolean awaits_model; /* of progress, as are the next two */
+    size_t prompt_tokens;  /* an estimate, of the call that is about to be made */
+    const char *next_sql;  /* the statement that is about to run */
     Usage usage;
     gint64 latency_ms;
     gint64 elapsed_ms; /* these three come from a trace */

@@ -14,11 +14,16 @@ struct Pool {
     size_t most;
     double patience_seconds;
     pthread_mutex_t lock;
-    pthread_cond_t has_room;
     GQueue idle; /* the last one used comes first, since its caches are warm */
     size_t lent;
-    int waiting;
+    GQueue waiting; /* of Waiter; a turn goes straight to the first, so that none is overtaken */
 };
+
+typedef struct {
+    GList link;
+    pthread_cond_t has_news;
+    gboolean has_turn;
+} Waiter;
 
 static _Thread_local const Pool *reserved;
 
@@ -48,7 +53,6 @@ pool_open(const char *url, size_t most, double patience_seconds, const AskdbCanc
     pool->url = g_strdup(url);
     pool->identity = identify(engine, first, url);
     pthread_mutex_init(&pool->lock, NULL);
-    pthread_cond_init(&pool->has_room, NULL);
     pool->most = most;
     pool->patience_seconds = patience_seconds;
     g_queue_push_head(&pool->idle, first);
@@ -60,7 +64,6 @@ pool_free(Pool *pool)
 {
     while (pool->idle.length > 0)
         pool->engine->close(g_queue_pop_head(&pool->idle));
-    pthread_cond_destroy(&pool->has_room);
     pthread_mutex_destroy(&pool->lock);
     g_free(pool->url);
     g_free(pool->identity);
@@ -85,21 +88,45 @@ pool_identity(const Pool *pool)
     return pool->identity;
 }
 
+gboolean
+pool_is_full(Pool *pool)
+{
+    gboolean is_full;
+
+    pthread_mutex_lock(&pool->lock);
+    is_full = pool->lent == pool->most;
+    pthread_mutex_unlock(&pool->lock);
+    return is_full;
+}
+
+/* Called with the lock held. */
+static gboolean
+wait_in_line(Pool *pool, const AskdbCancel *cancel)
+{
+    const gint64 deadline = deadline_after(MAX(pool->patience_seconds, MIN_PATIENCE_SECONDS));
+    Waiter waiter = {{&waiter}, PTHREAD_COND_INITIALIZER};
+
+    g_queue_push_tail_link(&pool->waiting, &waiter.link);
+    /* Each looks less often when there are many, or looking would be most of the work. */
+    while (!waiter.has_turn && !askdb_cancel_is_requested(cancel) &&
+           g_get_monotonic_time() < deadline)
+        wait_briefly(&waiter.has_news, &pool->lock, MAX(CANCEL_POLL_MS, (int)pool->waiting.length));
+    if (!waiter.has_turn)
+        g_queue_unlink(&pool->waiting, &waiter.link);
+    pthread_cond_destroy(&waiter.has_news);
+    return waiter.has_turn;
+}
+
 static gboolean
 wait_for_turn(Pool *pool, const AskdbCancel *cancel, GError **error)
 {
-    const gint64 deadline = deadline_after(MAX(pool->patience_seconds, MIN_PATIENCE_SECONDS));
-    gboolean has_turn;
+    gboolean has_turn = TRUE;
 
     pthread_mutex_lock(&pool->lock);
-    pool->waiting++;
-    /* Each looks less often when there are many, or looking would be most of the work. */
-    while (pool->lent == pool->most && !askdb_cancel_is_requested(cancel) &&
-           g_get_monotonic_time() < deadline)
-        wait_briefly(&pool->has_room, &pool->lock, MAX(CANCEL_POLL_MS, pool->waiting));
-    pool->waiting--;
-    has_turn = pool->lent < pool->most;
-    pool->lent += has_turn;
+    if (pool->lent < pool->most)
+        pool->lent++;
+    else
+        has_turn = wait_in_line(pool, cancel);
     pthread_mutex_unlock(&pool->lock);
     return has_turn || (cancel_check(cancel, error) &&
                         fail(error, ERROR_CONNECTION, "Try again later, or raise max_connections.",
@@ -135,16 +162,27 @@ pool_take(Pool *pool, const AskdbCancel *cancel, GError **error)
     return connection;
 }
 
+static void
+pass_turn(Pool *pool)
+{
+    Waiter *next = pool->waiting.length > 0 ? g_queue_pop_head_link(&pool->waiting)->data : NULL;
+
+    if (next == NULL) {
+        pool->lent--;
+        return;
+    }
+    next->has_turn = TRUE;
+    pthread_cond_signal(&next->has_news);
+}
+
 void
 pool_give_back(Pool *pool, Connection *connection)
 {
     pthread_mutex_lock(&pool->lock);
     if (connection != NULL)
         g_queue_push_head(&pool->idle, connection);
-    if (reserved != pool) {
-        pool->lent--;
-        pthread_cond_signal(&pool->has_room);
-    }
+    if (reserved != pool)
+        pass_turn(pool);
     pthread_mutex_unlock(&pool->lock);
 }
 

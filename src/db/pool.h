@@ -15,6 +15,8 @@ const Engine *pool_engine(const Pool *pool);
 const Dialect *pool_dialect(const Pool *pool);
 /* What the engine's identify() said of the first connection. */
 const char *pool_identity(const Pool *pool);
+/* Whether a caller would have to wait. */
+gboolean pool_is_full(Pool *pool);
 /* Opens a connection when no idle one is usable. A thread must not hold one while it takes another.
  */
 Connection *pool_take(Pool *pool, const AskdbCancel *cancel, GError **error);

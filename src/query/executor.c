@@ -65,6 +65,12 @@ executor_knowledge(const Executor *executor)
     return executor->knowledge;
 }
 
+gboolean
+executor_is_busy(const Executor *executor)
+{
+    return pool_is_full(executor->pool);
+}
+
 static gboolean
 check_text(const char *sql, GError **error)
 {

@@ -19,6 +19,8 @@ G_DEFINE_AUTOPTR_CLEANUP_FUNC(Executor, executor_free)
 const Dialect *executor_dialect(const Executor *executor);
 /* Every schema that the executor gives has its annotations. */
 Knowledge *executor_knowledge(const Executor *executor);
+/* Whether a statement would have to wait for a connection. */
+gboolean executor_is_busy(const Executor *executor);
 
 /* Between these two, the thread's statements wait for no connection, @sql is text that may be
  * parsed, and there is a last schema. After a failure there is nothing to end. */

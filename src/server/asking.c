@@ -11,6 +11,8 @@ typedef struct {
     const Session *session;
     const Question *question;
     Flight *flight;
+    gint64 awaited_tokens;    /* an estimate, of the model call that has not ended */
+    gint64 unreported_tokens; /* likewise, of those that ended without the provider's count */
 } Asking;
 
 static void
@@ -21,12 +23,42 @@ audit(const Request *request, const Session *session, const char *sql, const Ask
 }
 
 static void
+audit_start(const Request *request, const Session *session, const char *sql)
+{
+    monitor_audit_start(request, askdb_database_name(session->askdb), sql);
+}
+
+static void
+follow_tokens(Asking *asking, const AskdbEvent *event)
+{
+    if (event->awaits_model)
+        asking->awaited_tokens = (gint64)event->prompt_tokens;
+    if (event->kind != ASKDB_EVENT_USAGE)
+        return;
+    if (event->usage.input_tokens == 0)
+        asking->unreported_tokens += asking->awaited_tokens;
+    asking->awaited_tokens = 0;
+}
+
+/* A provider bills the prompt of a cancelled call too. One that it failed costs the user nothing.
+ */
+static gint64
+spent_tokens(const Asking *asking, const AskdbAnswer *answer)
+{
+    return answer->usage.input_tokens + answer->usage.output_tokens + asking->unreported_tokens +
+           (error_is(answer->error.cause, ERROR_CANCELLED) ? asking->awaited_tokens : 0);
+}
+
+static void
 relay(const AskdbEvent *event, void *data)
 {
-    const Asking *asking = data;
+    Asking *asking = data;
     const gboolean waits = event->kind == ASKDB_EVENT_APPROVAL && asking->question->can_approve;
     g_autofree char *edit = NULL;
 
+    follow_tokens(asking, event);
+    if (event->next_sql != NULL)
+        audit_start(asking->request, asking->session, event->next_sql);
     if (event->kind == ASKDB_EVENT_STATEMENT) {
         audit(asking->request, asking->session, event->text, event->error);
         return;
@@ -72,6 +104,7 @@ server_ask(Request *request, const Session *session, const Question *question)
         askdb_conversation_open(store, question->conversation, &error);
     g_autoptr(Flight) flight =
         conversation ? flight_begin(request, askdb_conversation_id(conversation)) : NULL;
+    Asking asking = {request, session, question, flight};
     AskdbAnswer *answer;
 
     if (conversation == NULL)
@@ -81,9 +114,8 @@ server_ask(Request *request, const Session *session, const Question *question)
                         "this conversation has a question in hand");
     if (flight == NULL || !limits_begin_question(request))
         return NULL;
-    answer = ask_admitted(request, &(Asking){request, session, question, flight}, conversation);
-    limits_end_question(request,
-                        answer ? answer->usage.input_tokens + answer->usage.output_tokens : 0);
+    answer = ask_admitted(request, &asking, conversation);
+    limits_end_question(request, answer ? spent_tokens(&asking, answer) : 0);
     return answer;
 }
 
@@ -97,6 +129,7 @@ server_run_sql(const Request *request, const Session *session, const char *sql, 
         error_export(cause, error);
         return NULL;
     }
+    audit_start(request, session, sql);
     result = askdb_run_sql(session->askdb, sql, request->cancel, error);
     limits_end_statement(request);
     audit(request, session, sql, result ? NULL : *error);

@@ -107,6 +107,17 @@ monitor_log_request(const Request *request)
                           request->peer));
 }
 
+/* Without the key "sql", so that a reader who picks lines by it sees each statement once. */
+void
+monitor_audit_start(const Request *request, const char *database, const char *sql)
+{
+    Monitor *monitor = request->server->monitor;
+
+    write_line(monitor, monitor->audit_file, "sql_started",
+               json_pack("{ss ss ss ss}", "request_id", request->id, "user", request->user,
+                         "database", database, "statement", sql));
+}
+
 void
 monitor_audit(const Request *request, const char *database, const char *sql, const char *outcome)
 {

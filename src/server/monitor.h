@@ -11,6 +11,8 @@ void monitor_free(Monitor *monitor);
 void monitor_log(Monitor *monitor, const char *event, json_t *fields);
 /* With its route, but not its path or query, which may hold secrets. */
 void monitor_log_request(const Request *request);
+/* Before a statement runs, so that a kill cannot keep it out of the log. */
+void monitor_audit_start(const Request *request, const char *database, const char *sql);
 /* Who ran which SQL. @outcome is "ran" or an error's code. */
 void monitor_audit(const Request *request, const char *database, const char *sql,
                    const char *outcome);

@@ -2,7 +2,8 @@
 
 import json
 import threading
-from contextlib import ExitStack, closing
+from contextlib import ExitStack, closing, suppress
+from pathlib import Path
 
 from tests.server.holding import PROMPT
 from tests.support.model import delta, runs, stream
@@ -36,3 +37,30 @@ def test_a_crowd_shares_one_connection_and_gets_the_same_answer(askdb, model):
     assert "gives" in alone["warnings"][0]["message"], "a probe has run"
     for query in queries:
         assert (query["rows"], query["warnings"]) == (alone["rows"], alone["warnings"])
+
+
+def is_asleep(served):
+    threads = Path(f"/proc/{served.process.pid}/task").glob("*/stat")
+    with suppress(OSError):  # a thread has ended meanwhile
+        return all(each.read_text().rpartition(") ")[2][0] == "S" for each in threads)
+
+
+def test_a_full_pool_is_healthy_and_serves_in_order_of_arrival(askdb, postgres):
+    def send(sql):
+        connection = stack.enter_context(closing(served.open("POST", "/api/v1/sql", {"sql": sql})))
+        wait_until(lambda: any(line.get("statement") == sql for line in served.log))
+        wait_until(lambda: is_asleep(served))
+        return connection
+
+    env = {"ASKDB_DB": postgres.create(postgres.shop).url, "ASKDB_MAX_CONNECTIONS": "1"}
+    env |= {"ASKDB_MAX_COST": "1000000000000000000", "ASKDB_TIMEOUT": "600"}
+    with Served(askdb, env=env) as served, ExitStack() as stack:
+        slow = send(postgres.slow.replace(" ", " /* hogging */ ", 1))
+        wait_until(lambda: postgres.running("hogging") > 0)
+        line = [send(f"SELECT extract(epoch FROM clock_timestamp()), {n}") for n in range(8)]
+        assert served.get("/health").status == 200
+        audited = [each["event"] for each in served.log if "database" in each]
+        assert audited == ["sql_started"] * 9, "a kill now would keep none out of the log"
+        slow.close()
+        moments = [float(json.load(each.getresponse())["query"]["rows"][0][0]) for each in line]
+    assert moments == sorted(moments)

@@ -47,7 +47,8 @@ def test_a_question_is_answered_logged_and_audited(served):
     reply = served.post(PROMPT, QUESTION | {"unknown": 1})
     assert (reply.json["status"], reply.json["queries"][0]["sql"]) == ("answered", COUNT)
     lines = [line for line in served.log if line.get("request_id") == reply.headers["X-Request-Id"]]
-    assert [(line["event"], line.get("sql")) for line in lines] == [
+    assert [(line["event"], line.get("sql") or line.get("statement")) for line in lines] == [
+        ("sql_started", COUNT),
         ("sql", COUNT),
         ("request", None),
     ]

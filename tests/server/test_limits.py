@@ -1,12 +1,14 @@
 """What one user may take, counted in one process and in Redis."""
 
 import json
+import threading
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import ExitStack, closing
 
 import pytest
 
-from tests.server.holding import ask, count_products, final_answer, in_hand
+from tests.server.holding import SLOW, ask, count_products, final_answer, in_hand
+from tests.support.model import DONE, delta, raw, stream
 from tests.support.program import wait_until
 from tests.support.redis import Redis
 from tests.support.serving import Served
@@ -65,6 +67,23 @@ def test_questions_at_once_and_tokens_a_day(team, gate, model):
     assert_limited(ask(one, token=ana), "tokens a day", 86400)
     assert len(model.requests) == calls
     assert ask(one, token=ben).status == 200
+
+
+def test_a_call_without_the_provider_s_count_is_estimated(askdb, model):
+    stalled = threading.Event()
+    uncounted = raw(delta("stop", content="Hello.") + DONE)
+    model.script(lambda request: stream(stalled) if SLOW in request.body.decode() else uncounted)
+    env = team_env() | {"ASKDB_USER_TOKENS_A_DAY": "500"}
+    with Served(askdb, env=env, token=None) as served:
+        ana, ben = two_users(served)
+        with in_hand(served, "a", until="start", token=ana) as response:
+            wait_until(lambda: model.requests)
+            assert served.post("/api/v1/conversations/a/cancel", token=ana).status == 204
+            assert final_answer(response)["usage"]["input_tokens"] == 0
+        stalled.set()
+        assert_limited(ask(served, token=ana), "tokens a day", 86400)
+        assert ask(served, token=ben).json["usage"]["input_tokens"] == 0
+        assert_limited(ask(served, token=ben), "tokens a day", 86400)
 
 
 def test_a_restart_gives_no_tokens_back_and_sweeps_what_has_expired(askdb, gate, request):

@@ -286,7 +286,8 @@ sessions_check(const Request *request, GError **error)
     Askdb *askdb = request->server->sessions->standing.askdb;
     g_autoptr(AskdbError) problem = NULL;
 
-    if (askdb != NULL)
+    /* A balancer that took a busy server for a dead one would move its load to the others. */
+    if (askdb != NULL && !executor_is_busy(askdb->executor))
         askdb_query_free(askdb_run_sql(askdb, "SELECT 1", request->cancel, &problem));
     return problem == NULL || fail_with(error, &problem->cause);
 }

@@ -25,5 +25,5 @@ json_t *sessions_connect(Request *request, const char *url, const char *name, co
 json_t *sessions_list(Request *request);
 gboolean sessions_disconnect(Request *request, const char *id);
 
-/* Whether the default database, if there is one, answers. */
+/* Whether the default database, if there is one, answers or has all its connections at work. */
 gboolean sessions_check(const Request *request, GError **error);
