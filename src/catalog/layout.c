@@ -175,14 +175,29 @@ append_table(const Layout *layout, const Table *table)
     g_string_append(layout->text, "\n);\n");
 }
 
+/* Kept, since a choice among many tables lays them out a few at a time. */
+static GHashTable *
+listed_tables(const Schema *schema, const Dialect *dialect)
+{
+    GHashTable *kept = schema->table_set;
+    GHashTable *listed;
+
+    if (kept != NULL)
+        return kept;
+    listed = table_set_new(dialect->rules->names_keep_case);
+    for (guint i = 0; i < schema->tables->len; i++)
+        g_hash_table_add(listed, schema->tables->pdata[i]);
+    if (atomic_compare_exchange_strong(&((Schema *)schema)->table_set, &kept, listed))
+        return listed;
+    g_hash_table_unref(listed);
+    return kept;
+}
+
 char *
 layout_tables(const Schema *schema, const GPtrArray *tables, const Dialect *dialect, Detail detail)
 {
-    g_autoptr(GHashTable) listed = table_set_new(dialect->rules->names_keep_case);
-    const Layout layout = {g_string_new(NULL), listed, dialect, detail};
+    const Layout layout = {g_string_new(NULL), listed_tables(schema, dialect), dialect, detail};
 
-    for (guint i = 0; i < schema->tables->len; i++)
-        g_hash_table_add(listed, schema->tables->pdata[i]);
     for (guint i = 0; i < tables->len; i++)
         append_table(&layout, tables->pdata[i]);
     return g_strchomp(g_string_free(layout.text, FALSE));

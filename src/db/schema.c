@@ -86,6 +86,8 @@ schema_unref(Schema *schema)
         return;
     for (size_t i = 0; i < G_N_ELEMENTS(schema->layouts); i++)
         g_free(schema->layouts[i]);
+    if (schema->table_set != NULL)
+        g_hash_table_unref(schema->table_set);
     g_free(schema->version);
     g_free(schema->time_zone);
     g_ptr_array_unref(schema->tables);

@@ -108,6 +108,7 @@ typedef struct {
     gboolean is_partial; /* a lock kept a part from being read, so it serves one statement only */
     /* Of all the tables, at each Detail, once catalog/layout.c has written it. */
     _Atomic(char *) layouts[3];
+    _Atomic(GHashTable *) table_set; /* of the same, once that file has needed it */
     atomic_int references;
 } Schema;
 
