@@ -113,12 +113,12 @@ format: .venv/ready web/node_modules/.ready
 bench: all .venv/ready
 	@scripts/dependencies.sh install bench
 	ninja -C build bench/guard_bench bench/search_bench bench/report/report_bench
+	.venv/bin/python -m bench.peers
+	.venv/bin/python -m bench.server --only burst crowd cost
+	.venv/bin/python -m bench.growth
 	build/bench/guard_bench ../shared/data/bird
 	build/bench/report/report_bench
 	build/bench/search_bench ../shared/data/retrieval
-	.venv/bin/python -m bench.peers
-	.venv/bin/python -m bench.growth
-	.venv/bin/python -m bench.server --only burst crowd
 	.venv/bin/python -m bench.page
 
 clean:

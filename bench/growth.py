@@ -20,8 +20,8 @@ from bench.running import ASKDB, Server, set_up
 from tests.support.mail import Mail
 
 FACTOR = 10
-# A sort takes n log n, and larger data leaves the processor's caches.
-TOLERANCE = 1.3
+# A shared processor's speed drifts between the two sizes. A quadratic cost would grow 100 times.
+TOLERANCE = 1.5
 STATEMENT = "the statement in SQLite alone, ms"
 RUNS = 3
 QUESTIONS = 9
