@@ -115,7 +115,7 @@ search(Walk *walk, const Scope *scope, const char *qualifier, const char *name,
         read_sources(walk, scope, qualifier, name, &meaning);
         if (takes_nearest && (qualifier ? meaning.has_source : meaning.is_plain))
             break;
-        meaning.passed_nameless |= has_nameless_source(scope);
+        meaning.passed_nameless |= !walk_spend(walk, 1) || has_nameless_source(scope);
     }
     return meaning;
 }
