@@ -243,6 +243,15 @@ def test_a_cell_does_not_vouch_for_the_row_count_of_a_cut_result(ask):
     assert answer["answer"].startswith("The first has 2.")
 
 
+def test_prose_past_its_limits_is_left_out(ask):
+    longest = "Germany has 87" + " a" * 3992 + " !"
+    assert len(longest) == 8000
+    answer = ask([COUNTRIES], f"{longest[:-1]}a! {longest}")
+    assert (answer["answer"], codes(answer)) == (longest, ["untraced_figure"])
+    answer = ask([COUNTRIES], " ".join([longest] * 14))
+    assert answer["answer"] == " ".join([longest] * 13)
+
+
 def test_a_cut_result_has_no_total_and_no_count(ask):
     prose = "There are 3 products. They cost $16.50 in total. The 3 shown cost $16.50 in total."
     sql = "SELECT name, price FROM products WHERE id > 0 ORDER BY price"

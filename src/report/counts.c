@@ -6,6 +6,7 @@
 #include <math.h>
 
 #define MAX_COLUMNS_TRIED 16
+#define NEARBY_FIGURES 4
 #define WORDS_OF_LACK "no null nulls missing empty blank unknown lack lacks without 空 缺 没"
 #define SECONDS_A_DAY 86400.0
 
@@ -55,8 +56,10 @@ static gboolean
 count_by_figures(const Sentence *sentence, Claim *claim, guint query)
 {
     const Shape *shape = shape_of(sentence, query);
+    const guint own = (guint)(claim - claim_at(sentence, 0));
 
-    for (guint i = 0; i < sentence->claims->len; i++) {
+    for (guint i = own - MIN(own, NEARBY_FIGURES);
+         i < MIN(sentence->claims->len, own + NEARBY_FIGURES + 1); i++) {
         const Claim *other = claim_at(sentence, i);
 
         if (other == claim || other->figure.kind != FIGURE_NUMBER || other->is_name)

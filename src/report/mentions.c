@@ -1,4 +1,5 @@
 /* mentions.c: find the rows that a sentence names, and the names that are in no row. */
+#include "catalog/words.h"
 #include "report/sentence.h"
 
 #define MAX_NAME_WORDS 24
@@ -302,7 +303,8 @@ is_stranger(const Sentence *sentence, guint query, int word)
     /* Before a plain word it may be an adjective, as "Dutch" is. */
     return !sentence->is_foreign && is_unknown(sentence, word) && !name->is_all_capitals &&
            (next->kind != WORD_LETTERS || next->is_capitalised || next->cues != 0) &&
-           !has_han(sentence->text) && has_only_other_names(shape_of(sentence, query), name->key);
+           !has_unspaced(sentence->text) &&
+           has_only_other_names(shape_of(sentence, query), name->key);
 }
 
 gboolean

@@ -1,6 +1,8 @@
 /* sentence.c: find where a sentence ends, and read its figures, names and clauses. */
 #include "report/sentence.h"
 
+#include "catalog/words.h"
+
 #define ABBREVIATIONS                                                                              \
     "mr mrs ms dr st jr sr vs no nr pt vol approx ca avg inc ltd co corp est tsd mio mrd bzw "     \
     "jan feb mar apr jun jul aug sep sept oct nov dec"
@@ -35,6 +37,8 @@ sentence_length(const char *text, gboolean is_growing)
         const gunichar character = g_utf8_get_char(at);
         const char *end = g_utf8_next_char(at);
 
+        if (is_growing && at - text > MAX_SENTENCE_BYTES)
+            return 0;
         if (character == '\n')
             return (size_t)(at - text);
         if (character == u'。' || character == u'！' || character == u'？')
@@ -161,7 +165,7 @@ sentence_new(Evidence *evidence, const char *text, size_t length, size_t number)
     number_clauses(sentence);
     sentence->cues = words_cues(sentence->words, 0, (int)sentence->words->len);
     /* Any other language is known by its want of English's small words. */
-    sentence->is_foreign |= !has_han(sentence->text) && !(sentence->cues & CUE_FILLER) &&
+    sentence->is_foreign |= !has_unspaced(sentence->text) && !(sentence->cues & CUE_FILLER) &&
                             !(words_cues(evidence->question, 0, 50) & CUE_FILLER) &&
                             evidence->question->len > 3;
     return sentence;

@@ -8,6 +8,8 @@
 
 #define NO_ROW G_MAXUINT
 #define NO_QUERY G_MAXUINT
+/* Reading a sentence costs the square of its length. */
+#define MAX_SENTENCE_BYTES 8000
 
 typedef struct {
     guint query, row, column; /* NO_ROW stands for the whole column */

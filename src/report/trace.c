@@ -2,6 +2,9 @@
 
 #include "report/sentence.h"
 
+/* Each figure is looked for in all the evidence. No model is asked for this much. */
+#define MAX_TRACED_BYTES 100000
+
 static void
 append_kept(Trace *trace, const char *text)
 {
@@ -22,16 +25,27 @@ keep(Trace *trace, const Sentence *sentence)
 }
 
 static void
+withhold(Trace *trace)
+{
+    trace->withheld++;
+    trace->is_after_withheld = TRUE;
+}
+
+static void
 read_sentence(Trace *trace, const char *text, size_t length)
 {
-    Sentence *sentence = sentence_new(trace->evidence, text, length, ++trace->sentences);
+    Sentence *sentence;
 
+    if (!trace->keeps_all && (length > MAX_SENTENCE_BYTES || trace->read > MAX_TRACED_BYTES)) {
+        withhold(trace);
+        return;
+    }
+    sentence = sentence_new(trace->evidence, text, length, ++trace->sentences);
     sentence->previous = trace->previous;
     trace->keeps_all |= trace->spares_asking && (strchr(sentence->text, '?') != NULL ||
                                                  strstr(sentence->text, "？") != NULL);
     if (!sentence_check(sentence) && !trace->keeps_all) {
-        trace->withheld++;
-        trace->is_after_withheld = TRUE;
+        withhold(trace);
         sentence_free(sentence);
         return;
     }

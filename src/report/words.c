@@ -45,16 +45,6 @@ is_han(gunichar character)
            (character >= 0x20000 && character <= 0x323af);
 }
 
-gboolean
-has_han(const char *text)
-{
-    for (; *text != '\0'; text = g_utf8_next_char(text)) {
-        if (is_han(g_utf8_get_char(text)))
-            return TRUE;
-    }
-    return FALSE;
-}
-
 static WordKind
 kind_of(gunichar character)
 {

@@ -84,6 +84,5 @@ gboolean word_is(const Word *word, const char *keys);
 int word_place(const Word *word, const char *keys);
 /* In the singular or the plural. */
 gboolean words_hold(const Words *words, const Word *word);
-gboolean has_han(const char *text);
 /* Whether these words, with their cues, are of a language that writes a decimal comma. */
 gboolean words_are_european(const Words *words);
