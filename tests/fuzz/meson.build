@@ -16,8 +16,12 @@ if get_option('fuzz')
   executable(
     'fuzz',
     ['driver.c'] + fuzz_sources + library_sources,
-    # The stack's depth would count each deeper nesting as new coverage.
-    c_args: engine_flags + ['-fsanitize=fuzzer-no-link', '-fno-sanitize-coverage=stack-depth'],
+    # Tracing comparisons took two fifths of the time, and the stack's depth counts each deeper
+    # nesting as new coverage.
+    c_args: engine_flags + [
+      '-fsanitize=fuzzer-no-link',
+      '-fno-sanitize-coverage=trace-cmp,stack-depth',
+    ],
     c_pch: 'pch/libraries.h',
     link_args: '-fsanitize=fuzzer',
     dependencies: [internals.partial_dependency(includes: true), dependencies],

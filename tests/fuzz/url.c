@@ -9,6 +9,7 @@
 /* Both ends of a password. */
 #define OPENING "Kq7"
 #define CLOSING "Xv9"
+#define MAX_MODEL_PASSWORD_BYTES 1000
 #define HOST_BYTES G_CSET_A_2_Z G_CSET_a_2_z G_CSET_DIGITS ".:,_-"
 
 static void
@@ -86,7 +87,7 @@ check_model_password(const char *escaped, const char *password)
 }
 
 static void
-read_url(const char *bytes, size_t size G_GNUC_UNUSED)
+read_url(const char *bytes, size_t size)
 {
     g_autofree char *password = g_strconcat(OPENING, bytes, CLOSING, NULL);
     g_autofree char *escaped = g_uri_escape_string(password, NULL, FALSE);
@@ -99,7 +100,9 @@ read_url(const char *bytes, size_t size G_GNUC_UNUSED)
         return;
     check_password(escaped, password);
     check_password(password, is_plain ? password : NULL);
-    check_model_password(escaped, password);
+    /* Hiding costs the secret's length for each byte of a message, which has a limit. */
+    if (size <= MAX_MODEL_PASSWORD_BYTES)
+        check_model_password(escaped, password);
 }
 
 const Target URL_TARGET = {"url", .take_bytes = read_url};
