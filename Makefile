@@ -93,6 +93,7 @@ test-fuzz:
 fuzz:
 	@scripts/dependencies.sh install build engines fuzz
 	scripts/fuzz.sh long $(FUZZ_SECONDS) $(FUZZ_TARGETS)
+	scripts/fuzz.sh growth $$(($(FUZZ_SECONDS) / 10 + 1)) $(FUZZ_TARGETS)
 
 lint: test-build .venv/ready web/node_modules/.ready
 	@scripts/dependencies.sh install lint
