@@ -20,6 +20,22 @@ IN = "SELECT count(*) AS n FROM customers WHERE country = '{}'"
 
 # A line that starts with "!" is false.
 CASES = {
+    "leaders": (
+        [COUNTRIES],
+        """Germany and the United States have the most customers.
+        !Germany and France have the most customers.
+        !"Canada", "Germany", and "France" have the highest counts, with 32, 87, and 54.
+        Brazil and Canada have the fewest customers.
+        !France and Canada have the fewest customers.
+        The highest counts are in the United States, Germany and France.
+        !The highest counts are in the United States, Germany and Brazil.
+        The highest is the United States, and Brazil has 34.
+        The United States and Canada have the highest and the lowest counts.
+        The largest include Germany and France.
+        Germany and France are among the largest.
+        United States和Germany的客户最多。
+        !France和Brazil的客户最多。""",
+    ),
     "rows": (
         [COUNTRIES],
         """Germany has 87 customers.

@@ -153,20 +153,28 @@ judge_superlative(const Sentence *sentence, guint query, int word)
     return can_rank(shape, binding.rows, 1, 1, cues & CUE_LOWEST ? -1 : 1) ? 1 : -1;
 }
 
+/* "The most affordable" is the lowest, and "leads Germany" no superlative. */
+static gboolean
+is_plain_superlative(const Sentence *sentence, int at)
+{
+    const Word *word = word_at(sentence->words, at);
+    const Word *next = word_at(sentence->words, at + 1);
+
+    return (word->cues & (CUE_HIGHEST | CUE_LOWEST)) &&
+           !(next->cues & (CUE_HIGHEST | CUE_LOWEST)) &&
+           (!word_is(word, "most least leads") || next->kind != WORD_LETTERS ||
+            evidence_knows(sentence->evidence, next) ||
+            word_is(next, "with at by in popular common expensive"));
+}
+
 static gboolean
 has_false_superlative(const Sentence *sentence)
 {
     for (int word = 0; word < (int)sentence->words->len; word++) {
-        const Word *next = word_at(sentence->words, word + 1);
         gboolean is_refuted = FALSE;
         gboolean is_confirmed = FALSE;
 
-        /* "The most affordable" is the lowest, and "leads Germany" no superlative. */
-        if (!(word_at(sentence->words, word)->cues & (CUE_HIGHEST | CUE_LOWEST)) ||
-            (next->cues & (CUE_HIGHEST | CUE_LOWEST)) ||
-            (word_is(word_at(sentence->words, word), "most least leads") &&
-             next->kind == WORD_LETTERS && !evidence_knows(sentence->evidence, next) &&
-             !word_is(next, "with at by in popular common expensive")))
+        if (!is_plain_superlative(sentence, word))
             continue;
         for (guint query = 0; query < sentence->evidence->shapes->len; query++) {
             const int verdict =
@@ -176,6 +184,81 @@ has_false_superlative(const Sentence *sentence)
             is_confirmed |= verdict > 0;
         }
         if (is_refuted && !is_confirmed)
+            return TRUE;
+    }
+    return FALSE;
+}
+
+/* Whether all the sentence's names make one list, "A, B and C", of one row each. */
+static gboolean
+is_one_list(const Sentence *sentence)
+{
+    const Mention *first = mention_at(sentence, 0);
+    const Mention *last = mention_at(sentence, sentence->mentions->len - 1);
+
+    for (const Mention *name = first; name <= last; name++) {
+        if (name->query != first->query || name->column != first->column || name->rows->len != 1 ||
+            (name > first && !sentence_is_joined(sentence, name[-1].last, name->first, 1)))
+            return FALSE;
+    }
+    return (words_cues(sentence->words, last[-1].last, last->first) & CUE_TURN) != 0;
+}
+
+/* -1 unless there is exactly one, and the sentence names neither examples nor the field. */
+static int
+find_sole_superlative(const Sentence *sentence)
+{
+    int found = -1;
+
+    for (int at = 0; at < (int)sentence->words->len; at++) {
+        const Word *word = word_at(sentence->words, at);
+
+        if (word_is(word, "some including like such unlike between either or") ||
+            (at < mention_at(sentence, 0)->first && word_is(word, "of")))
+            return -1;
+        if (!is_plain_superlative(sentence, at))
+            continue;
+        if (found >= 0)
+            return -1;
+        found = at;
+    }
+    return found;
+}
+
+/* Whether only marks, or the figures after "with", follow the word at @at. */
+static gboolean
+ends_after(const Sentence *sentence, int at)
+{
+    do
+        at++;
+    while (word_at(sentence->words, at)->kind == WORD_MARK);
+    return word_at(sentence->words, at)->kind == WORD_NONE ||
+           word_is(word_at(sentence->words, at), "with");
+}
+
+/* "A, B and C have the most" and "the lowest are A, B and C" give them the first three places. */
+static gboolean
+has_false_leaders(const Sentence *sentence)
+{
+    const guint count = sentence->mentions->len;
+    const int word = count > 1 && is_one_list(sentence) ? find_sole_superlative(sentence) : -1;
+    const Mention *last;
+    const Shape *shape;
+    int direction;
+
+    if (word < 0)
+        return FALSE;
+    last = mention_at(sentence, count - 1);
+    shape = shape_of(sentence, last->query);
+    direction = word_at(sentence->words, word)->cues & CUE_LOWEST ? -1 : 1;
+    /* "The highest is A, and B has 5" is two clauses, and so is "A and B trail, and the most…". */
+    if (word < last->first ? !ends_after(sentence, last->last)
+                           : (words_cues(sentence->words, last->last, word) & CUE_TURN) != 0)
+        return FALSE;
+    if (!is_one_ranking(sentence, last->query) || !ranks_by_column(sentence, shape))
+        return FALSE;
+    for (guint i = 0; i < count; i++) {
+        if (!can_rank(shape, mention_at(sentence, i)->rows, 1, count, direction))
             return TRUE;
     }
     return FALSE;
@@ -219,5 +302,6 @@ has_false_list(const Sentence *sentence)
 gboolean
 misranks(const Sentence *sentence)
 {
-    return !sentence->is_foreign && (has_false_superlative(sentence) || has_false_list(sentence));
+    return !sentence->is_foreign && (has_false_superlative(sentence) ||
+                                     has_false_leaders(sentence) || has_false_list(sentence));
 }
