@@ -106,6 +106,9 @@ bind_in_order(const Scene *scene)
     int count;
     int start;
 
+    /* What stands for a superlative is not among the sentence's claims. */
+    if (!is_amount(scene->claim))
+        return NULL;
     while (first > claim_at(sentence, 0) && are_listed(sentence, first - 1, first))
         first--;
     while (last < claim_at(sentence, sentence->claims->len - 1) &&
