@@ -15,7 +15,9 @@ skip_jdbc(const char *text)
 {
     const size_t length = strlen(JDBC_PREFIX);
 
-    return g_ascii_strncasecmp(text, JDBC_PREFIX, length) == 0 ? text + length : text;
+    while (g_ascii_strncasecmp(text, JDBC_PREFIX, length) == 0)
+        text += length;
+    return text;
 }
 
 char *
