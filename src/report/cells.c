@@ -125,6 +125,19 @@ try_cell(const Sentence *sentence, Claim *claim, CellPlace cell, Binding binding
                         term_of_cell(sentence, cell.query, cell.row, cell.column));
 }
 
+/* From @first down to before @end, counting only the bound rows if there are any. */
+static gboolean
+try_rows(const Sentence *sentence, Claim *claim, CellPlace first, guint end, Binding binding)
+{
+    for (guint i = first.row; i < end; i++) {
+        const guint row = binding.rows ? rows_at(binding.rows, i) : i;
+
+        if (try_cell(sentence, claim, (CellPlace){first.query, row, first.column}, binding))
+            return TRUE;
+    }
+    return FALSE;
+}
+
 /* The digest gives each of these with the name of its row. */
 static gboolean
 try_told(const Sentence *sentence, Claim *claim, guint query, guint column, Binding binding)
@@ -148,20 +161,21 @@ trace_to_cell(const Sentence *sentence, Claim *claim, guint query, Binding bindi
 {
     const Shape *shape = shape_of(sentence, query);
     const guint count = binding.rows ? binding.rows->len : shape->rows;
+    const guint shown = MIN(count, MAX_ROWS_SHOWN_WHOLE);
     /* Among many rows some cell is near any number, and the model has seen only a few. */
     const gboolean is_exact = figure_precision(&claim->figure) >= 1000.0 * count;
-    const guint tried = is_exact ? count : MIN(count, MAX_ROWS_SHOWN_WHOLE);
 
     for (guint place = 0; place < shape->width; place++) {
         const guint column = column_at(sentence, query, place);
 
-        for (guint i = 0; i < tried; i++) {
-            const guint row = binding.rows ? rows_at(binding.rows, i) : i;
+        if (try_rows(sentence, claim, (CellPlace){query, 0, column}, shown, binding) ||
+            (shown < count && try_told(sentence, claim, query, column, binding)))
+            return TRUE;
+    }
+    for (guint place = 0; is_exact && place < shape->width; place++) {
+        const CellPlace first = {query, shown, column_at(sentence, query, place)};
 
-            if (try_cell(sentence, claim, (CellPlace){query, row, column}, binding))
-                return TRUE;
-        }
-        if (tried < count && try_told(sentence, claim, query, column, binding))
+        if (try_rows(sentence, claim, first, count, binding))
             return TRUE;
     }
     return FALSE;
