@@ -76,13 +76,16 @@ static const char *
 find_host(const char *authority)
 {
     const char *host = authority;
+    const char *malformed = NULL; /* so that no host is read twice */
 
     for (const char *at = authority; *at != '\0'; at++) {
         if (*at == '@')
             host = at + 1;
-        if (*at == '?' && at[1 + strspn(at + 1, OPTION_BYTES)] == '=' &&
-            read_hosts(NULL, host, host + strcspn(host, "/?")))
+        if (*at != '?' || host == malformed || at[1 + strspn(at + 1, OPTION_BYTES)] != '=')
+            continue;
+        if (read_hosts(NULL, host, host + strcspn(host, "/?")))
             break;
+        malformed = host;
     }
     return host;
 }
