@@ -141,6 +141,18 @@ judge_calls_in_tree(Trial *trial, const Tree *tree, GError **error)
     return judge_fields(trial, tree, error);
 }
 
+/* By tokens, because a comment ends an operator, though it starts with the same bytes. */
+static size_t
+run_length(const Token *first)
+{
+    const char *end = first->start;
+
+    for (const Token *at = first;
+         at->kind == TOKEN_SYMBOL && at->start == end && strchr(OPERATOR_BYTES, *end) != NULL; at++)
+        end = at->end;
+    return (size_t)(end - first->start);
+}
+
 /* Any operator within the run of symbols that starts at @at. */
 static gboolean /* NOLINTNEXTLINE(misc-no-recursion) */
 judge_symbols(Trial *trial, const Token *at, GError **error)
@@ -148,7 +160,7 @@ judge_symbols(Trial *trial, const Token *at, GError **error)
     const GPtrArray *operators = trial->guard->operators;
     const size_t length = at[-1].end == at->start && strchr(OPERATOR_BYTES, *at[-1].start) != NULL
                               ? 0
-                              : strspn(at->start, OPERATOR_BYTES);
+                              : run_length(at);
 
     for (guint i = 0; length > 0 && i < operators->len; i++) {
         if (g_strstr_len(at->start, (gssize)length, operators->pdata[i]) != NULL &&
