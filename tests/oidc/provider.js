@@ -1,5 +1,6 @@
 // A real OpenID Connect provider on loopback, where any login is a verified address.
 // Usage: node provider.js PORT CLIENT SECRET REDIRECT_URI
+// It stays at version 8, the last that runs on Debian 12's Node 18.
 import Provider from "oidc-provider";
 
 const [port, client_id, client_secret, redirect] = process.argv.slice(2);

@@ -8,6 +8,10 @@ from tests.support.program import ROOT, Program, finish
 
 PRELUDE = """\
 import askdb
+import logging
+
+# With -X dev, asyncio remarks on any step that a busy machine makes slow.
+logging.getLogger("asyncio").addFilter(lambda record: not str(record.msg).startswith("Executing"))
 
 def failure(call, *arguments, **keywords):
     try:
