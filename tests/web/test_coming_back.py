@@ -58,6 +58,7 @@ def test_a_reload_keeps_answers_drafts_and_the_question_in_hand(person, served, 
     person.send("And again?")
     questions = person.page.get_by_role("article").get_by_role("heading")
     expect(questions).to_have_text([QUESTION, "Asked elsewhere?", "And again?"])
+    expect(person.button("Ask")).to_be_visible()
 
     gate = threading.Event()
     model.script(stream(gate))
