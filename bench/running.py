@@ -52,7 +52,6 @@ ASKDB = Tool(
 class Cost:
     """Of a question, while a server answers many."""
 
-    a_second: float
     processor_ms: float
     statement_ms: float
 
@@ -95,20 +94,27 @@ class Server:
             while time.monotonic() < deadline:
                 await self.ask_on(client)
 
+    async def rate(self, seconds: float, clients: int = CLIENTS) -> float:
+        """Questions a second."""
+        start, before = time.monotonic(), self.answered
+        await asyncio.gather(*(self.ask_until(start + seconds) for _ in range(clients)))
+        return (self.answered - before) / (time.monotonic() - start)
+
     async def load(self, seconds: float, clients: int = CLIENTS) -> Cost:
-        """The statement is timed meanwhile, since a core's speed depends on what the others do."""
+        """The statement is timed meanwhile, since a core's speed depends on what the others do.
+
+        That takes a tenth of a core from the server, so its rate is measured apart.
+        """
         stop = threading.Event()
         timing = asyncio.create_task(
             asyncio.to_thread(self.setup.subject.statement_milliseconds, stop)
         )
-        start, used, before = time.monotonic(), self.processor_ms(), self.answered
+        used, before = self.processor_ms(), self.answered
         try:
-            await asyncio.gather(*(self.ask_until(start + seconds) for _ in range(clients)))
+            await self.rate(seconds, clients)
         finally:
             stop.set()
-        count = self.answered - before
-        rate = count / (time.monotonic() - start)
-        return Cost(rate, (self.processor_ms() - used) / count, await timing)
+        return Cost((self.processor_ms() - used) / (self.answered - before), await timing)
 
 
 @dataclass

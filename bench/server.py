@@ -40,7 +40,7 @@ async def measure_cost(setup: Setup, _: int) -> None:
     async with setup.served() as server:
         await server.ask_at_once(CLIENTS, 2)
         costs = [await server.load(ROUND_SECONDS) for _ in range(ROUNDS)]
-    rate = median(cost.a_second for cost in costs)
+        rate = median([await server.rate(ROUND_SECONDS) for _ in range(ROUNDS)])
     statement = median(cost.statement_ms for cost in costs)
     rest = median(cost.processor_ms - cost.statement_ms for cost in costs)
     print(f"{CLIENTS} at once: {rate:.0f} questions a second")

@@ -77,8 +77,8 @@ async def measure_servers(entrants: Entrants, rounds: int) -> None:
             await server.ask_at_once(CLIENTS)
         for _ in range(rounds):
             for server, samples in servers:
+                samples[RATE].append(await server.rate(LOAD_SECONDS))
                 cost = await server.load(LOAD_SECONDS)
-                samples[RATE].append(cost.a_second)
                 samples[PROCESSOR].append(cost.processor_ms)
                 samples[STATEMENT].append(cost.statement_ms)
                 samples[BEYOND].append(cost.processor_ms - cost.statement_ms)
