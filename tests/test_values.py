@@ -3,6 +3,7 @@
 import itertools
 import random
 import sqlite3
+import unicodedata
 from contextlib import closing
 
 import pytest
@@ -74,6 +75,14 @@ def test_codes_numbers_and_common_words(askdb, model, tmp_path):
             "the price of a boat": set(),
         },
     )
+
+
+def test_long_values_whose_letters_change_when_folded(askdb, model, tmp_path):
+    korean = "서울특별시 강남구 테헤란로"
+    values = ["Санкт-Петербург", "«—É—t—é— indien»", unicodedata.normalize("NFD", korean)]
+    askdb.env["ASKDB_DB"] = database_of(tmp_path / "v.db", values)
+    questions = ["заказы из санкт петербург", "sales of ete indien", f"{korean} 주문"]
+    assert_matches(askdb, model, {q: {value} for q, value in zip(questions, values, strict=True)})
 
 
 def test_tens_of_thousands_of_values(askdb, model, tmp_path):

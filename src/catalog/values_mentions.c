@@ -201,6 +201,20 @@ mentions_clear(Mentions *mentions)
     g_array_unref(mentions->all);
 }
 
+/* Folding is dear, and what follows a letter can change only that letter. */
+static void
+spell_enough_to_sieve(Spelling *spelling, const char *value, size_t bytes)
+{
+    size_t cut = 0;
+
+    for (guint count = 0; count <= SIEVED_LETTERS && cut < bytes;
+         cut = (size_t)(g_utf8_next_char(value + cut) - value))
+        count += g_unichar_isalnum(g_utf8_get_char(value + cut));
+    spelling_read(spelling, value, MIN(cut, bytes));
+    if (spelling->length <= SIEVED_LETTERS && cut < bytes)
+        spelling_read(spelling, value, bytes);
+}
+
 static Beginning
 read_beginning(const char *value)
 {
@@ -212,7 +226,7 @@ read_beginning(const char *value)
     spelling.length = 0;
     for (const char *at = value; spelling.length < SIEVED_LETTERS && *at != '\0'; at++) {
         if ((guchar)*at >= 0x80) {
-            spelling_read(&spelling, value, bytes);
+            spell_enough_to_sieve(&spelling, value, bytes);
             break;
         }
         if (g_ascii_isalnum(*at))
