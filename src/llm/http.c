@@ -141,6 +141,7 @@ take_body(Transfer *transfer, const GString *bytes)
         return exchange->on_body(exchange, bytes->str, bytes->len, &transfer->error);
     g_string_append_len(exchange->body, bytes->str, (gssize)bytes->len);
     exchange->is_complete = exchange->body->len > MAX_KEPT_BODY_BYTES;
+    g_string_truncate(exchange->body, MAX_KEPT_BODY_BYTES);
     return TRUE;
 }
 

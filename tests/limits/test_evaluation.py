@@ -5,6 +5,7 @@ import json
 import pytest
 
 from tests.limits.figures import limit
+from tests.support.model import refuses
 from tests.support.program import ENDLESS
 
 CASE = {"question": "Why?", "gold_sql": "SELECT 1"}
@@ -121,3 +122,28 @@ def test_a_result_that_is_compared(askdb):
     past = outcome_of(size + 2)
     assert past.json["cases"][0]["outcome"] == "unmeasured"
     assert f"more than {most // 10**6} MB" in past.out
+
+
+def test_a_tie_past_a_limit(askdb):
+    def passes(rows):
+        """The answer is the one row that no sort puts at either end."""
+        numbers = f"{ENDLESS}, tied AS (SELECT i, 0 AS k FROM n LIMIT {rows})"
+        gold = f"{numbers} SELECT i FROM tied ORDER BY k LIMIT 1"
+        (askdb.folder / "sql.txt").write_text(f"SELECT {rows // 2 + 1}\n")
+        (askdb.folder / "c.json").write_text(json.dumps([CASE | {"gold_sql": gold}]))
+        outcome = askdb("eval", "--json", "--cases", "c.json", "--predictions", "sql.txt")
+        return outcome.json["cases"][0]["passed"]
+
+    most = limit("a tie past a gold query's `LIMIT`")
+    assert (passes(most + 1), passes(2 * most + 3)) == (True, False)
+
+
+def test_outages(askdb, model):
+    def outcome_of(count):
+        (askdb.folder / "c.json").write_text(json.dumps([CASE] * count))
+        return askdb("eval", "--json", "--cases", "c.json")
+
+    most = limit("outages in a row")
+    model.script(refuses(503, "Down.", retry_after="0"))
+    assert "outages in a row" not in outcome_of(most - 1).err
+    outcome_of(most + 1).assert_fails(75, f"{most} outages in a row")

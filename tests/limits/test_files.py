@@ -1,12 +1,16 @@
 """Settings, metrics, manifests and traces."""
 
 import json
+import os
 import time
 
 import pytest
 
 from tests.limits.figures import limit
+from tests.support.connecting import write_private
+from tests.support.engines.base import PASSWORD
 from tests.support.model import answers_after, says
+from tests.support.program import make_database
 
 SECTIONS = "llm: {backend: anthropic}\ndatabase: {type: sqlite, path: demo}\n"
 METRIC = "metrics:\n- name: churn\n  definition: Lost.\n"
@@ -180,3 +184,26 @@ def test_traces_kept(askdb, model):
     for is_kept in (True, False):
         askdb("ask", "Hi there", env={"ASKDB_TRACE_DIR": "traces"})
         assert (len(list(old[0].parent.iterdir())), old[0].exists()) == (most, is_kept)
+
+
+def test_option_files_of_mysql(askdb, servers):
+    def is_read(size, others):
+        text = "!include absent\n" * others + f"!include {askdb.folder}/password.cnf\n"
+        write_private(askdb.folder / "home/.my.cnf", text)
+        write_private(askdb.folder / "password.cnf", f"[client]\npassword={PASSWORD}\n".ljust(size))
+        return askdb("sql", "--db", url, "SELECT 1").status == 0
+
+    url = servers("mysql").create("SELECT 1").url.replace(f":{PASSWORD}", "")
+    most, files = limit("an option file of MySQL"), limit("option files, with those included")
+    assert (is_read(most, 0), is_read(most + 1, 0)) == (True, False)
+    # The system's own files count too.
+    assert (is_read(0, files - 30), is_read(0, files)) == (True, False)
+
+
+def test_the_cache_of_a_schema(askdb, tmp_path):
+    askdb.env["ASKDB_DB"] = str(make_database(tmp_path / "t.db", "CREATE TABLE things (a)"))
+    askdb("tables")
+    (path,) = askdb.folder.glob("**/*.schema")
+    size = path.stat().st_size
+    os.truncate(path, limit("the cache of a schema") + 1)
+    assert ("things" in askdb("tables").out, path.stat().st_size) == (True, size)

@@ -3,7 +3,7 @@
 import pytest
 
 from tests.limits.figures import limit
-from tests.support.model import says
+from tests.support.model import runs, says
 from tests.support.program import ENDLESS, make_database
 
 
@@ -110,3 +110,25 @@ def test_bytes_of_a_result_and_of_a_value(askdb):
     most = limit("a value inside SQLite")
     assert rows(askdb, f"SELECT length(zeroblob({most}))") == [[most]]
     run(askdb, f"SELECT length(zeroblob({most + 1}))").assert_fails(1, f"longer than {most}")
+
+
+def test_columns_that_are_followed(askdb, tmp_path):
+    """SQLite itself takes fewer, so its error shows that the guard let the statement pass."""
+    names = ", ".join(f"c{n}" for n in range(1000))
+    script = f"CREATE TABLE wide ({names}); CREATE TABLE one (a); CREATE TABLE users (password);"
+    askdb.env["ASKDB_DB"] = str(make_database(tmp_path / "wide.db", script))
+    stars = "wide.*, " * (
+        limit("columns of one `SELECT`, where some table has hidden ones") // 1000
+    )
+    run(askdb, f"SELECT {stars[:-2]} FROM wide, one, users").assert_fails(1, "too many columns")
+    run(askdb, f"SELECT {stars}one.* FROM wide, one, users").assert_fails(1, "so large a statement")
+
+
+def test_edits_that_are_refused(askdb, model):
+    def status_after(count):
+        model.script(runs("SELECT 1"), says("Here it is."))
+        replies = "e\nDELETE FROM orders\n" * count + "e\nSELECT 2\n"
+        return askdb("ask", "--approve", "--json", "Go on", stdin=replies).json["status"]
+
+    most = limit("edits of one statement that the guard refuses")
+    assert (status_after(most - 1), status_after(most)) == ("answered", "declined")

@@ -9,7 +9,15 @@ import pytest
 from tests.limits.figures import limit
 from tests.server.holding import ask, count_products, in_hand
 from tests.support.model import DONE, delta, event, raw
-from tests.support.oidc import LOGIN, ScriptedProvider, provider_env
+from tests.support.oidc import (
+    CALLBACK,
+    LOGIN,
+    Browser,
+    ScriptedProvider,
+    id_token,
+    provider_env,
+    query_of,
+)
 from tests.support.serving import Served
 from tests.support.team import ANA, ask_for_code, team_env, two_users
 
@@ -111,3 +119,38 @@ def test_hops(team):
         served.post("/api/v1/auth/signin", body, headers=chain)
     seen = [line["client"] for line in served.log if line["event"] == "signed_in"]
     assert seen == ["192.0.2.1", "127.0.0.9"]
+
+
+def test_a_token_of_the_provider(team):
+    def is_let_in(size):
+        browser = Browser(served.origin)
+        asked = query_of(browser.step(served.origin + LOGIN)[0])
+        claims = {"iss": provider.origin, "sub": "1", "email": ANA, "nonce": asked["nonce"]}
+        # Three bytes of a claim take four in the token.
+        room = size - len(id_token(claims | {"more": ""}))
+        provider.token = id_token(claims | {"more": "x" * (room * 3 // 4)})
+        back = f"{served.origin}{CALLBACK}?code=c&state={asked['state']}"
+        return "sign_in_error" not in browser.step(back)[0]
+
+    most = limit("a token, from a client or the provider")
+    with ScriptedProvider() as provider:
+        served = team(**provider_env(provider.origin))
+        assert (is_let_in(most - 1), is_let_in(most + 3)) == (True, False)
+
+
+@pytest.mark.plain_build
+def test_mails_that_wait(team):
+    def dropped_after(numbers):
+        for n in numbers:
+            client = {"X-Forwarded-For": f"192.0.2.{n % 200}"}
+            body = {"email": f"user{n}@example.test"}
+            assert served.post("/api/v1/auth/send-otp", body, headers=client).status == 200
+        return sum("too many messages" in str(line) for line in served.log)
+
+    most = limit("mails that wait to be sent")
+    with socket.create_server(("127.0.0.1", 0)) as silent:
+        served = team(MAIL_PORT=str(silent.getsockname()[1]))
+        dropped_after([0])
+        with silent.accept()[0]:
+            assert dropped_after(range(1, most + 1)) == 0
+            assert dropped_after(range(most + 1, most + 10)) > 0
