@@ -16,8 +16,18 @@ static const char *const VERBS[] = {"delete",   "remove", "drop",   "erase",    
                                     "alter",    "mark",   "cancel", "increase", "raise",  "lower",
                                     "insert",   "add",    NULL};
 static const char *const AFTER_NOUNS[] = {"in", "of", "rate", "rates", "per", "up", NULL};
+static const char *const BEFORE_VALUES[] = {"to", "by", "=", NULL};
 static const char *const CHINESE_VERBS[] = {"删除", "删掉", "清空", "插入",
                                             "修改", "改成", "改为", NULL};
+
+/* "Change in revenue", "drop rate" and "add up" ask for figures, and "set rate to 5" does not. */
+static gboolean
+is_used_as_noun(char **verb)
+{
+    return verb[1] != NULL && g_strv_contains(AFTER_NOUNS, verb[1]) &&
+           !(verb[2] != NULL && verb[3] != NULL && g_strv_contains(BEFORE_VALUES, verb[2]) &&
+             g_str_has_prefix(verb[1], "rate") && g_ascii_isdigit(*verb[3]));
+}
 
 gboolean
 question_orders_change(const char *question)
@@ -28,9 +38,7 @@ question_orders_change(const char *question)
 
     while (*word != NULL && (**word == '\0' || g_strv_contains(COURTESIES, *word)))
         word++;
-    /* "Change in revenue", "drop rate" and "add up" ask for figures. */
-    return (*word != NULL && g_strv_contains(VERBS, *word) &&
-            !(word[1] != NULL && g_strv_contains(AFTER_NOUNS, word[1]))) ||
+    return (*word != NULL && g_strv_contains(VERBS, *word) && !is_used_as_noun(word)) ||
            text_contains_any(question, CHINESE_VERBS);
 }
 
