@@ -8,7 +8,7 @@
 #include <unistd.h>
 
 /* Raise it when the fields change, or what an engine puts in them. */
-#define FORMAT "2"
+#define FORMAT "3"
 #define MAX_FILE_BYTES 256000000
 #define MAX_FILE_SECONDS (30L * 24 * 3600)
 #define NAME_CHARACTERS 32

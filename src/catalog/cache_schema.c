@@ -37,6 +37,7 @@ move_table(Fields *fields, Table *table)
     fields_text(fields, &table->definition);
     fields_text(fields, &table->parent_schema);
     fields_text(fields, &table->parent);
+    fields_flag(fields, &table->is_in_parent);
     fields_number(fields, &table->row_estimate);
     for (guint i = 0, length = fields_length(fields, table->columns->len); i < length; i++)
         move_column(fields,

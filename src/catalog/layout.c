@@ -113,6 +113,19 @@ append_notes(const Layout *layout, const Column *column)
     g_string_append(layout->text, is_enum && values->len > MAX_ENUM_VALUES ? " and more" : "");
 }
 
+/* A model would otherwise add the two up, or take the part for the whole. */
+static void
+append_parent(const Layout *layout, const Table *table)
+{
+    const Table wanted = {.schema = table->parent_schema, .name = table->parent};
+    const Table *parent =
+        table->is_in_parent && table->parent ? g_hash_table_lookup(layout->listed, &wanted) : NULL;
+
+    if (parent != NULL)
+        append_table_name(g_string_append(layout->text, " -- its rows are also in "),
+                          layout->dialect, parent);
+}
+
 static void
 append_heading(const Layout *layout, const Table *table)
 {
@@ -122,6 +135,7 @@ append_heading(const Layout *layout, const Table *table)
     if (layout->detail == DETAIL_NAMES)
         return;
     append_comment(layout, table->comment);
+    append_parent(layout, table);
     /* Rounded, so that the prompt stays the same while the table grows. */
     if (table->row_estimate >= LARGE_TABLE_ROWS)
         g_string_append_printf(layout->text, " -- over %.0f rows",

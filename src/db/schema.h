@@ -74,6 +74,7 @@ typedef struct {
     char *definition;        /* a view's query; NULL when the account may not read it */
     char *parent_schema;     /* of a part, or of a table that inherits */
     char *parent;            /* or NULL */
+    gboolean is_in_parent;   /* a query of its parent reads its rows too */
     gint64 row_estimate;     /* -1 when unknown */
     GPtrArray *columns;      /* of Column, in the engine's order */
     GPtrArray *foreign_keys; /* of ForeignKey */

@@ -9,6 +9,7 @@
 #define MAX_TOKENS_READ 4000
 #define MAX_LISTED_COLUMNS 30
 #define MAX_LISTED_TABLES 4
+#define MAX_LISTED_LABELS 30
 
 typedef struct {
     const Schema *schema;
@@ -178,6 +179,40 @@ explain_ambiguous_column(Hint *hint, const char *bare)
     g_string_append_c(hint->text, '.');
 }
 
+static void
+append_labels(Hint *hint, const Table *table, const Column *column)
+{
+    const GPtrArray *labels = column->enum_values;
+
+    append_column(hint, table, column->name);
+    for (guint i = 0; i < MIN(labels->len, MAX_LISTED_LABELS); i++)
+        sql_append_string(g_string_append(hint->text, i == 0 ? " is one of " : ", "), hint->dialect,
+                          labels->pdata[i]);
+    g_string_append(hint->text, labels->len > MAX_LISTED_LABELS ? " and more." : ".");
+}
+
+/* A label that an enum lacks is an error in some engines, which then name only the type. */
+static gboolean
+explain_unknown_label(Hint *hint, const char *message)
+{
+    for (guint i = 0; i < hint->tables->len; i++) {
+        const Table *table = hint->tables->pdata[i];
+
+        for (guint j = 0; j < table->columns->len; j++) {
+            const Column *column = table->columns->pdata[j];
+            g_autofree char *naming = column->enum_values->len > 0 && !column->hidden_source
+                                          ? g_strconcat("enum ", column->type, ":", NULL)
+                                          : NULL;
+
+            if (naming != NULL && strstr(message, naming) != NULL) {
+                append_labels(hint, table, column);
+                return TRUE;
+            }
+        }
+    }
+    return FALSE;
+}
+
 void
 hint_for_fault(GError **error, const Schema *schema, const Dialect *dialect, const char *sql)
 {
@@ -229,6 +264,9 @@ hint_for_fault(GError **error, const Schema *schema, const Dialect *dialect, con
                               "aggregate, or filter on a window function, use a subquery.");
         break;
     case FAULT_TYPE:
+        if (!explain_unknown_label(&hint, (*error)->message))
+            return;
+        break;
     case FAULT_OTHER:
         return;
     }

@@ -310,3 +310,23 @@ def test_a_session_that_an_administrator_ends(askdb, server, shop):
     end = "SELECT pg_terminate_backend(pid) FROM pg_stat_activity WHERE pid <> pg_backend_pid()"
     wait_until(lambda: server.admin(f"{end} AND query LIKE '%unwelcome%'"))
     finish(process).assert_fails(75, "administrator")
+
+
+def test_a_label_that_an_enum_lacks_gets_the_list(askdb, postgres):
+    def hint(statement, **env):
+        return askdb("sql", "--json", "--db", url, statement, env=env).json["error"]["hint"]
+
+    script = "CREATE TYPE mood AS ENUM ('calm', 'it''s fine'); CREATE TABLE t (id int, felt mood)"
+    url = postgres.create(script).url
+    assert hint("SELECT id FROM t WHERE felt = 'glad'") == "t.felt is one of 'calm', 'it''s fine'."
+    assert "calm" not in hint("SELECT 'glad'::mood FROM t", ASKDB_HIDE_COLUMNS="felt")
+
+
+def test_the_model_is_told_that_a_parent_has_its_child_s_rows(askdb, model, postgres):
+    database = postgres.create("CREATE TABLE sales (id int); CREATE TABLE may () INHERITS (sales)")
+    model.script(says("Hello."))
+    askdb("ask", "--db", database.url, "Hi there")
+    askdb("ask", "--db", database.url, "Hi there", env={"ASKDB_ALLOW_TABLES": "may"})
+    told, denied = (request.json["messages"][0]["content"] for request in model.requests)
+    assert "CREATE TABLE may ( -- its rows are also in sales\n" in told
+    assert "sales" not in denied

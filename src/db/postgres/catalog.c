@@ -46,6 +46,7 @@ read_table(Reader *reader, Table *table)
     table->comment = schema_text(text_at(reader, "comment"));
     table->parent_schema = schema_text(text_at(reader, "parent_schema"));
     table->parent = schema_text(text_at(reader, "parent"));
+    table->is_in_parent = table->parent != NULL;
     table->row_estimate = g_ascii_strtoll(text_at(reader, "row_estimate"), NULL, 10);
     g_hash_table_insert(reader->tables, g_strdup(text_at(reader, "oid")), table);
 }
