@@ -181,6 +181,15 @@ def test_a_large_table_draws_only_what_shows_and_reaches_every_cell(person, mode
     person.check_accessibility()
 
 
+def test_a_table_is_as_tall_as_the_chart_beside_it(person, model):
+    sql = "SELECT name, price FROM products ORDER BY price DESC"
+    model.script(answers_after(sql, "Here they are."))
+    person.ask("What do the products cost?")
+    expect(person.turn.locator("svg.marks")).to_be_visible()
+    person.turn.locator("svg.marks").scroll_into_view_if_needed()
+    expect(person.turn.get_by_role("row").nth(13)).to_be_in_viewport()
+
+
 def test_the_chart_changes_its_type_and_is_saved(person, served):
     person.ask(QUESTION)
     person.turn.locator(".mark-rect path").nth(1).hover()

@@ -13,7 +13,16 @@ import { useWidth } from "../lib/hooks";
 import { CellValue } from "./CellValue";
 import { describeColumns, nextSort, type Sort } from "./columns";
 import { GridHeader, GridRow } from "./GridRows";
-import { columnSpan, gridHeight, reveal, ROW_HEIGHT, rowSpan, topRowAt, widthOf } from "./window";
+import {
+  columnSpan,
+  gridHeight,
+  isDrawnWhole,
+  reveal,
+  ROW_HEIGHT,
+  rowSpan,
+  topRowAt,
+  widthOf,
+} from "./window";
 
 /** On the screen, so after sorting. The header is row -1. */
 interface Place {
@@ -44,18 +53,29 @@ interface Props {
 }
 
 /** One stop for Tab. The arrow keys move within it, and Enter on a heading sorts. */
-export function Grid({ label, query, order, sort, onSort, lit, isSought, tintOf }: Props) {
+export function Grid({
+  label,
+  query,
+  order,
+  sort,
+  onSort,
+  lit,
+  isSought,
+  tintOf,
+}: Props) {
   const id = useId();
   const scroller = useRef<HTMLDivElement>(null);
   const columns = useMemo(() => describeColumns(query), [query]);
   const [topRow, setTopRow] = useState(0);
   const [left, setLeft] = useState(0);
   const [box, setBox] = useState<HTMLElement | null>(null);
-  const hasMoreToRight = left + (useWidth(box) || Infinity) < widthOf(columns) - 1;
+  const hasMoreToRight =
+    left + (useWidth(box) || Infinity) < widthOf(columns) - 1;
   const [active, setActive] = useState<Place>();
   const rows = rowSpan(order.length, topRow);
   const { first, end } = columnSpan(columns, left);
-  const activeValue = active && query.rows[order[active.row] ?? -1]?.[active.column];
+  const activeValue =
+    active && query.rows[order[active.row] ?? -1]?.[active.column];
   const isActiveDrawn =
     active &&
     (active.row < 0 || (active.row >= rows.first && active.row < rows.end)) &&
@@ -81,7 +101,8 @@ export function Grid({ label, query, order, sort, onSort, lit, isSought, tintOf 
     const { row, column } = active ?? { row: -1, column: 0 };
     const move = MOVES[event.key];
     if (move && scroller.current) {
-      const [down, right] = event.ctrlKey && !Number.isFinite(move[1]) ? [move[1], 0] : move;
+      const [down, right] =
+        event.ctrlKey && !Number.isFinite(move[1]) ? [move[1], 0] : move;
       const next = {
         row: Math.max(-1, Math.min(order.length - 1, row + down)),
         column: Math.max(0, Math.min(columns.length - 1, column + right)),
@@ -113,8 +134,11 @@ export function Grid({ label, query, order, sort, onSort, lit, isSought, tintOf 
   return (
     <div
       ref={setBox}
-      className="relative"
-      onBlur={(event) => event.currentTarget.contains(event.relatedTarget) || setActive(undefined)}
+      className="relative flex h-full flex-col"
+      onBlur={(event) =>
+        event.currentTarget.contains(event.relatedTarget) ||
+        setActive(undefined)
+      }
     >
       <div
         ref={scroller}
@@ -122,8 +146,11 @@ export function Grid({ label, query, order, sort, onSort, lit, isSought, tintOf 
           setTopRow(topRowAt(currentTarget.scrollTop));
           setLeft(currentTarget.scrollLeft);
         }}
-        style={{ maxHeight: order.length > 10 ? gridHeight(order.length) : undefined }}
-        className="scroll-my-4 overflow-auto [overflow-anchor:none]"
+        style={{
+          height: order.length > 10 ? gridHeight(order.length) : undefined,
+        }}
+        // Beside a taller chart, it takes that height.
+        className={`scroll-my-4 overflow-auto [overflow-anchor:none] ${isDrawnWhole(order.length) ? "grow" : ""}`}
       >
         <table
           role="grid"
@@ -140,7 +167,9 @@ export function Grid({ label, query, order, sort, onSort, lit, isSought, tintOf 
                 row:
                   rows.first === 0
                     ? -1
-                    : Math.ceil((scroller.current?.scrollTop ?? 0) / ROW_HEIGHT),
+                    : Math.ceil(
+                        (scroller.current?.scrollTop ?? 0) / ROW_HEIGHT,
+                      ),
                 column: first,
               },
             )
@@ -168,17 +197,19 @@ export function Grid({ label, query, order, sort, onSort, lit, isSought, tintOf 
                 />
               );
             })}
-            <tr aria-hidden style={{ height: (order.length - rows.end) * ROW_HEIGHT }} />
+            <tr
+              aria-hidden
+              style={{ height: (order.length - rows.end) * ROW_HEIGHT }}
+            />
           </tbody>
         </table>
-        {order.length === 0 && <p className="px-4 py-1.5 text-[13px] text-soft">No rows.</p>}
+        {order.length === 0 && (
+          <p className="px-4 py-1.5 text-[13px] text-soft">No rows.</p>
+        )}
       </div>
       {/* Where scroll bars are hidden, a number that the edge cuts would look whole. */}
       {hasMoreToRight && (
-        <div
-          style={{ height: gridHeight(order.length) }}
-          className="pointer-events-none absolute top-0 right-0 w-5 bg-linear-to-l from-edge/70"
-        />
+        <div className="pointer-events-none absolute inset-y-0 right-0 w-5 bg-linear-to-l from-edge/70" />
       )}
       {active && activeValue !== undefined && (
         <CellValue column={columns[active.column]} value={activeValue} />

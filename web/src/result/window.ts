@@ -18,7 +18,8 @@ export interface Span {
 }
 
 export const gridHeight = (rows: number) =>
-  ROW_HEIGHT * (1 + (rows <= VISIBLE_ROWS + 1 ? Math.max(rows, 1) : VISIBLE_ROWS));
+  ROW_HEIGHT *
+  (1 + (rows <= VISIBLE_ROWS + 1 ? Math.max(rows, 1) : VISIBLE_ROWS));
 
 export const widthOf = (columns: Column[]) =>
   columns.reduce((sum, column) => sum + column.width, 0);
@@ -27,8 +28,10 @@ export const widthOf = (columns: Column[]) =>
 export const topRowAt = (scrollTop: number) =>
   Math.round(scrollTop / ROW_HEIGHT / ROW_STEP) * ROW_STEP;
 
+export const isDrawnWhole = (rows: number) => rows <= MAX_WHOLE_ROWS;
+
 export function rowSpan(rows: number, top: number): Span {
-  if (rows <= MAX_WHOLE_ROWS) return { first: 0, end: rows };
+  if (isDrawnWhole(rows)) return { first: 0, end: rows };
 
   return {
     first: Math.max(0, top - SPARE_ROWS),
@@ -41,7 +44,8 @@ export function columnSpan(columns: Column[], scrollLeft: number): Span {
   if (columns.length <= MAX_WHOLE_COLUMNS) return span;
   let left = 0;
   for (const [index, { width }] of columns.entries()) {
-    if (left > scrollLeft + MAX_VISIBLE_WIDTH + SPARE_WIDTH) return { ...span, end: index };
+    if (left > scrollLeft + MAX_VISIBLE_WIDTH + SPARE_WIDTH)
+      return { ...span, end: index };
     left += width;
     if (left < scrollLeft - SPARE_WIDTH) span.first = index + 1;
   }
@@ -55,7 +59,8 @@ export function reveal(
   row: number | null,
   column: number | null,
 ) {
-  const within = (now: number, least: number, most: number) => Math.min(most, Math.max(least, now));
+  const within = (now: number, least: number, most: number) =>
+    Math.min(most, Math.max(least, now));
   if (row !== null && row >= 0) {
     scroller.scrollTop = within(
       scroller.scrollTop,
