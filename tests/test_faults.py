@@ -153,7 +153,10 @@ def test_the_database_restarts(askdb, model, start, servers, engine):
     server.stop()
     try:
         for front in fronts:
-            assert_failed(front.end(), "connection", "lost")
+            # Over HTTP, libcurl tries a fresh connection when a kept one dies before any reply.
+            assert_failed(
+                front.end(), "connection", "connect" if engine == "clickhouse" else "lost"
+            )
         assert fronts[0].exit_status == WORTH_RETRYING
         fronts[1].served.get("/health").assert_problem(503, "database")
     finally:

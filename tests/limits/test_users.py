@@ -64,7 +64,7 @@ def test_questions_at_once_bind_only_a_team_s_users(team, model):
 
 def test_tokens_a_day(team, model):
     def spends(tokens):
-        usage = event({"choices": [], "usage": {"prompt_tokens": 0, "completion_tokens": tokens}})
+        usage = event({"choices": [], "usage": {"prompt_tokens": tokens, "completion_tokens": 0}})
         return raw(delta("stop", content="Hello.") + usage + DONE)
 
     served, most = team(), limit("a user's tokens a day")
