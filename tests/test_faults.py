@@ -8,6 +8,7 @@ PostgreSQL from the server, and test_replicas.py kills one of two.
 import json
 import resource
 import shutil
+import sqlite3
 import threading
 from contextlib import ExitStack, closing
 
@@ -16,7 +17,7 @@ import pytest
 from tests.support.engines import SERVER_ENGINES
 from tests.support.engines.base import PASSWORD
 from tests.support.model import answers_after, call, delta, raw, runs, stream
-from tests.support.program import finish, make_database, wait_until
+from tests.support.program import ROOT, finish, make_database, wait_until
 from tests.support.redis import Redis
 from tests.support.server import Response
 from tests.support.serving import Served
@@ -248,6 +249,18 @@ def test_the_store_s_folder_is_deleted(askdb, model, start, kind):
     assert front.end()["warnings"] == []
     assert_recovers(front, model, "orders now")
     assert "orders now" in askdb("history").out
+
+
+@pytest.mark.plain_build
+def test_a_restored_store_that_another_program_reads_is_not_waited_for_without_end(askdb, store):
+    """A backup has SQLite's plain journal, which askdb can change only when it is alone."""
+    (askdb.folder / "state").mkdir()
+    store.restore((ROOT / "tests/stores/format_2.sql").read_text())
+    with closing(sqlite3.connect(store.url)) as reader:
+        reader.execute("BEGIN")
+        reader.execute("SELECT * FROM askdb_turns")
+        askdb("history").assert_fails(WORTH_RETRYING, "is locked")
+    assert askdb("history", "--json").json["conversations"]
 
 
 def test_a_store_on_a_server_goes_away_from_the_command_line(askdb, model, start, postgres):

@@ -1,10 +1,9 @@
 #include "store/location.h"
 
 #include "base/error.h"
+#include "base/file.h"
 #include "db/engine.h"
 #include "db/url.h"
-
-#include <sys/stat.h>
 
 char *
 state_path(const char *name)
@@ -42,16 +41,6 @@ database_name(const char *url)
     return g_utf8_make_valid(path, -1);
 }
 
-static gboolean
-is_same_file(const char *first, const char *second)
-{
-    struct stat one;
-    struct stat other;
-
-    return g_str_equal(first, second) || (stat(first, &one) == 0 && stat(second, &other) == 0 &&
-                                          one.st_dev == other.st_dev && one.st_ino == other.st_ino);
-}
-
 gboolean
 store_is_off(const AskdbConfig *config)
 {
@@ -77,7 +66,7 @@ store_location(const AskdbConfig *config, GError **error)
         return NULL;
     }
     location = given ? absolute_path(given) : state_path("store.db");
-    if (is_same_file(location, asked_name)) {
+    if (g_str_equal(location, asked_name) || files_are_same(location, asked_name)) {
         fail(error, ERROR_CONFIG, "askdb never writes to your data. Give --store another place.",
              "the store cannot be the database that is asked");
         return NULL;

@@ -102,11 +102,12 @@ static gboolean
 adopt(void *connection, GError **error)
 {
     StoreFile *file = connection;
+    const gint64 deadline = g_get_monotonic_time() + LOCK_WAIT_MS * G_TIME_SPAN_MILLISECOND;
 
-    /* This change does not wait for a lock by itself. */
-    for (int waited = 0; waited < LOCK_WAIT_MS; waited += LOCK_RETRY_MS) {
-        if (sqlite3_exec(file->db, "PRAGMA journal_mode = WAL", NULL, NULL, NULL) != SQLITE_BUSY)
-            break;
+    /* This change waits for a reader's lock by itself, but not for a writer's. */
+    while (sqlite3_exec(file->db, "PRAGMA journal_mode = WAL", NULL, NULL, NULL) == SQLITE_BUSY) {
+        if (g_get_monotonic_time() >= deadline)
+            return fail_file(file, error);
         sqlite3_sleep(LOCK_RETRY_MS);
     }
     return run_script(file, "PRAGMA synchronous = NORMAL; PRAGMA secure_delete = ON", error);
