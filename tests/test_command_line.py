@@ -236,3 +236,21 @@ def test_a_piped_chat_exits_with_its_first_failure(askdb, answering):
 
 def test_a_question_from_standard_input(askdb, answering):
     assert askdb("ask", "--json", "-", stdin="Why so?").json["question"] == "Why so?"
+
+
+def test_no_output_replaces_a_database(askdb, model, database):
+    (askdb.folder / "cases.csv").write_text("question,gold_sql\nWhy?,SELECT 1\n")
+    for arguments in [
+        ("ask", "How many, by month?", "--chart"),
+        ("eval", "--cases", "cases.csv", "--output"),
+    ]:
+        outcome = askdb(*arguments, database, "--db", f"sqlite:///{database}")
+        outcome.assert_fails(2, "which is a database")
+    assert model.requests == []
+
+
+def test_a_chart_is_written_through_a_link(askdb, model):
+    model.script(answers_after("SELECT status, count(*) AS n FROM orders GROUP BY 1", "Here."))
+    (askdb.folder / "link.json").symlink_to("chart.json")
+    assert askdb("--chart", "link.json", "How many orders of each status?").status == 0
+    assert "vega-lite" in (askdb.folder / "chart.json").read_text()

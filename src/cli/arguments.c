@@ -314,6 +314,8 @@ read_arguments(Invocation *invocation, char **arguments)
     error = read_output_flags(invocation, &flags);
     error = error ? error : check_operand(invocation);
     error = error ? error : read_eval_flags(invocation, &flags);
+    error = error ? error : output_file_check(FLAG_CHART, invocation->chart_file);
+    error = error ? error : output_file_check(FLAG_OUTPUT, invocation->eval.output);
     error = error ? error : read_settings(invocation, &flags);
     return error ? error : read_operand_from_input(invocation);
 }

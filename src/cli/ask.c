@@ -6,17 +6,15 @@
 static ExitStatus
 write_chart(const char *path, const AskdbAnswer *answer)
 {
-    g_autoptr(GError) cause = NULL;
     g_autoptr(AskdbError) error = NULL;
 
     if (askdb_answer_chart(answer) == NULL) {
         print_warning("This result makes no chart, so the file of --chart was not written.");
         return EXIT_ANSWERED;
     }
-    if (g_file_set_contents(path, askdb_answer_chart(answer), -1, &cause))
+    error = output_file_write(FLAG_CHART, path, askdb_answer_chart(answer));
+    if (error == NULL)
         return EXIT_ANSWERED;
-    error = askdb_error_new("failed", cause->message,
-                            "Give --chart a file in a folder that you can write to.");
     print_error(error);
     return EXIT_FAILED;
 }

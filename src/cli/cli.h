@@ -76,6 +76,13 @@ ExitStatus command_eval(const Invocation *invocation);
 ExitStatus command_history(const Invocation *invocation);
 ExitStatus command_replay(const Invocation *invocation);
 
+/* output_file.c: @path is the value of @flag. */
+/* Refuses to replace a database. Call it before any is open: closing a file drops its locks. */
+AskdbError *output_file_check(Flag flag, const char *path);
+AskdbError *output_file_write(Flag flag, const char *path, const char *text);
+/* Words errno. */
+AskdbError *output_file_failure(Flag flag, const char *path, const char *code);
+
 /* help.c */
 void print_help(void);
 

@@ -3,8 +3,6 @@
 #include "cli/status.h"
 #include "cli/terminal.h"
 
-#include <errno.h>
-#include <stdio.h>
 #include <sys/stat.h>
 
 #define BAR_CELLS 20
@@ -95,16 +93,6 @@ is_same_file(const char *first, const char *second)
            one.st_dev == other.st_dev && one.st_ino == other.st_ino;
 }
 
-static AskdbError *
-fail_to_write(const char *code, const char *path)
-{
-    g_autofree char *message =
-        g_strdup_printf("could not write \"%s\": %s", path, g_strerror(errno));
-
-    return askdb_error_new(code, message,
-                           "Give --output a file in a folder that you can write to.");
-}
-
 /* Before the run, which may cost hours. */
 static AskdbError *
 check_output(const Invocation *invocation)
@@ -126,7 +114,7 @@ check_output(const Invocation *invocation)
         return usage_error("Name a file in it.", "--output is a folder");
     return access(access(path, F_OK) == 0 ? path : folder, W_OK) == 0
                ? NULL
-               : fail_to_write("config", path);
+               : output_file_failure(FLAG_OUTPUT, path, "config");
 }
 
 static char *
@@ -151,10 +139,8 @@ write_output(const Invocation *invocation, const json_t *report)
                           : g_str_has_suffix(path, ".csv") ? FORMAT_CSV
                                                            : FORMAT_MARKDOWN;
     g_autofree char *text = word_in(invocation, report, format);
-    FILE *file = fopen(path, "we");
-    const gboolean is_written = file != NULL && fputs(text, file) != EOF;
 
-    return file != NULL && fclose(file) == 0 && is_written ? NULL : fail_to_write("failed", path);
+    return output_file_write(FLAG_OUTPUT, path, text);
 }
 
 static gint64

@@ -18,6 +18,7 @@ cli_sources = files(
   'history.c',
   'main.c',
   'markdown.c',
+  'output_file.c',
   'replay.c',
   'signals.c',
   'sql.c',
