@@ -2,10 +2,14 @@
 
 #include "sql/tokens.h"
 
-static size_t
-number_at(const Token *at)
+static void
+read_offset(Ordering *ordering, const Token *at, gboolean stands_alone)
 {
-    return token_is_plain_number(*at) ? (size_t)g_ascii_strtoull(at->start, NULL, 10) : 0;
+    char *end = NULL;
+
+    if (token_is_plain_number(*at))
+        ordering->offset = (size_t)g_ascii_strtoull(at->start, &end, 10);
+    ordering->is_opaque |= end != at->end || !stands_alone;
 }
 
 static gboolean
@@ -29,8 +33,13 @@ gold_find_ordering(const Dialect *dialect, const char *sql)
             at += at->span;
         if (ordering.end > 0 && starts_cut(at)) {
             ordering.is_cut = TRUE;
-            if (token_is_word(*at, "OFFSET") || token_is_symbol(at[2], ','))
-                ordering.offset = number_at(at + 1);
+            if (token_is_word(*at, "OFFSET"))
+                read_offset(&ordering, at + 1,
+                            at[2].kind != TOKEN_SYMBOL || token_is_symbol(at[2], ';'));
+        } else if (ordering.is_cut && token_is_symbol(*at, ',')) {
+            read_offset(&ordering, at - 1, token_is_word(at[-2], "LIMIT"));
+        } else if (ordering.is_cut && token_is_word(*at, "BY")) {
+            ordering.is_opaque = TRUE;
         } else if ((ordering.end > 0 && !ordering.is_cut) || tokens_match(at, "ORDER BY")) {
             ordering.end = (size_t)(at->end - sql);
         }

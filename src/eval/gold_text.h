@@ -8,6 +8,9 @@ typedef struct {
     size_t end;      /* bytes up to the end of its last key; 0 when there is none */
     size_t offset;   /* rows that are skipped */
     gboolean is_cut; /* a LIMIT or its like follows */
+    /* Which rows it skips cannot be read: the offset is computed, or the limit is for each group.
+     */
+    gboolean is_opaque;
 } Ordering;
 
 Ordering gold_find_ordering(const Dialect *dialect, const char *sql);

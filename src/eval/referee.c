@@ -149,7 +149,8 @@ match_gold(const Referee *referee, const AskdbQuery *gold, const AskdbQuery *ans
     const Match match = match_rows(scoring, gold, answer, is_ordered);
 
     if (match != MATCH_NO || !is_ordered || scoring->order != ORDER_BUT_FOR_TIES ||
-        gold->values->len != answer->values->len || gold->columns->len != answer->columns->len ||
+        ordering.is_opaque || gold->values->len != answer->values->len ||
+        gold->columns->len != answer->columns->len ||
         (!ordering.is_cut && match_rows(scoring, gold, answer, FALSE) == MATCH_NO))
         return match;
     return match_but_for_ties(referee, gold, &ordering, answer, error);

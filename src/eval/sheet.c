@@ -1,7 +1,8 @@
 /* sheet.c: decide which values are equal.
  *
  * Rounding would part two close numbers that lie on either side of a step. So all the numbers are
- * sorted together, and each run of close ones gets one code. */
+ * sorted together, and each run of close ones gets one code. Where they lie so densely that a run's
+ * ends are not close, as coordinates do, it is parted at its wider gaps. */
 #include "eval/sheet.h"
 
 #include <math.h>
@@ -20,15 +21,17 @@ typedef struct {
     guint64 *code;
 } NumberCell;
 
+/* Within @share of the tolerance. */
 static gboolean
-are_close(double low, double high)
+are_close(double low, double high, double share)
 {
     const double size = MAX(fabs(low), fabs(high));
 
     if (low == floor(low) && high == floor(high))
         return low == high;
-    return high - low <= MAX(CLAMP(size * RELATIVE_TOLERANCE, LEAST_TOLERANCE, MOST_TOLERANCE),
-                             size * ROUNDING_ERROR);
+    return high - low <=
+           share * MAX(CLAMP(size * RELATIVE_TOLERANCE, LEAST_TOLERANCE, MOST_TOLERANCE),
+                       size * ROUNDING_ERROR);
 }
 
 /* As a year is, whether it comes from strftime() or from EXTRACT. "007" stays text. */
@@ -93,24 +96,35 @@ fill(Sheet *sheet, const AskdbQuery *result, gboolean is_tolerant, GArray *numbe
     }
 }
 
+/* NOLINTBEGIN(misc-no-recursion): as deep as @count has bits, since @share halves. */
+static void
+code_runs(const NumberCell *cells, size_t count, double share, guint64 *run)
+{
+    for (size_t first = 0, end = 1; first < count; first = end++) {
+        while (end < count && are_close(cells[end - 1].number, cells[end].number, share))
+            end++;
+        if (!are_close(cells[first].number, cells[end - 1].number, 1)) {
+            code_runs(cells + first, end - first, share / 2, run);
+            continue;
+        }
+        ++*run;
+        for (size_t i = first; i < end; i++)
+            *cells[i].code = scramble(*run);
+    }
+}
+/* NOLINTEND(misc-no-recursion) */
+
 void
 sheets_fill(Sheet *const *sheets, const AskdbQuery *const *results, size_t count,
             gboolean is_tolerant)
 {
     g_autoptr(GArray) numbers = g_array_new(FALSE, FALSE, sizeof(NumberCell));
-    guint64 run = 1;
+    guint64 run = 0;
 
     for (size_t i = 0; i < count; i++)
         fill(sheets[i], results[i], is_tolerant, numbers);
     g_array_sort(numbers, compare_cells);
-    for (guint i = 0; i < numbers->len; i++) {
-        const NumberCell *cell = &g_array_index(numbers, NumberCell, i);
-
-        if (i > 0 && cell[-1].number != cell->number &&
-            !(is_tolerant && are_close(cell[-1].number, cell->number)))
-            run++;
-        *cell->code = scramble(run);
-    }
+    code_runs((const NumberCell *)numbers->data, numbers->len, is_tolerant ? 1 : 0, &run);
 }
 
 void

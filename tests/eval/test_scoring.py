@@ -18,6 +18,11 @@ INSERT INTO players VALUES (1, 'Ann', 'red', 9), (2, 'Bo', 'blue', 7), (3, 'Cy',
 """
 NAMES = "SELECT name FROM players"
 RANKED = f"{NAMES} ORDER BY points DESC"
+# Each is close to the next, and far from most.
+LATITUDES = (
+    "WITH RECURSIVE n(i) AS (SELECT 0 UNION ALL SELECT i + 1 FROM n WHERE i < 999), "
+    "places(latitude) AS (SELECT 51.5 + i * 0.00002 FROM n) SELECT "
+)
 
 TIES = [
     (RANKED, f"{RANKED}, id DESC", True),
@@ -70,6 +75,19 @@ VALUES = [
     ("SELECT 1 WHERE 0", "SELECT NULL", False),
     (f"{RANKED} LIMIT 1, 1", "SELECT 'Di'", True),
     (f"{RANKED} LIMIT 1, 1", "SELECT 'Ann'", False),
+    (f"{RANKED} LIMIT 1 OFFSET 1;", "SELECT 'Di'", True),
+    (f"{RANKED} LIMIT 1 OFFSET (SELECT count(*) - 1 FROM players)", "SELECT 'Ed'", True),
+    (f"{RANKED} LIMIT 1 OFFSET (SELECT count(*) - 1 FROM players)", "SELECT 'Ann'", False),
+    (f"{RANKED} LIMIT 1 OFFSET 1 + 4", "SELECT 'Di'", False),
+    (f"{RANKED} LIMIT 4 + 1, 1", "SELECT 'Ann'", False),
+    (f"{RANKED} LIMIT 4 + 1, 1", "SELECT 'Di'", False),
+    (f"{LATITUDES} latitude FROM places", f"{LATITUDES} latitude / 7 * 7 FROM places", True),
+    (f"{LATITUDES} latitude FROM places", f"{LATITUDES} 51.5 FROM places", False),
+    (
+        f"{LATITUDES} latitude FROM places ORDER BY 1",
+        f"{LATITUDES} latitude FROM places ORDER BY 1 DESC",
+        False,
+    ),
 ]
 
 # What passes under askdb, spider, bird, defog and multiset.
@@ -120,6 +138,13 @@ def test_postgres_forms_of_order(askdb, postgres):
         ("SELECT true", "SELECT 1", True),
     ]
     assert misjudged(askdb, postgres.create(PLAYERS).url, table) == []
+
+
+def test_a_limit_for_each_group_is_no_cut_through_a_tie(askdb, clickhouse):
+    ranked = "SELECT id, customer_id FROM orders ORDER BY id"
+    gold = f"{ranked} LIMIT 1 BY customer_id"
+    table = [(gold, gold, True), (gold, f"{ranked} LIMIT 3", False)]
+    assert misjudged(askdb, clickhouse.create(clickhouse.shop).url, table) == []
 
 
 @pytest.mark.parametrize(
