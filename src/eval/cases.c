@@ -212,10 +212,14 @@ read_question(const Suite *suite, Case *subject, const json_t *record, GError **
 
 /* It becomes part of a path or a URL. */
 static gboolean
-read_database(Case *subject, const json_t *record, GError **error)
+read_database(Case *subject, const json_t *record, const json_t *turn, GError **error)
 {
     const char *name = subject->database = copy_text(record, NAMES(DATABASE_KEYS));
+    g_autofree char *of_turn = copy_text(turn, NAMES(DATABASE_KEYS));
 
+    if (name != NULL && of_turn != NULL && !g_str_equal(name, of_turn))
+        return fail(error, ERROR_CONFIG, "Make it a case of its own.",
+                    "a turn cannot be about another database than its case");
     return name == NULL || (strpbrk(name, "/\\?") == NULL && *name != '.') ||
            fail(error, ERROR_CONFIG, "Give its name alone, and its folder with --db-dir.",
                 "the database's name is a path");
@@ -252,7 +256,7 @@ add_turn(Suite *suite, Dialogue *dialogue, const json_t *record, const json_t *t
     if (turn != record)
         g_ptr_array_add(subject->tags,
                         g_strdup(dialogue->turns->len > 1 ? "follow-up" : "opening"));
-    return read_database(subject, record, error) && read_kind(subject, turn, error) &&
+    return read_database(subject, record, turn, error) && read_kind(subject, turn, error) &&
            read_golds(suite, subject, turn, error) && read_question(suite, subject, turn, error);
 }
 

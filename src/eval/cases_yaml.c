@@ -57,6 +57,30 @@ read_text_or_list(const Entry *entry, GError **error)
     return g_steal_pointer(&list);
 }
 
+/* One of two keys that cannot both hold would be passed over, and the case scored by the other. */
+static gboolean
+check_keys_agree(const Entry *const *found, GError **error)
+{
+    static const int OF_A_TURN[] = {KIND, EVIDENCE, EXPECTED_SQL, GOLD_SQL, EXPECTED_METRICS};
+
+    if (!entry_is_empty(found[EXPECTED_SQL]) && !entry_is_empty(found[GOLD_SQL]))
+        return fail_at(found[GOLD_SQL], error, "List all the right queries under one of them.",
+                       "a case cannot have both expected_sql and gold_sql");
+    if (found[TURNS] == NULL)
+        return TRUE;
+    if (found[QUESTION] != NULL)
+        return fail_at(found[TURNS], error, "Make that question the first of the turns.",
+                       "a case cannot have both a question and turns");
+    for (size_t i = 0; i < G_N_ELEMENTS(OF_A_TURN); i++) {
+        const Entry *entry = found[OF_A_TURN[i]];
+
+        if (!entry_is_empty(entry))
+            return fail_at(entry, error, "Move it into the turn that it is about.",
+                           "a case cannot have both %s and turns", entry->name);
+    }
+    return TRUE;
+}
+
 /* @turns gets the entry of that key, which is left out of the record. */
 static json_t *
 read_record(const Entry *item, const Entry **turns, GError **error)
@@ -64,7 +88,7 @@ read_record(const Entry *item, const Entry **turns, GError **error)
     g_autoptr(json_t) record = json_object();
     const Entry *found[KEY_COUNT] = {NULL};
 
-    if (!fields_find(item, &CASE_SHAPE, found, error))
+    if (!fields_find(item, &CASE_SHAPE, found, error) || !check_keys_agree(found, error))
         return NULL;
     for (int key = 0; key < TURNS; key++) {
         const char *words = CASE_SHAPE.keys[key];
@@ -76,11 +100,6 @@ read_record(const Entry *item, const Entry **turns, GError **error)
     }
     if (found[ID] == NULL && item->name != NULL)
         json_object_set_new(record, "id", json_string(item->name));
-    if (found[TURNS] != NULL && found[QUESTION] != NULL) {
-        fail_at(found[TURNS], error, "Make that question the first of the turns.",
-                "a case cannot have both a question and turns");
-        return NULL;
-    }
     *turns = found[TURNS];
     return g_steal_pointer(&record);
 }

@@ -68,6 +68,16 @@ read_scores(const char *reply, json_t *rating, GError **error)
     return TRUE;
 }
 
+/* At once, since a run may take hours, and the next case is likely to fare the same. */
+static void
+mention_failure(const Caller *caller, const GError *cause)
+{
+    g_autofree char *notice = g_strdup_printf("The judge left an answer unrated: %s. %s",
+                                              cause->message, error_hint(cause));
+
+    event_send(caller, &(AskdbEvent){ASKDB_EVENT_NOTICE, notice});
+}
+
 json_t *
 judge_rate(const AskdbConfig *config, const Case *subject, const AskdbAnswer *answer,
            const Caller *caller)
@@ -81,6 +91,8 @@ judge_rate(const AskdbConfig *config, const Case *subject, const AskdbAnswer *an
 
     if (reply != NULL)
         read_scores(reply->message->text->str, rating, &cause);
+    if (cause != NULL && !error_is(cause, ERROR_CANCELLED))
+        mention_failure(caller, cause);
     json_object_set_new(rating, "error", describe_error(cause));
     return rating;
 }

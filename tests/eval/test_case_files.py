@@ -65,6 +65,17 @@ BROKEN = [
     ("c.yaml", YAML + "  - Why?\n", "c.yaml:6: expected the keys of a case"),
     ("c.yaml", YAML + "  - turns:\n    - question: Why?\n", "c.yaml:6: turn 1: this case has no"),
     ("c.yaml", YAML + "    turns: []\n", "c.yaml:6: a case cannot have both"),
+    (
+        "c.yaml",
+        YAML + "  - turns: []\n    kind: decline\n",
+        "c.yaml:7: a case cannot have both kind",
+    ),
+    ("c.yaml", YAML + "    gold_sql: SELECT 2\n", "c.yaml:6: a case cannot have both expected_sql"),
+    (
+        "c.json",
+        json.dumps([{"db_id": "a", "turns": [RECORD | {"db_id": "b"}]}]),
+        "c.json:1: turn 1: a turn cannot be about another database",
+    ),
     ("c.yaml", YAML.encode("gbk"), "c.yaml:3: invalid"),
     ("c.yaml", "", "has no cases"),
     ("c.json", f'[\n{GOOD},\n{{"question": "Why?"}}]', "c.json:3: this case has no gold query"),

@@ -282,3 +282,12 @@ def test_the_judge_rates_prose_and_decides_no_outcome(askdb, model):
         "output_tokens": 20,
     }
     assert "model-labelled" in (askdb.folder / "report.md").read_text()
+
+
+def test_a_judge_that_fails_says_why_once(askdb, model):
+    answer, missing = by_question({}), refuses(404, "there is no such judge", "model_not_found")
+    model.script(lambda request: missing if request.json["model"] == "other" else answer(request))
+    outcome = evaluate(askdb, numbered(3), "--judge-model", "other")
+    assert (outcome.status, outcome.json["summary"]["judge"]["unrated"]) == (0, 3)
+    assert outcome.err.count("The judge left an answer unrated") == 1
+    assert "there is no such judge" in outcome.err
