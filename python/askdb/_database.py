@@ -50,6 +50,8 @@ class Database(_Asker):
 
     def __init__(self, handle: Handle) -> None:
         self._handle = handle
+        # Not the handle's: a tool often uses its database, which the finalizer would keep alive.
+        self._tools: list[object] = []
         weakref.finalize(self, handle.close)
 
     def _question(self, question: str, *, has_events: bool, memory: Memory | None = None) -> Job:
@@ -92,7 +94,7 @@ class Database(_Asker):
                 "Give it a docstring that tells the model when to call it.",
             )
         schema = schema_of(function) if parameters is None else parameters
-        self._handle.add_tool(function, name or "", description, schema)
+        self._tools.append(self._handle.add_tool(function, name or "", description, schema))
         return function
 
     def close(self) -> None:

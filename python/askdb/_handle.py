@@ -2,6 +2,7 @@
 
 import json
 import logging
+import os
 import threading
 import weakref
 from collections.abc import Callable, Iterator
@@ -54,16 +55,25 @@ class Memory:
     def __init__(self) -> None:
         self._pointer = c.askdb_conversation_new(None)
         self._lock = threading.Lock()
+        self._holder: Job | None = None
         weakref.finalize(self, c.askdb_conversation_free, self._pointer).atexit = False
 
     @contextmanager
     def use(self, job: Job) -> Iterator[int]:
+        if self._holder in job.waiters:
+            raise Error(
+                "config",
+                "a tool cannot ask in the conversation that waits for it",
+                "Ask the database, or another conversation.",
+            )
         while not self._lock.acquire(timeout=POLL_SECONDS):
             if job.is_stopped:
                 raise Error("cancelled", "interrupted", "Nothing was changed; ask again.")
+        self._holder = job
         try:
             yield self._pointer
         finally:
+            self._holder = None
             self._lock.release()
 
 
@@ -73,18 +83,33 @@ class Handle:
         self._pointer: int | None = pointer
         self._lock = threading.RLock()
         self._jobs: set[Job] = set()
-        self._tools: list[object] = []  # C holds their addresses
         self._was_asked = False
+        self._is_closed = False
+        # A forked child has the parent's sockets, and none of the threads that enforce limits.
+        self._process = os.getpid()
 
-    def _open_pointer(self) -> int:
-        if self._pointer is None:
-            raise Error("config", "the database is closed", "Call askdb.connect() again.")
-        return self._pointer
+    @contextmanager
+    def _hold(self) -> Iterator[int]:
+        if os.getpid() != self._process:
+            raise Error(
+                "config",
+                "cannot use a database that another process opened",
+                "Call askdb.connect() after the fork.",
+            )
+        with self._lock:
+            if self._is_closed or self._pointer is None:
+                raise Error("config", "the database is closed", "Call askdb.connect() again.")
+            yield self._pointer
+
+    def _free_if_unused(self) -> None:
+        with self._lock:
+            if self._is_closed and not self._jobs:
+                pointer, self._pointer = self._pointer, None
+                c.askdb_close(pointer)
 
     @contextmanager
     def _use(self, job: Job, *, is_question: bool) -> Iterator[int]:
-        with self._lock:
-            pointer = self._open_pointer()
+        with self._hold() as pointer:
             self._jobs.add(job)
             self._was_asked |= is_question
         try:
@@ -92,16 +117,19 @@ class Handle:
         finally:
             with self._lock:
                 self._jobs.remove(job)
+            self._free_if_unused()
 
     def close(self) -> None:
+        if os.getpid() != self._process:
+            return
         with self._lock:
-            pointer, self._pointer = self._pointer, None
+            self._is_closed = True
             jobs = list(self._jobs)
         for job in jobs:
             job.stop()
         for job in jobs:
             job.wait()
-        c.askdb_close(pointer)
+        self._free_if_unused()
 
     def ask(self, question: bytes, memory: Memory | None, job: Job, has_events: bool) -> Answer:
         on_event = _post_event if has_events else _log_event
@@ -128,7 +156,9 @@ class Handle:
 
     def add_tool(
         self, function: Callable[..., object], name: str, description: str, schema: dict[str, Any]
-    ) -> None:
+    ) -> object:
+        """The caller keeps the result for as long as it may ask: C holds its address."""
+
         @_handler
         def on_call(job: Job, call: int) -> None:
             arguments = json.loads(c.askdb_tool_call_arguments(call))
@@ -138,8 +168,7 @@ class Handle:
 
         texts = encode(name, "the name"), encode(description, "the description")
         parameters = json.dumps(schema).encode()
-        with self._lock:
-            pointer = self._open_pointer()
+        with self._hold() as pointer:
             if self._was_asked:
                 raise Error(
                     "config",
@@ -147,4 +176,4 @@ class Handle:
                     "Connect again, and add your tools first.",
                 )
             checked(c.askdb_add_tool, pointer, *texts, parameters, on_call, None)
-            self._tools.append(on_call)
+        return on_call

@@ -6,8 +6,9 @@ user's code never runs below a C frame."""
 
 import threading
 import weakref
-from collections.abc import AsyncGenerator, Callable, Generator
-from contextlib import suppress
+from collections.abc import AsyncGenerator, Callable, Generator, Iterator
+from contextlib import contextmanager, suppress
+from contextvars import ContextVar
 from queue import Empty, SimpleQueue
 from typing import Any
 
@@ -20,6 +21,7 @@ POLL_SECONDS = 0.05
 
 Message = Event | ToolCall | None  # None is the last
 _running = threading.local()
+_served: ContextVar[tuple["Job", ...]] = ContextVar("served", default=())
 
 
 def current_job() -> "Job":
@@ -32,6 +34,7 @@ class Job:
         self.cancel = c.askdb_cancel_new()
         weakref.finalize(self, c.askdb_cancel_free, self.cancel).atexit = False
         self.post: Callable[[Message], None]
+        self.waiters = _served.get()  # the jobs whose tool has started this one
         self._work = work
         self._result: object = None
         self._failure: BaseException | None = None
@@ -74,8 +77,9 @@ class Job:
         self._replies.put(None)
 
     def wait(self) -> None:
-        # The garbage collector may close an abandoned iterator on the job's own thread.
-        if self._thread not in (None, threading.current_thread()):
+        # A log handler or the garbage collector may call this on a job's thread, which the job
+        # that is waited for may need.
+        if self._thread and not hasattr(_running, "job"):
             self._has_ended.wait()
 
     # On the caller's.
@@ -89,6 +93,14 @@ class Job:
         except RuntimeError:
             self._thread = None
             raise
+
+    @contextmanager
+    def _serving(self) -> Iterator[None]:
+        token = _served.set((*self.waiters, self))
+        try:
+            yield
+        finally:
+            _served.reset(token)
 
     def _pass(self, event: Event) -> None:
         if event._is_waiting:
@@ -112,7 +124,8 @@ class Job:
             self._start(messages.put)
             while message := take():
                 if isinstance(message, ToolCall):
-                    self._replies.put(message.run())
+                    with self._serving():
+                        self._replies.put(message.run())
                 else:
                     yield message
                     self._pass(message)
@@ -139,7 +152,8 @@ class Job:
         try:
             while message := await messages.get():
                 if isinstance(message, ToolCall):
-                    self._replies.put(await message.run_async())
+                    with self._serving():
+                        self._replies.put(await message.run_async())
                 else:
                     yield message
                     self._pass(message)

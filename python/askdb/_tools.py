@@ -65,13 +65,19 @@ class ToolCall:
         for name, value in arguments.items():
             member = self.schema.get("properties", {}).get(name)
             kind = member.get("type") if isinstance(member, dict) else None
-            if isinstance(kind, str) and type(value) not in _ACCEPTED.get(kind, (type(value),)):
+            # To JSON Schema, 2.0 is an integer.
+            if kind == "integer" and type(value) is float and value.is_integer():
+                arguments[name] = int(value)
+            elif isinstance(kind, str) and type(value) not in _ACCEPTED.get(kind, (type(value),)):
                 raise ToolError(f'argument "{name}" must be of type {kind}')
         try:
             inspect.signature(self.function).bind(**arguments)
         except TypeError as slip:
             raise ToolError(str(slip)) from None
-        return self.function(**arguments)
+        try:
+            return self.function(**arguments)
+        except StopIteration as cause:  # asyncio cannot pass it on, and would wait without end
+            raise RuntimeError("the tool raised StopIteration") from cause
 
     def run(self) -> Reply:
         try:

@@ -171,6 +171,18 @@ def test_a_tools_own_exception_reaches_the_caller_and_never_the_model(python, mo
     assert len(model.requests) == 1
 
 
+def test_a_whole_number_is_an_integer_however_it_is_written(python, model):
+    model.script(calls("note", {"year": 2025.5}), calls("note", {"year": 2025.0}), says("Done."))
+    printed = python.run("""
+        def note(year: int):
+            print(repr(year))
+        shop = askdb.connect()
+        shop.add_tool(note, description="Notes a year.")
+        shop.ask("Try it.")
+    """)
+    assert printed == "2025\n"
+
+
 def test_a_tool_may_be_a_coroutine(python, model):
     model.script(calls("tags", {"names": ["a", "b"]}), says("Done."), calls("tags", {"names": []}))
     python.run("""

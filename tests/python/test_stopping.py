@@ -5,7 +5,7 @@ import threading
 
 import pytest
 
-from tests.support.model import answers_after, delta, says, stream
+from tests.support.model import answers_after, calls, delta, says, stream
 from tests.support.program import ENDLESS, wait_until
 
 pytestmark = pytest.mark.plain_build
@@ -117,4 +117,63 @@ def test_questions_overlap(python, model):
         async def main():
             return await asyncio.gather(*(shop.ask_async(f"Greet {name}") for name in names))
         assert [answer.text for answer in asyncio.run(main())] == [f"Hello, {n}" for n in names]
+    """)
+
+
+def test_a_log_handler_may_close_the_database(python, model):
+    model.script(ANSWERS)
+    python.run("""
+        shop = askdb.connect(hide_columns=["not_there"])
+        class Closer(logging.Handler):
+            def emit(self, record):
+                shop.close()
+        logging.getLogger("askdb").addHandler(Closer())
+        assert failure(shop.ask, "How many?").code == "cancelled"
+        assert "closed" in failure(shop.sql, "SELECT 1").message
+    """)
+
+
+def test_a_forked_child_connects_for_itself_and_leaves_the_parents_alone(python, model, postgres):
+    model.script(ANSWERS)
+    python.run(f"""
+        import os, sys, warnings
+        warnings.filterwarnings("ignore", ".*fork", DeprecationWarning)
+        shop, remote = askdb.connect(), askdb.connect("{postgres.create().url}")
+        shop.ask("How many?")
+        session = remote.sql("SELECT pg_backend_pid()").rows
+        if os.fork() == 0:
+            for inherited in shop, remote:
+                assert "another process" in failure(inherited.sql, "SELECT 1").message
+            assert askdb.connect().ask("How many?").text == "Done."
+            sys.exit()
+        assert os.wait()[1] == 0
+        assert remote.sql("SELECT pg_backend_pid()").rows == session
+        assert shop.ask("How many?").text == "Done."
+    """)
+
+
+def test_a_tool_cannot_make_its_question_wait_without_end(python, model):
+    model.script(calls("again", {}), calls("again", {}), calls("nothing", {}))
+    python.run("""
+        import asyncio
+        shop = askdb.connect()
+        chat = shop.conversation()
+        shop.add_tool(lambda: chat.ask("Why?"), name="again", description="Asks.")
+        shop.add_tool(lambda: next(iter([])), name="nothing", description="Fails.")
+        assert "waits for it" in failure(chat.ask, "Try it.").message
+        assert "waits for it" in failure(asyncio.run, chat.ask_async("Try it.")).message
+        assert isinstance(failure(asyncio.run, chat.ask_async("Try it.")).__cause__, StopIteration)
+    """)
+
+
+def test_a_database_that_only_its_own_tool_uses_is_collected(python):
+    python.run("""
+        import gc, weakref
+        def connect():
+            shop = askdb.connect()
+            shop.add_tool(lambda: shop.sql("SELECT 1").rows, name="one", description="Counts.")
+            return weakref.ref(shop)
+        shop = connect()
+        gc.collect()
+        assert shop() is None
     """)
