@@ -4,13 +4,7 @@ import { CopyButton } from "../ui/CopyButton";
 import type { Column } from "./columns";
 
 /** The whole of the chosen cell, which the table may have rounded or cut. */
-export function CellValue({
-  column,
-  value,
-}: {
-  column?: Column;
-  value: Value;
-}) {
+export function CellValue({ column, value }: { column?: Column; value: Value }) {
   const text = value === null ? "null" : String(value);
   return (
     <div

@@ -53,29 +53,18 @@ interface Props {
 }
 
 /** One stop for Tab. The arrow keys move within it, and Enter on a heading sorts. */
-export function Grid({
-  label,
-  query,
-  order,
-  sort,
-  onSort,
-  lit,
-  isSought,
-  tintOf,
-}: Props) {
+export function Grid({ label, query, order, sort, onSort, lit, isSought, tintOf }: Props) {
   const id = useId();
   const scroller = useRef<HTMLDivElement>(null);
   const columns = useMemo(() => describeColumns(query), [query]);
   const [topRow, setTopRow] = useState(0);
   const [left, setLeft] = useState(0);
   const [box, setBox] = useState<HTMLElement | null>(null);
-  const hasMoreToRight =
-    left + (useWidth(box) || Infinity) < widthOf(columns) - 1;
+  const hasMoreToRight = left + (useWidth(box) || Infinity) < widthOf(columns) - 1;
   const [active, setActive] = useState<Place>();
   const rows = rowSpan(order.length, topRow);
   const { first, end } = columnSpan(columns, left);
-  const activeValue =
-    active && query.rows[order[active.row] ?? -1]?.[active.column];
+  const activeValue = active && query.rows[order[active.row] ?? -1]?.[active.column];
   const isActiveDrawn =
     active &&
     (active.row < 0 || (active.row >= rows.first && active.row < rows.end)) &&
@@ -101,8 +90,7 @@ export function Grid({
     const { row, column } = active ?? { row: -1, column: 0 };
     const move = MOVES[event.key];
     if (move && scroller.current) {
-      const [down, right] =
-        event.ctrlKey && !Number.isFinite(move[1]) ? [move[1], 0] : move;
+      const [down, right] = event.ctrlKey && !Number.isFinite(move[1]) ? [move[1], 0] : move;
       const next = {
         row: Math.max(-1, Math.min(order.length - 1, row + down)),
         column: Math.max(0, Math.min(columns.length - 1, column + right)),
@@ -135,10 +123,7 @@ export function Grid({
     <div
       ref={setBox}
       className="relative flex h-full flex-col"
-      onBlur={(event) =>
-        event.currentTarget.contains(event.relatedTarget) ||
-        setActive(undefined)
-      }
+      onBlur={(event) => event.currentTarget.contains(event.relatedTarget) || setActive(undefined)}
     >
       <div
         ref={scroller}
@@ -167,9 +152,7 @@ export function Grid({
                 row:
                   rows.first === 0
                     ? -1
-                    : Math.ceil(
-                        (scroller.current?.scrollTop ?? 0) / ROW_HEIGHT,
-                      ),
+                    : Math.ceil((scroller.current?.scrollTop ?? 0) / ROW_HEIGHT),
                 column: first,
               },
             )
@@ -197,15 +180,10 @@ export function Grid({
                 />
               );
             })}
-            <tr
-              aria-hidden
-              style={{ height: (order.length - rows.end) * ROW_HEIGHT }}
-            />
+            <tr aria-hidden style={{ height: (order.length - rows.end) * ROW_HEIGHT }} />
           </tbody>
         </table>
-        {order.length === 0 && (
-          <p className="px-4 py-1.5 text-[13px] text-soft">No rows.</p>
-        )}
+        {order.length === 0 && <p className="px-4 py-1.5 text-[13px] text-soft">No rows.</p>}
       </div>
       {/* Where scroll bars are hidden, a number that the edge cuts would look whole. */}
       {hasMoreToRight && (

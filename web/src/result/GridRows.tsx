@@ -26,9 +26,7 @@ export const GridHeader = memo(function GridHeader({
   return (
     <thead className="sticky top-0 bg-card">
       <tr aria-rowindex={1}>
-        {first > 0 && (
-          <td aria-hidden style={{ width: widthOf(columns.slice(0, first)) }} />
-        )}
+        {first > 0 && <td aria-hidden style={{ width: widthOf(columns.slice(0, first)) }} />}
         {columns.slice(first, end).map(({ name, width, isNumeric }, offset) => {
           const column = first + offset;
           const isSorted = sort?.column === column;
@@ -38,29 +36,19 @@ export const GridHeader = memo(function GridHeader({
               scope="col"
               id={column === activeColumn ? activeId : undefined}
               aria-colindex={column + 1}
-              aria-sort={
-                isSorted
-                  ? sort.isDescending
-                    ? "descending"
-                    : "ascending"
-                  : "none"
-              }
+              aria-sort={isSorted ? (sort.isDescending ? "descending" : "ascending") : "none"}
               title={`Sort by ${name}`}
               style={{ width }}
               className={`${CELL} cursor-pointer border-edge caption select-none hover:text-ink ${column === activeColumn ? ACTIVE : ""}`}
             >
-              <span
-                className={`flex items-center gap-1 ${isNumeric ? "flex-row-reverse" : ""}`}
-              >
+              <span className={`flex items-center gap-1 ${isNumeric ? "flex-row-reverse" : ""}`}>
                 <span className="truncate">{name}</span>
                 {isSorted && <Arrow className="size-3 text-accent" />}
               </span>
             </th>
           );
         })}
-        {end < columns.length && (
-          <td aria-hidden style={{ width: widthOf(columns.slice(end)) }} />
-        )}
+        {end < columns.length && <td aria-hidden style={{ width: widthOf(columns.slice(end)) }} />}
       </tr>
     </thead>
   );
@@ -91,24 +79,18 @@ export const GridRow = memo(function GridRow({
   // A share lights its part more strongly than the whole.
   const hasParts = lit?.some(({ row }) => row !== null);
   return (
-    <tr
-      aria-rowindex={place + 2}
-      className={`nth-last-2:*:border-transparent ${tint ?? ""}`}
-    >
+    <tr aria-rowindex={place + 2} className={`nth-last-2:*:border-transparent ${tint ?? ""}`}>
       {first > 0 && <td aria-hidden />}
       {columns.slice(first, end).map(({ isNumeric, show }, offset) => {
         const column = first + offset;
         const value = values[column] ?? null;
-        const own = marks.filter(
-          (mark) => mark.column === null || mark.column === column,
-        );
+        const own = marks.filter((mark) => mark.column === null || mark.column === column);
         const isStrong = !hasParts || own.some(({ row }) => row !== null);
         const looks = [
           CELL,
           isNumeric && "text-right tabular-nums",
           value === null && "text-soft italic",
-          own.length > 0 &&
-            (isStrong ? "bg-mark font-medium text-ink" : "bg-mark/35"),
+          own.length > 0 && (isStrong ? "bg-mark font-medium text-ink" : "bg-mark/35"),
           column === activeColumn && ACTIVE,
         ];
         return (

@@ -59,8 +59,7 @@ export function ResultBody({
 
   const rows = count(query.rows.length, "row");
   const isBeside =
-    query.columns.length <= MAX_COLUMNS_BESIDE_CHART &&
-    (drawing.chart ?? drawing.problem);
+    query.columns.length <= MAX_COLUMNS_BESIDE_CHART && (drawing.chart ?? drawing.problem);
   const hasCutWarning = query.warnings.some(({ code }) => code === "truncated");
   const cut =
     query.truncated && !hasCutWarning
@@ -86,14 +85,10 @@ export function ResultBody({
         <p className="min-w-0 flex-1 text-[13px]">
           <span className="mr-1.5 font-semibold">{title}</span>{" "}
           <span className="inline-block text-soft">
-            {remark ??
-              `${query.truncated ? "first " : ""}${rows} · ${duration(query.duration_ms)}`}
+            {remark ?? `${query.truncated ? "first " : ""}${rows} · ${duration(query.duration_ms)}`}
           </span>
         </p>
-        <CopyButton
-          label="Copy the table"
-          text={() => delimited(query, order, "\t")}
-        />
+        <CopyButton label="Copy the table" text={() => delimited(query, order, "\t")} />
         <IconButton label="Download CSV" icon={Download} onClick={saveCsv} />
       </div>
       <div className="flex flex-col gap-1.5 px-2 pb-2 empty:hidden">
@@ -102,11 +97,7 @@ export function ResultBody({
       <div
         className={`grid grid-cols-1 *:border-t ${isBeside ? "@2xl:grid-cols-[minmax(0,1fr)_minmax(0,19rem)] @2xl:divide-x" : ""}`}
       >
-        <ChartPanel
-          drawing={drawing}
-          name={question || title}
-          isNear={isNear}
-        />
+        <ChartPanel drawing={drawing} name={question || title} isNear={isNear} />
         <div style={{ minHeight: gridHeight(query.rows.length) }}>
           {isNear && (
             <Grid

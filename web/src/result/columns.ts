@@ -20,13 +20,11 @@ const MAX_SHOWN_CHARACTERS = 200;
 const [MIN_WIDTH, MAX_WIDTH, PADDING, SORT_MARK] = [72, 320, 30, 14];
 /** The server sends a number that a double cannot hold as text. */
 const LONG_NUMBER = /^-?(?=[\d.]{16})\d+(\.\d+)?$/;
-const NOT_AN_AMOUNT =
-  /(^|[^a-z])(id|key|code|zip|postcode|phone|number|no|year|yr)$/i;
+const NOT_AN_AMOUNT = /(^|[^a-z])(id|key|code|zip|postcode|phone|number|no|year|yr)$/i;
 const TEXT_ORDER = new Intl.Collator(undefined, { numeric: true });
 
 const isNumber = (value: Value) =>
-  typeof value === "number" ||
-  (typeof value === "string" && LONG_NUMBER.test(value));
+  typeof value === "number" || (typeof value === "string" && LONG_NUMBER.test(value));
 
 /** Not counting the noise that sums of binary fractions leave. */
 function decimalsOf(number: number) {
@@ -41,20 +39,12 @@ function decimalsOf(number: number) {
 }
 
 function numberFormat(name: string, numbers: number[]) {
-  const decimals = numbers.reduce(
-    (most, number) => Math.max(most, decimalsOf(number)),
-    0,
-  );
+  const decimals = numbers.reduce((most, number) => Math.max(most, decimalsOf(number)), 0);
   const isRounded = decimals > MAX_DECIMALS;
-  const hasSmall = numbers.some(
-    (number) => number !== 0 && Math.abs(number) < 1,
-  );
+  const hasSmall = numbers.some((number) => number !== 0 && Math.abs(number) < 1);
   const digits = isRounded ? (hasSmall ? MAX_DECIMALS : 2) : decimals;
-  const areYears =
-    decimals === 0 &&
-    numbers.every((number) => number >= 1800 && number <= 2200);
-  const useGrouping =
-    !areYears && !NOT_AN_AMOUNT.test(name.replace(/([a-z])([A-Z])/g, "$1 $2"));
+  const areYears = decimals === 0 && numbers.every((number) => number >= 1800 && number <= 2200);
+  const useGrouping = !areYears && !NOT_AN_AMOUNT.test(name.replace(/([a-z])([A-Z])/g, "$1 $2"));
   const usual = new Intl.NumberFormat("en-US", {
     useGrouping,
     minimumFractionDigits: digits,
@@ -63,9 +53,7 @@ function numberFormat(name: string, numbers: number[]) {
   return (number: number) => {
     const size = Math.abs(number);
     if (size >= 1e21) return String(number);
-    return isRounded && size > 0 && size < 0.01
-      ? number.toPrecision(3)
-      : usual.format(number);
+    return isRounded && size > 0 && size < 0.01 ? number.toPrecision(3) : usual.format(number);
   };
 }
 
@@ -73,11 +61,7 @@ function numberFormat(name: string, numbers: number[]) {
 function textWidth(text: string) {
   const widthOf = (character: string) => {
     if (character >= "\u2e80") return 14;
-    return /[\d\p{Lu}mw@+-]/u.test(character)
-      ? 8.7
-      : /[ .,:ijl]/.test(character)
-        ? 4.2
-        : 7.5;
+    return /[\d\p{Lu}mw@+-]/u.test(character) ? 8.7 : /[ .,:ijl]/.test(character) ? 4.2 : 7.5;
   };
   return Array.from(text, widthOf).reduce((sum, width) => sum + width, 0);
 }
@@ -87,35 +71,23 @@ function describeColumn(name: string, values: Value[]): Column {
   const format = numbers.length > 0 ? numberFormat(name, numbers) : String;
   const show = (value: Value) => {
     if (typeof value === "number") return format(value);
-    return value === null
-      ? "null"
-      : spellOut(String(value).slice(0, MAX_SHOWN_CHARACTERS));
+    return value === null ? "null" : spellOut(String(value).slice(0, MAX_SHOWN_CHARACTERS));
   };
   // A number must never be cut, so the longest value of each kind sets the width.
   const longest = (best: Value, value: Value) =>
-    typeof value === "string" && value.length > String(best).length
-      ? value
-      : best;
+    typeof value === "string" && value.length > String(best).length ? value : best;
   const widest = [
     values.reduce(longest, null),
     ...(numbers.length > 0
-      ? [
-          numbers.reduce((a, b) => Math.max(a, b)),
-          numbers.reduce((a, b) => Math.min(a, b)),
-        ]
+      ? [numbers.reduce((a, b) => Math.max(a, b)), numbers.reduce((a, b) => Math.min(a, b))]
       : []),
   ];
   const width =
     PADDING +
-    Math.max(
-      textWidth(name) * 0.92 + SORT_MARK,
-      ...widest.map((value) => textWidth(show(value))),
-    );
+    Math.max(textWidth(name) * 0.92 + SORT_MARK, ...widest.map((value) => textWidth(show(value))));
   return {
     name: spellOut(name),
-    isNumeric:
-      values.some(isNumber) &&
-      values.every((value) => value === null || isNumber(value)),
+    isNumeric: values.some(isNumber) && values.every((value) => value === null || isNumber(value)),
     width: Math.round(Math.min(MAX_WIDTH, Math.max(MIN_WIDTH, width))),
     show,
   };
@@ -133,9 +105,7 @@ function compare(one: Value, other: Value) {
   const byText = () => TEXT_ORDER.compare(String(one), String(other));
   if (!isNumber(one) || !isNumber(other))
     return Number(isNumber(other)) - Number(isNumber(one)) || byText();
-  return (
-    Number(one) - Number(other) || (Number(one) < 0 ? -byText() : byText())
-  );
+  return Number(one) - Number(other) || (Number(one) < 0 ? -byText() : byText());
 }
 
 /** The rows' indexes in that order, with NULL last either way. */
@@ -145,17 +115,13 @@ export function orderRows({ rows }: Query, sort?: Sort) {
   const valueAt = (index: number) => rows[index]?.[sort.column] ?? null;
   return order.sort((first, second) => {
     const [one, other] = [valueAt(first), valueAt(second)];
-    if (one === null || other === null)
-      return Number(one === null) - Number(other === null);
+    if (one === null || other === null) return Number(one === null) - Number(other === null);
     return sort.isDescending ? compare(other, one) : compare(one, other);
   });
 }
 
 /** Ascending, descending, and then as the database gave them. */
-export function nextSort(
-  sort: Sort | undefined,
-  column: number,
-): Sort | undefined {
+export function nextSort(sort: Sort | undefined, column: number): Sort | undefined {
   if (sort?.column !== column) return { column, isDescending: false };
   return sort.isDescending ? undefined : { column, isDescending: true };
 }

@@ -18,8 +18,7 @@ export interface Span {
 }
 
 export const gridHeight = (rows: number) =>
-  ROW_HEIGHT *
-  (1 + (rows <= VISIBLE_ROWS + 1 ? Math.max(rows, 1) : VISIBLE_ROWS));
+  ROW_HEIGHT * (1 + (rows <= VISIBLE_ROWS + 1 ? Math.max(rows, 1) : VISIBLE_ROWS));
 
 export const widthOf = (columns: Column[]) =>
   columns.reduce((sum, column) => sum + column.width, 0);
@@ -44,8 +43,7 @@ export function columnSpan(columns: Column[], scrollLeft: number): Span {
   if (columns.length <= MAX_WHOLE_COLUMNS) return span;
   let left = 0;
   for (const [index, { width }] of columns.entries()) {
-    if (left > scrollLeft + MAX_VISIBLE_WIDTH + SPARE_WIDTH)
-      return { ...span, end: index };
+    if (left > scrollLeft + MAX_VISIBLE_WIDTH + SPARE_WIDTH) return { ...span, end: index };
     left += width;
     if (left < scrollLeft - SPARE_WIDTH) span.first = index + 1;
   }
@@ -59,8 +57,7 @@ export function reveal(
   row: number | null,
   column: number | null,
 ) {
-  const within = (now: number, least: number, most: number) =>
-    Math.min(most, Math.max(least, now));
+  const within = (now: number, least: number, most: number) => Math.min(most, Math.max(least, now));
   if (row !== null && row >= 0) {
     scroller.scrollTop = within(
       scroller.scrollTop,
