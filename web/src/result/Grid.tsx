@@ -131,9 +131,7 @@ export function Grid({ label, query, order, sort, onSort, lit, isSought, tintOf 
           setTopRow(topRowAt(currentTarget.scrollTop));
           setLeft(currentTarget.scrollLeft);
         }}
-        style={{
-          height: order.length > 10 ? gridHeight(order.length) : undefined,
-        }}
+        style={{ height: order.length > 10 ? gridHeight(order.length) : undefined }}
         // Beside a taller chart, it takes that height.
         className={`scroll-my-4 overflow-auto [overflow-anchor:none] ${isDrawnWhole(order.length) ? "grow" : ""}`}
       >

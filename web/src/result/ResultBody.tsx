@@ -49,13 +49,7 @@ export function ResultBody({
   const isNear = useHasBeenNear(element) || isSought === true;
   const [sort, setSort] = useState<Sort>();
   const order = useMemo(() => orderRows(query, sort), [query, sort]);
-  const drawing = useChart({
-    query,
-    question,
-    given: chart,
-    stored,
-    isWanted: isNear,
-  });
+  const drawing = useChart({ query, question, given: chart, stored, isWanted: isNear });
 
   const rows = count(query.rows.length, "row");
   const isBeside =
@@ -63,18 +57,11 @@ export function ResultBody({
   const hasCutWarning = query.warnings.some(({ code }) => code === "truncated");
   const cut =
     query.truncated && !hasCutWarning
-      ? [
-          {
-            code: "truncated",
-            message: `The result was cut after ${rows}; there are more.`,
-          },
-        ]
+      ? [{ code: "truncated", message: `The result was cut after ${rows}; there are more.` }]
       : [];
   const saveCsv = () =>
     download(
-      new Blob([BYTE_ORDER_MARK, delimited(query, order, ",")], {
-        type: "text/csv",
-      }),
+      new Blob([BYTE_ORDER_MARK, delimited(query, order, ",")], { type: "text/csv" }),
       question || title,
       "csv",
     );
