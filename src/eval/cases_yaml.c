@@ -59,11 +59,12 @@ read_text_or_list(const Entry *entry, GError **error)
 
 /* One of two keys that cannot both hold would be passed over, and the case scored by the other. */
 static gboolean
-check_keys_agree(const Entry *const *found, GError **error)
+check_keys_agree(const Entry *const *found, const json_t *record, GError **error)
 {
-    static const int OF_A_TURN[] = {KIND, EVIDENCE, EXPECTED_SQL, GOLD_SQL, EXPECTED_METRICS};
+    static const int OF_A_TURN[] = {EVIDENCE, EXPECTED_SQL, GOLD_SQL, EXPECTED_METRICS};
 
-    if (!entry_is_empty(found[EXPECTED_SQL]) && !entry_is_empty(found[GOLD_SQL]))
+    if (!entry_is_empty(found[EXPECTED_SQL]) && !entry_is_empty(found[GOLD_SQL]) &&
+        !json_equal(json_object_get(record, "expected_sql"), json_object_get(record, "gold_sql")))
         return fail_at(found[GOLD_SQL], error, "List all the right queries under one of them.",
                        "a case cannot have both expected_sql and gold_sql");
     if (found[TURNS] == NULL)
@@ -88,7 +89,7 @@ read_record(const Entry *item, const Entry **turns, GError **error)
     g_autoptr(json_t) record = json_object();
     const Entry *found[KEY_COUNT] = {NULL};
 
-    if (!fields_find(item, &CASE_SHAPE, found, error) || !check_keys_agree(found, error))
+    if (!fields_find(item, &CASE_SHAPE, found, error))
         return NULL;
     for (int key = 0; key < TURNS; key++) {
         const char *words = CASE_SHAPE.keys[key];
@@ -101,7 +102,7 @@ read_record(const Entry *item, const Entry **turns, GError **error)
     if (found[ID] == NULL && item->name != NULL)
         json_object_set_new(record, "id", json_string(item->name));
     *turns = found[TURNS];
-    return g_steal_pointer(&record);
+    return check_keys_agree(found, record, error) ? g_steal_pointer(&record) : NULL;
 }
 
 static gboolean

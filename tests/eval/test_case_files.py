@@ -67,8 +67,8 @@ BROKEN = [
     ("c.yaml", YAML + "    turns: []\n", "c.yaml:6: a case cannot have both"),
     (
         "c.yaml",
-        YAML + "  - turns: []\n    kind: decline\n",
-        "c.yaml:7: a case cannot have both kind",
+        YAML + "  - turns: []\n    evidence: Net.\n",
+        "c.yaml:7: a case cannot have both evidence",
     ),
     ("c.yaml", YAML + "    gold_sql: SELECT 2\n", "c.yaml:6: a case cannot have both expected_sql"),
     (
@@ -185,3 +185,10 @@ def test_defogs_gold_queries_pass_against_themselves_on_postgres(askdb, postgres
         assert [(case["id"], case["error"]) for case in report["cases"] if not case["passed"]] == []
         counts[tuple(report["summary"]["by_kind"]), report["summary"]["right"]] = path.name
     assert set(counts) == {(("simple",), n) for n in (210, 40, 64)} | {(("decline",), 105)}
+
+
+def test_keys_that_say_nothing_new_are_taken(askdb):
+    turn = "{question: How many, expected_sql: SELECT 1, gold_sql: SELECT 1}"
+    (askdb.folder / "c.yaml").write_text(f"cases:\n  - kind: multistep\n    turns: [{turn}]\n")
+    outcome = askdb("eval", "--db", "demo", "--json", "--dry-run", "--cases", "c.yaml")
+    assert [case["passed"] for case in outcome.json["cases"]] == [True]
