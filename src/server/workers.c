@@ -15,6 +15,9 @@ struct Workers {
     GQueue idle; /* of Worker, the latest first, so that the others time out */
     size_t count;
     size_t most;
+    /* Each that ends joins the one before, so that no thread-local destructor meets exit(). */
+    pthread_t last_ended;
+    gboolean has_last_ended;
 };
 
 typedef struct {
@@ -41,6 +44,19 @@ wait_for_work(Worker *worker)
     return worker->work != NULL;
 }
 
+static void
+unlock_and_join_last(Workers *workers, gboolean takes_its_place)
+{
+    const pthread_t last = workers->last_ended;
+    const gboolean has_last = workers->has_last_ended;
+
+    workers->last_ended = pthread_self();
+    workers->has_last_ended = takes_its_place;
+    pthread_mutex_unlock(&workers->lock);
+    if (has_last)
+        pthread_join(last, NULL);
+}
+
 static void *
 live(void *data)
 {
@@ -57,7 +73,7 @@ live(void *data)
     g_free(worker);
     workers->count--;
     pthread_cond_signal(&workers->has_ended);
-    pthread_mutex_unlock(&workers->lock);
+    unlock_and_join_last(workers, TRUE);
     return NULL;
 }
 
@@ -72,7 +88,6 @@ hire(Workers *workers, void (*work)(void *data), void *data)
     *worker = (Worker){workers, {worker}, PTHREAD_COND_INITIALIZER, work, data};
     pthread_attr_init(&attributes);
     pthread_attr_setstacksize(&attributes, STACK_BYTES);
-    pthread_attr_setdetachstate(&attributes, PTHREAD_CREATE_DETACHED);
     has_started = pthread_create(&thread, &attributes, live, worker) == 0;
     pthread_attr_destroy(&attributes);
     if (has_started)
@@ -119,7 +134,7 @@ workers_finish(Workers *workers)
         pthread_cond_signal(&((Worker *)link->data)->has_work);
     while (workers->count > 0)
         pthread_cond_wait(&workers->has_ended, &workers->lock);
-    pthread_mutex_unlock(&workers->lock);
+    unlock_and_join_last(workers, FALSE);
 }
 
 void
