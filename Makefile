@@ -5,8 +5,8 @@ QUESTION ?= How many orders are there for each status?
 C_FILES = $(shell find include src tools examples tests bench -name node_modules -prune -o -name '*.[ch]' -print)
 FUZZ_SECONDS ?= 300
 PYTEST = .venv/bin/pytest -q -rs
-# Less optimisation and debugging detail halve the time that these take to compile.
-SANITIZED = -Dtests=true -Dwerror=true -Db_lundef=false -Doptimization=1 -Ddebug=false -Dc_args=-g1
+# Compiling these takes longer than optimisation would save in the tests.
+SANITIZED = -Dtests=true -Dwerror=true -Db_lundef=false -Doptimization=0 -Ddebug=false -Dc_args=-g1
 
 .PHONY: all page demo install deb test test-engines test-sanitized test-fuzz fuzz lint format bench clean
 .NOTPARALLEL:
@@ -41,7 +41,7 @@ deb:
 .venv/ready: requirements-dev.txt
 	@scripts/dependencies.sh install demo
 	python3 -m venv .venv
-	.venv/bin/pip install --quiet -r requirements-dev.txt
+	.venv/bin/pip install --quiet --no-compile -r requirements-dev.txt
 	@touch $@
 
 NODE_MODULES = $(foreach lock,$(wildcard tests/*/package-lock.json),$(dir $(lock))node_modules/.ready)
@@ -64,9 +64,15 @@ test-build:
 	@meson configure build -Dtests=true
 	@ninja -C build
 
+# The downloads use the time in which the rest is built.
+.PHONY: test-setup
+test-setup:
+	@scripts/dependencies.sh install build engines test page demo
+	@{ $(MAKE) --no-print-directory .venv/ready $(NODE_MODULES) && scripts/install-ollama.sh; } & \
+	    $(MAKE) --no-print-directory page test-build; status=$$?; wait $$! && exit $$status
+
 # The page's tests run in one process, so that they share one browser.
-test: page test-build .venv/ready $(NODE_MODULES)
-	@scripts/install-ollama.sh
+test: test-setup
 	$(PYTEST) -n 4 --ignore=tests/web --junitxml=build/results.xml; status=$$?; \
 	    $(PYTEST) tests/web --junitxml=build/results-web.xml && exit $$status
 
@@ -80,11 +86,12 @@ test-sanitized: page .venv/ready $(NODE_MODULES)
 	@test -f build-asan/build.ninja || \
 	    meson setup build-asan $(SANITIZED) -Db_sanitize=address,undefined >/dev/null
 	@test -f build-tsan/build.ninja || \
-	    meson setup build-tsan $(SANITIZED) -Db_sanitize=thread -Doptimization=0 >/dev/null
+	    meson setup build-tsan $(SANITIZED) -Db_sanitize=thread >/dev/null
 	ninja -C build-asan
-	$(PYTEST) -n 3 --build=build-asan -m 'not plain_build' --junitxml=build-asan/results.xml
 	ninja -C build-tsan
-	$(PYTEST) -n 3 --build=build-tsan -m threads --junitxml=build-tsan/results.xml
+	$(PYTEST) -n 3 --build=build-asan -m 'not plain_build' --junitxml=build-asan/results.xml; \
+	    status=$$?; \
+	    $(PYTEST) -n 3 --build=build-tsan -m threads --junitxml=build-tsan/results.xml && exit $$status
 
 test-fuzz:
 	@scripts/dependencies.sh install build engines fuzz

@@ -13,7 +13,7 @@
 static guint probe_count;
 
 /* The linker's --wrap puts the first in place of executor_probe(). */
-/* NOLINTBEGIN(bugprone-reserved-identifier,cert-dcl37-c,cert-dcl51-cpp) */
+/* NOLINTBEGIN(bugprone-reserved-identifier) */
 __typeof__(executor_probe) __wrap_executor_probe, __real_executor_probe;
 
 AskdbQuery *
@@ -28,7 +28,7 @@ __wrap_executor_probe(Executor *executor, const char *sql, size_t max_rows, doub
         g_printerr("a probe failed: %s: %s\n", (*error)->message, sql);
     return rows;
 }
-/* NOLINTEND(bugprone-reserved-identifier,cert-dcl37-c,cert-dcl51-cpp) */
+/* NOLINTEND(bugprone-reserved-identifier) */
 
 static double
 time_checks(Executor *executor, AskdbConfig *config, AskdbQuery *result, const char *seconds,
