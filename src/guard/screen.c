@@ -147,6 +147,17 @@ screen_explain(const Tokens *tokens, const Token *explain, GError **error)
     return TRUE;
 }
 
+/* For engines whose own parser cannot be asked what the statement does. */
+static gboolean
+screen_after_with(const Tokens *tokens, GError **error)
+{
+    const Rules *rules = tokens->dialect->rules;
+
+    return rules->has_own_tree || rules->has_authorizer ||
+           sql_find_unsafe_verb(tokens->dialect, tokens->sql) == NULL ||
+           refuse_statement(tokens, NULL, error);
+}
+
 static gboolean
 screen_verb(const Tokens *tokens, GError **error)
 {
@@ -168,7 +179,7 @@ screen_verb(const Tokens *tokens, GError **error)
     if (token_is_one_of(*verb, DESCRIBING_VERBS))
         return screen_explain(tokens, verb, error);
     if (token_is_one_of(*verb, QUERY_VERBS))
-        return TRUE;
+        return !token_is_word(*verb, "WITH") || screen_after_with(tokens, error);
     return verb_of_token(*verb) ? refuse_statement(tokens, NULL, error)
                                 : refuse_token("that starts with", *verb, READ_ONLY_HINT, error);
 }

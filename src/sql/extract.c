@@ -218,13 +218,26 @@ has_fence_in_string(const Dialect *dialect, const char *sql)
     return token.kind != TOKEN_END;
 }
 
+/* A bare statement can own a fence, unless it began inside one. */
+static const char *
+find_first_fence(const Dialect *dialect, const char *text, const char *bare)
+{
+    const char *fence = strstr(text, FENCE);
+    const char *place;
+
+    if (fence == NULL || bare == NULL || !has_fence_in_string(dialect, bare))
+        return fence;
+    place = strstr(text, bare);
+    return place != NULL && fence < place ? fence : NULL;
+}
+
 char *
 sql_extract(const Dialect *dialect, const char *text, gboolean *has_rival)
 {
     g_autofree char *bare = from_prose(dialect, text);
     Choice choice = {0};
     const char *cursor = text;
-    const char *fence = bare && has_fence_in_string(dialect, bare) ? NULL : strstr(text, FENCE);
+    const char *fence = find_first_fence(dialect, text, bare);
 
     for (int fences = 0; fence != NULL && fences < MAX_FALSE_STARTS; fences++) {
         g_autofree char *introduction = g_strndup(cursor, (gsize)(fence - cursor));
