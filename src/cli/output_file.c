@@ -2,7 +2,10 @@
 #include "cli/cli.h"
 
 #include <errno.h>
+#include <fcntl.h>
 #include <stdio.h>
+#include <sys/stat.h>
+#include <unistd.h>
 
 #define SQLITE_SIGNATURE "SQLite format 3"
 
@@ -36,14 +39,31 @@ output_file_failure(Flag flag, const char *path, const char *code)
     return askdb_error_new(code, message, hint);
 }
 
+/* Where the disk has no room for @size, this sets errno and the file keeps its content. */
+static gboolean
+resize(int descriptor, off_t size)
+{
+    struct stat before;
+    int cause;
+
+    if (fstat(descriptor, &before) != 0 || !S_ISREG(before.st_mode))
+        return TRUE;
+    cause = posix_fallocate(descriptor, 0, size);
+    if (ftruncate(descriptor, cause == 0 ? size : before.st_size) != 0)
+        return FALSE;
+    errno = cause;
+    return cause == 0;
+}
+
 /* In place, as a shell does: a rename would replace a link, a pipe or /dev/stdout. */
 AskdbError *
 output_file_write(Flag flag, const char *path, const char *text)
 {
-    FILE *file = fopen(path, "we");
-    const gboolean is_written = file != NULL && fputs(text, file) != EOF;
+    const int descriptor = open(path, O_WRONLY | O_CREAT | O_CLOEXEC, DEFFILEMODE);
+    const gboolean is_written = descriptor >= 0 && resize(descriptor, (off_t)strlen(text)) &&
+                                dprintf(descriptor, "%s", text) >= 0;
 
-    return file != NULL && fclose(file) == 0 && is_written
+    return descriptor >= 0 && close(descriptor) == 0 && is_written
                ? NULL
                : output_file_failure(flag, path, "failed");
 }

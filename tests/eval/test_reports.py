@@ -3,6 +3,7 @@
 import csv
 import io
 import json
+import resource
 import threading
 
 import pytest
@@ -74,6 +75,23 @@ def test_a_report_that_cannot_be_written_loses_nothing(askdb, model):
     outcome = askdb(*EVAL, "--json", "--output", "/dev/full")
     outcome.assert_fails(1, "No space left")
     assert outcome.json["summary"]["right"] == 1
+
+
+def test_a_full_disk_leaves_the_earlier_report(askdb):
+    """A limit on the size of files fails the same writes, and needs no privileges."""
+
+    def fill_disk():
+        resource.setrlimit(resource.RLIMIT_FSIZE, (100, 100))
+
+    write_cases(askdb, numbered(1))
+    command = (*EVAL, "--db", "demo", "--dry-run", "--output", "report.json")
+    report = askdb.folder / "report.json"
+    report.write_text("an earlier report")
+    askdb(*command, preexec_fn=fill_disk).assert_fails(1, "could not write")
+    assert report.read_text() == "an earlier report"
+    report.write_text("a longer earlier report" * 10_000)
+    assert askdb(*command).status == 0
+    assert json.loads(report.read_text())["summary"]["right"] == 1
 
 
 @pytest.mark.threads
